@@ -1,0 +1,41 @@
+// The whole retopology: any triangle soup in; sound quads and their measurements, or an error, out.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "kernel/base/progress.h"
+#include "kernel/condition/condition.h"
+#include "kernel/measure/quad_quality.h"
+#include "kernel/measure/surface_distance.h"
+#include "kernel/mesh/mesh.h"
+
+namespace vix {
+
+struct RetopoSource {
+  TriangleMesh soup;                    // Every mesh of a file, in world space. A region is one material of one mesh.
+  std::vector<int> part_of_region;      // The mesh that each region belongs to; empty when there is one.
+  std::vector<std::string> part_names;  // For messages.
+};
+
+struct RetopoOptions {
+  int quads = 5000;
+  double adaptivity = 0.5;    // 0 makes quads of one size; 1 follows curvature closely.
+  double feature_angle = 35;  // Degrees between two faces' normals past which their edge may be a crease.
+};
+
+struct Retopology {
+  QuadMesh mesh;  // With the source's regions.
+  ConditionReport conditioning;
+  QuadQuality quality;
+  SurfaceDistance distance;
+  std::vector<std::string> warnings;
+};
+
+// The result is an oriented manifold with no inverted quad and no hole that the source lacks, and holds every part.
+// Fails with kInvalidArgument when the source has no surface, and with kFailedPrecondition when no sound result was
+// found, naming the part.
+absl::StatusOr<Retopology> Retopologize(const RetopoSource& source, const RetopoOptions& options, Progress& progress);
+
+}  // namespace vix

@@ -1,0 +1,1 @@
+vix_add_tests(kernel_tests vix_kernel)
