@@ -5,6 +5,7 @@ include(deploy/cmake/toolchain.cmake)
 include(deploy/cmake/components.cmake)
 
 add_subdirectory(kernel)
+add_subdirectory(proto)
 
 option(VIX_TESTS "Build the tests and benchmarks" ON)
 if(VIX_TESTS)

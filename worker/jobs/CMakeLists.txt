@@ -1,0 +1,4 @@
+file(GLOB sources CONFIGURE_DEPENDS "*.cc")
+add_library(vix_jobs STATIC ${sources})
+vix_expose_headers(vix_jobs worker)
+target_link_libraries(vix_jobs PUBLIC vix_kernel vix_messages PRIVATE vix_formats)

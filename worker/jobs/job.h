@@ -1,0 +1,73 @@
+// What a job gets and what it gives back. Each kind is one function, in a file of its own:
+//
+//   absl::StatusOr<JobResult> RunRetopo(const v1::RetopoSettings& settings, const JobInput& input, Progress& progress);
+//
+// Its settings are valid and have their defaults filled in, and its thread count is set. It opens no file, and its
+// result depends on its arguments alone, because that result is cached for every equal request.
+//
+// A failure's message is shown to the user as it is, and its status code decides the error's code:
+//
+//   kInvalidArgument     bad_input          The file is broken, or holds nothing to work on.
+//   kUnimplemented       unsupported_input  The file is sound, but needs something that Vix lacks.
+//   kNotFound            missing_file       A file that the source can't do without is absent.
+//   kResourceExhausted   too_large          The file is past a stated limit.
+//   kFailedPrecondition  no_sound_result    The input was read, and no sound result was found.
+//   any other            internal
+#pragma once
+
+#include <functional>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "kernel/base/progress.h"
+
+namespace vix {
+
+struct InputFile {
+  // Put this wherever a message names the file. The real name is not in the cache key, so a job never sees it: this
+  // is a stand-in, which the server replaces in the warnings, summary, report and error of each request.
+  // Keep it out of artefacts.
+  std::string name;
+  std::string_view bytes;  // Valid until the job returns.
+};
+
+struct JobInput {
+  InputFile source;
+  std::string source_extension;  // In lower case, without the dot; may be empty. It is in the key.
+
+  // The files that the source refers to, by the names that the scan gave. One that the user lacks, or that the
+  // client would not send, is absent. These names are in the key, so messages may use them as they are.
+  std::map<std::string, std::string_view, std::less<>> dependencies;
+
+  // The contents of each v1::File among the settings, by its name(), which is a stand-in like the source's.
+  std::map<std::string, std::string_view, std::less<>> setting_files;
+
+  // The formats to write, such as "glb" and "obj": sorted, each once, at least one, all listed in the kind's options.
+  std::vector<std::string> formats;
+};
+
+// The model in format F is the artefact "vix-result.F". The name of a file that goes beside it starts with the same
+// stem ("vix-result.mtl"), which the client replaces with the stem of the user's output.
+inline constexpr std::string_view kResultStem = "vix-result";
+
+struct Artefact {
+  // A name that starts with kResultStem, or the `output` of a setting that asked for it ("thumbnail.png"), or a name
+  // under such an output if it is a folder ("stages/field.obj").
+  std::string name;
+  std::string bytes;
+  // The artefacts that `bytes` names, as an .obj does its .mtl. The client writes them beside this one and replaces
+  // their names in it.
+  std::vector<std::string> refers_to;
+};
+
+struct JobResult {
+  std::vector<Artefact> artefacts;
+  std::vector<std::string> warnings;  // Whole sentences.
+  std::string report_json;            // One object, with no times in it.
+  std::string summary;                // The report in a few lines for people, with no last newline.
+};
+
+}  // namespace vix
