@@ -1,0 +1,96 @@
+#include "kernel/scene/scene.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace vix {
+namespace {
+
+// The roots and all below them, each parent before its children. No recursion: a file chooses the depth.
+std::vector<int> TopDown(const Scene& scene, std::vector<int> roots) {
+  std::vector<int> order = std::move(roots);
+  for (size_t i = 0; i < order.size(); ++i) {
+    const std::vector<int>& children = scene.nodes[order[i]].children;
+    order.insert(order.end(), children.begin(), children.end());
+  }
+  return order;
+}
+
+VertexSet Subset(const VertexSet& pool, std::span<const int> vertices) {
+  VertexSet set;
+  for (const int vertex : vertices) set.positions.push_back(pool.positions[vertex]);
+  for (const Attribute& attribute : pool.attributes) {
+    std::vector<float> values;
+    for (const ptrdiff_t vertex : vertices) {
+      std::copy_n(attribute.values.begin() + vertex * attribute.width, attribute.width, std::back_inserter(values));
+    }
+    set.attributes.push_back({.name = attribute.name, .width = attribute.width, .values = std::move(values)});
+  }
+  return set;
+}
+
+}  // namespace
+
+const Attribute* FindAttribute(std::span<const Attribute> attributes, std::string_view name) {
+  const auto found = std::ranges::find(attributes, name, &Attribute::name);
+  return found == attributes.end() ? nullptr : &*found;
+}
+
+void Scene::AddRoot(Mesh mesh) {
+  roots.push_back(static_cast<int>(nodes.size()));
+  nodes.push_back({.name = mesh.name, .mesh = static_cast<int>(meshes.size())});
+  meshes.push_back(std::move(mesh));
+}
+
+void DealVertices(VertexSet pool, std::span<Mesh> meshes) {
+  if (meshes.size() == 1) {
+    meshes.front().vertex_sets.push_back(std::move(pool));
+    return;
+  }
+  std::vector<int> renumbered(pool.positions.size(), kNone);
+  for (Mesh& mesh : meshes) {
+    std::vector<int> used;
+    for (const Primitive& primitive : mesh.primitives) {
+      for (const int vertex : primitive.faces.Corners()) {
+        if (std::exchange(renumbered[vertex], 0) == kNone) used.push_back(vertex);
+      }
+    }
+    std::ranges::sort(used);
+    for (int i = 0; i < used.size(); ++i) renumbered[used[i]] = i;
+    for (Primitive& primitive : mesh.primitives) {
+      for (int& vertex : primitive.faces.Corners()) vertex = renumbered[vertex];
+    }
+    for (const int vertex : used) renumbered[vertex] = kNone;
+    mesh.vertex_sets.push_back(Subset(pool, used));
+  }
+}
+
+std::vector<Transform> WorldTransforms(const Scene& scene) {
+  std::vector<int> parents(scene.nodes.size(), kNone), tops;
+  for (int node = 0; node < scene.nodes.size(); ++node) {
+    for (const int child : scene.nodes[node].children) parents[child] = node;
+  }
+  // A skin's joints may hang in a tree that is not shown.
+  for (int node = 0; node < scene.nodes.size(); ++node) {
+    if (parents[node] == kNone) tops.push_back(node);
+  }
+  std::vector<Transform> world(scene.nodes.size());
+  for (const int node : TopDown(scene, std::move(tops))) {
+    const Transform& local = scene.nodes[node].transform;
+    world[node] = parents[node] == kNone ? local : world[parents[node]] * local;
+  }
+  return world;
+}
+
+std::vector<int> Instances(const Scene& scene) {
+  std::vector<int> nodes = TopDown(scene, scene.roots);
+  std::erase_if(nodes, [&](int node) {
+    const int mesh = scene.nodes[node].mesh;
+    return mesh == kNone || std::ranges::all_of(scene.meshes[mesh].primitives,
+                                                [](const Primitive& each) { return each.faces.Count() == 0; });
+  });
+  std::ranges::sort(nodes);
+  return nodes;
+}
+
+}  // namespace vix
