@@ -6,6 +6,7 @@ include(deploy/cmake/components.cmake)
 
 add_subdirectory(kernel)
 add_subdirectory(proto)
+add_subdirectory(worker)
 
 option(VIX_TESTS "Build the tests and benchmarks" ON)
 if(VIX_TESTS)

@@ -1,0 +1,8 @@
+find_package(assimp REQUIRED)
+find_package(draco REQUIRED)
+find_package(meshoptimizer REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(PNG REQUIRED)
+
+vix_add_tests(worker_tests vix_formats
+  assimp::assimp draco::draco meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json PNG::PNG)

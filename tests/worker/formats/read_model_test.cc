@@ -1,0 +1,92 @@
+#include "worker/formats/read_model.h"
+
+#include "kernel/base/random.h"
+#include "tests/worker/formats/exported.h"
+#include "tests/worker/formats/reading.h"
+#include "worker/formats/scan.h"
+
+namespace vix {
+namespace {
+
+using testing::HasSubstr;
+
+TEST(ReadModel, TellsEachFormatByItsContent) {
+  for (const char* format : {"objnomtl", "ply", "plyb", "stl", "stlb", "glb2", "collada", "3ds", "x"}) {
+    EXPECT_TRUE(HoldsTheBox(ExportedByAssimp(BoxTriangles(), format), 1e-4)) << format;
+  }
+}
+
+TEST(ReadModel, SaysWhatAFileIsThatIsNoModel) {
+  EXPECT_EQ(RefusalOf(""), "chair is empty.");
+  EXPECT_THAT(RefusalOf("version https://git-lfs.github.com/spec/v1\noid sha256:0\n"), HasSubstr("Git LFS pointer"));
+  EXPECT_THAT(RefusalOf("\n<!doctype HTML><title>Sign in</title>"), HasSubstr("web page"));
+  EXPECT_THAT(RefusalOf(R"({"error": "not found"})"), HasSubstr("not glTF"));
+  EXPECT_THAT(RefusalOf("Dear Sir,\n"), HasSubstr("no format that Vix knows"));
+  EXPECT_THAT(RefusalOf("OFF\n# counts\n900000000 1 0\n"), HasSubstr("promises 900,000,000 vertices"));
+}
+
+TEST(ReadModel, TurnsFbxToMetresWithYUp) {
+  // Z up and -Y to the front, in decimetres.
+  const TriangleMesh soup = SoupOf(R"(; FBX 7.4.0 project file
+FBXHeaderExtension:  {
+  FBXVersion: 7400
+}
+GlobalSettings:  {
+  Properties70:  {
+    P: "UpAxis", "int", "Integer", "",2
+    P: "FrontAxis", "int", "Integer", "",1
+    P: "FrontAxisSign", "int", "Integer", "",-1
+    P: "UnitScaleFactor", "double", "Number", "",10
+  }
+}
+Objects:  {
+  Geometry: 1, "Geometry::sail", "Mesh" {
+    Vertices: *9 {
+      a: 0,0,0,10,0,0,0,-20,30
+    }
+    PolygonVertexIndex: *3 {
+      a: 0,1,-3
+    }
+  }
+  Model: 2, "Model::sail", "Mesh" {
+    Version: 232
+  }
+}
+Connections:  {
+  C: "OO",2,0
+  C: "OO",1,2
+}
+)");
+  EXPECT_LT(Distance(soup.Bounds().low, {0, 0, 0}), 1e-6);
+  EXPECT_LT(Distance(soup.Bounds().high, {1, 3, 2}), 1e-6);
+}
+
+TEST(ReadModel, GivesASoundSceneOrAnErrorForDamagedFiles) {
+  Random random(1);
+  for (const char* format : {"objnomtl", "ply", "plyb", "stl", "stlb", "glb2"}) {
+    const std::string intact = ExportedByAssimp(BoxTriangles(), format);
+    int refused = 0;
+    for (int trial = 0; trial < 300; ++trial) {
+      // The first bytes stay, so that the file goes to Vix's own reader.
+      std::string bytes = intact;
+      const auto anywhere = [&] { return 5 + random.Below(static_cast<int>(bytes.size()) - 5); };
+      bytes[anywhere()] = intact[anywhere()];
+      if (trial % 2 == 1) bytes[anywhere()] = static_cast<char>(random.Next());
+      EXPECT_THAT(ScanReferences(bytes), testing::IsEmpty());
+      const absl::StatusOr<LoadedModel> model = ReadModel({.name = "chair", .bytes = bytes});
+      if (!model.ok()) {
+        ASSERT_THAT(std::string(model.status().message()), testing::StartsWith("chair "));
+        ++refused;
+        continue;
+      }
+      const TriangleMesh soup = Flatten(model->scene).soup;
+      for (const auto& face : soup.faces) {
+        for (const int vertex : face) ASSERT_TRUE(std::isfinite(Length(soup.positions.at(vertex))));
+      }
+    }
+    EXPECT_GT(refused, 0) << format;
+  }
+}
+
+}  // namespace
+}  // namespace vix

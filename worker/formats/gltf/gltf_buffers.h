@@ -1,0 +1,49 @@
+#pragma once
+
+#include <deque>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "worker/formats/gltf/json_field.h"
+#include "worker/formats/model_files.h"
+
+namespace vix {
+
+// The file that holds a buffer, by the name that ModelFiles knows it by; none if the model itself does.
+std::optional<std::string> BufferFile(const JsonField& buffer);
+
+// The bytes behind a glTF's buffer views. A buffer is found, and a view decompressed, only when it is first asked for,
+// so one that holds no geometry may be missing. Throws GltfFault.
+class GltfBuffers {
+ public:
+  GltfBuffers(JsonField root, std::optional<std::string_view> binary_chunk, const ModelFiles& files)
+      : root_(std::move(root)), binary_chunk_(binary_chunk), files_(files) {}
+
+  struct View {
+    std::string_view bytes;  // Valid while this object lives.
+    int64_t stride = 0;      // 0 if the elements are packed.
+  };
+
+  // The view whose index is at `reference`.
+  View ViewAt(const JsonField& reference);
+
+  // The size of the model and all its files: what a count that no bytes back up is held against.
+  int64_t TotalSize() const;
+
+ private:
+  std::string_view Buffer(int index);
+  std::string_view Contents(const JsonField& buffer, int index);
+  std::string_view Range(const JsonField& range);
+  std::string_view DecodeMeshopt(const JsonField& compression);
+
+  JsonField root_;
+  std::optional<std::string_view> binary_chunk_;
+  const ModelFiles& files_;
+  std::map<int, std::string_view> buffers_;
+  std::map<int, View> views_;
+  std::deque<std::string> decoded_;
+};
+
+}  // namespace vix

@@ -1,0 +1,84 @@
+#include "worker/formats/gltf/json_field.h"
+
+#include <nlohmann/json.hpp>
+
+#include "kernel/mesh/mesh.h"
+#include "worker/formats/faults.h"
+
+namespace vix {
+
+// Some exporters write null for a field that they mean to leave out.
+JsonField::JsonField(const nlohmann::json* value, std::string path)
+    : value_(value != nullptr && !value->is_null() ? value : nullptr), path_(std::move(path)) {}
+
+JsonField JsonField::operator[](std::string_view key) const {
+  std::string path = (path_.empty() ? "" : path_ + ".").append(key);
+  if (!*this) return {nullptr, std::move(path)};
+  Require(value_->is_object(), "an object");
+  const auto found = value_->find(key);
+  return {found == value_->end() ? nullptr : &*found, std::move(path)};
+}
+
+JsonField JsonField::operator[](int index) const {
+  return {index < Size() ? &(*value_)[index] : nullptr, path_ + "[" + std::to_string(index) + "]"};
+}
+
+int JsonField::Size() const {
+  if (!*this) return 0;
+  Require(value_->is_array(), "an array");
+  return static_cast<int>(value_->size());
+}
+
+std::vector<JsonField> JsonField::Items() const {
+  std::vector<JsonField> items;
+  items.reserve(Size());
+  for (int i = 0; i < Size(); ++i) items.push_back((*this)[i]);
+  return items;
+}
+
+std::vector<std::string> JsonField::Keys() const {
+  if (!*this) return {};
+  Require(value_->is_object(), "an object");
+  std::vector<std::string> keys;
+  for (const auto& item : value_->items()) keys.push_back(item.key());
+  return keys;
+}
+
+bool JsonField::Flag() const {
+  if (!*this) return false;
+  Require(value_->is_boolean(), "true or false");
+  return value_->get<bool>();
+}
+
+std::string_view JsonField::Text() const {
+  if (!*this) return {};
+  Require(value_->is_string(), "a string");
+  return value_->get_ref<const std::string&>();
+}
+
+double JsonField::Number() const {
+  Require(*this && value_->is_number() && InRange(value_->get<double>()), "a finite number");
+  return value_->get<double>();
+}
+
+int64_t JsonField::Count() const {
+  const double number = Number();
+  Require(number >= 0 && number < 0x1p48 && std::floor(number) == number, "a whole number from 0 to 2^48");
+  return static_cast<int64_t>(number);
+}
+
+int JsonField::IndexInto(const JsonField& array) const {
+  const int64_t index = Count();
+  if (index >= array.Size()) Fail("there is no " + array.path_ + "[" + std::to_string(index) + "]");
+  return static_cast<int>(index);
+}
+
+int JsonField::OptionalIndexInto(const JsonField& array) const { return *this ? IndexInto(array) : kNone; }
+
+void JsonField::Fail(const std::string& cause) const { throw GltfFault(FaultAt(path_, cause)); }
+
+void JsonField::Require(bool met, const std::string& type) const {
+  if (!met) Fail(*this ? "it should be " + type : "it is missing");
+}
+
+}  // namespace vix

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "absl/status/statusor.h"
+
+namespace vix {
+
+enum class InputFormat : uint8_t { kGltf, kObj, kPly, kBinaryStl, kTextStl, kOther };
+
+// Tells a model's format by its content. Fails for what is often mistaken for a model, and says what it is.
+absl::StatusOr<InputFormat> Identify(std::string_view bytes);
+
+}  // namespace vix

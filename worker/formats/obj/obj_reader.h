@@ -1,0 +1,13 @@
+#pragma once
+
+#include "absl/status/statusor.h"
+#include "worker/formats/loaded_model.h"
+#include "worker/formats/model_files.h"
+
+namespace vix {
+
+// Each object ("o") is a mesh. In a file without objects each group ("g") is one, unless groups share vertices: then
+// they are only selections on one surface.
+absl::StatusOr<LoadedModel> ReadObj(const ModelFiles& files);
+
+}  // namespace vix

@@ -1,0 +1,91 @@
+#include "worker/formats/obj/obj_writer.h"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <map>
+
+#include "absl/strings/ascii.h"
+#include "kernel/scene/placement.h"
+#include "worker/formats/obj/obj_materials.h"
+
+namespace vix {
+namespace {
+
+// OBJ tells things apart by name alone, so equal names get a number, and a name is what is left of one line.
+class DistinctNames {
+ public:
+  explicit DistinctNames(std::string fallback) : fallback_(std::move(fallback)) {}
+
+  std::string Take(std::string name) {
+    std::ranges::replace_if(name, [](char c) { return absl::ascii_iscntrl(c) || c == '\\'; }, '_');
+    absl::StripAsciiWhitespace(&name);
+    if (name.empty()) name = fallback_;
+    std::string distinct = name;
+    while (!copies_.emplace(distinct, 1).second) distinct = name + "_" + std::to_string(++copies_[name]);
+    return distinct;
+  }
+
+ private:
+  std::string fallback_;
+  std::map<std::string, int> copies_;
+};
+
+template <typename T>
+void AppendNumber(T number, std::string& text) {
+  std::array<char, 32> digits{' '};
+  text.append(digits.data(), std::to_chars(digits.data() + 1, digits.data() + digits.size(), number).ptr);
+}
+
+void AppendPositions(std::span<const Vec3> positions, std::string& text) {
+  for (const Vec3& position : positions) {
+    text += 'v';
+    for (int axis = 0; axis < 3; ++axis) AppendNumber(position[axis], text);
+    text += '\n';
+  }
+}
+
+void AppendFaces(const Polygons& faces, int64_t first_vertex, bool reversed, std::string& text) {
+  for (int face = 0; face < faces.Count(); ++face) {
+    const std::span<const int> corners = faces[face];
+    text += 'f';
+    for (size_t i = 0; i < corners.size(); ++i) {
+      AppendNumber(first_vertex + corners[reversed ? corners.size() - 1 - i : i], text);
+    }
+    text += '\n';
+  }
+}
+
+}  // namespace
+
+std::string WriteObj(const Scene& scene) {
+  DistinctNames object_names("mesh"), material_names("material");
+  std::vector<std::string> materials;
+  materials.reserve(scene.materials.size());
+  for (const Material& material : scene.materials) materials.push_back(material_names.Take(material.name));
+
+  const std::vector<Transform> world = WorldTransforms(scene);
+  std::string text = "# Vix\n";
+  int64_t first_vertex = 1;
+  int material = kNone;
+  for (const int index : Instances(scene)) {
+    const Node& node = scene.nodes[index];
+    const Mesh& mesh = scene.meshes[node.mesh];
+    const Placement placement = Place(scene, world, index);
+    text += "o " + object_names.Take(node.name.empty() ? mesh.name : node.name) + "\n";
+    AppendPositions(placement.positions, text);
+    for (const Primitive& primitive : mesh.primitives) {
+      // Readers disagree on whether a material lasts into the next object, so it is always said again.
+      if (primitive.material != kNone || material != kNone) {
+        material = primitive.material;
+        text.append("usemtl ").append(material == kNone ? kNoObjMaterial : materials[material]).append("\n");
+      }
+      AppendFaces(primitive.faces, first_vertex + placement.first_vertex[primitive.vertex_set], placement.mirrored,
+                  text);
+    }
+    first_vertex += std::ssize(placement.positions);
+  }
+  return text;
+}
+
+}  // namespace vix

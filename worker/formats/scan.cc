@@ -1,0 +1,21 @@
+#include "worker/formats/scan.h"
+
+#include <algorithm>
+
+#include "worker/formats/gltf/gltf_reader.h"
+#include "worker/formats/identify.h"
+#include "worker/formats/obj/obj_materials.h"
+
+namespace vix {
+
+std::vector<std::string> ScanReferences(std::string_view model) {
+  const InputFormat format = Identify(model).value_or(InputFormat::kOther);
+  std::vector<std::string> names;
+  if (format == InputFormat::kGltf) names = ScanGltf(model);
+  if (format == InputFormat::kObj) names = ScanObj(model);
+  std::ranges::sort(names);
+  names.erase(std::unique(names.begin(), names.end()), names.end());
+  return names;
+}
+
+}  // namespace vix

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "kernel/scene/scene.h"
+
+namespace vix {
+
+struct WrittenModel {
+  std::string bytes;
+  std::vector<std::string> notes;  // For the user: what the format could not hold.
+};
+
+// Writes the faces that the scene shows, in their places, with their names and materials, as one file of the format
+// "obj", "glb" or "gltf". Attributes, skins and the hierarchy are not written.
+absl::StatusOr<WrittenModel> WriteModel(const Scene& scene, std::string_view format);
+
+}  // namespace vix
