@@ -1,0 +1,170 @@
+#include "kernel/condition/rebuild.h"
+
+#include <algorithm>
+#include <array>
+#include <numeric>
+#include <utility>
+
+#include "kernel/base/parallel.h"
+#include "kernel/condition/condition.h"
+#include "kernel/condition/settle.h"
+#include "kernel/condition/wrap.h"
+#include "kernel/mesh/isosurface.h"
+#include "kernel/mesh/subset.h"
+#include "kernel/mesh/surface_samples.h"
+
+namespace vix {
+namespace {
+
+// The fine radius is a little over half a quad, but no more than the distance allowed from the source, unless the
+// quads are so few that nothing could keep to that.
+constexpr double kFineQuads = 0.6, kFineShareOfDiagonal = 0.007, kLeastFineQuads = 0.15;
+
+// In fine radii, for each level of simplification.
+struct Radii {
+  double closing, sealing, plugging;
+};
+constexpr std::array<Radii, kMaxSimplification + 1> kRadii = {{
+    {.closing = 0.5, .sealing = 1.0, .plugging = 1.0},
+    {.closing = 0.7, .sealing = 1.4, .plugging = 1.3},
+    {.closing = 1.0, .sealing = 1.8, .plugging = 1.7},
+    {.closing = 1.4, .sealing = 2.4, .plugging = 2.2},
+}};
+constexpr double kSpacing = 0.5;
+constexpr double kMostLatticePoints = 16e6;  // About 300 MB.
+
+// Shares of the diagonal.
+constexpr double kWidestSpan = 0.015;   // The radius of a hole that the volume may span.
+constexpr double kFacingReach = 0.007;  // How far past its nearest point the source may vouch for a side.
+
+// In quads.
+constexpr double kMostFalseArea = 1;        // Of all the surface that the source has no side for.
+constexpr double kMostFalseAreaIfTorn = 5;  // Keeping a torn piece would leave a hole, which is worse.
+constexpr double kLeastRegionArea = 4;
+
+constexpr int kMostAttempts = 4;
+constexpr int kCheckSamples = 20'000;
+
+WrapOptions ChooseOptions(const Box& bounds, const Scale& scale, int simplification) {
+  const double fine = FineRadius(scale);
+  double spacing = kSpacing * fine;
+  const auto points = [&] {
+    const std::array<int, 3> size = Lattice::Around(bounds, spacing, 8).size;
+    return 1.0 * size[0] * size[1] * size[2];
+  };
+  while (points() > kMostLatticePoints) spacing *= 1.05;
+  const Radii& radii = kRadii[simplification];
+  return {.spacing = spacing,
+          .closing = radii.closing * fine,
+          .sealing = radii.sealing * fine,
+          .plugging = radii.plugging * fine,
+          .spanning = kWidestSpan * scale.diagonal};
+}
+
+// The pieces that are not sheets, with both sides of those that have two.
+TriangleMesh GatherSoup(std::span<const Piece> group, const std::vector<bool>& is_sheet) {
+  TriangleMesh soup;
+  for (int i = 0; i < group.size(); ++i) {
+    if (is_sheet[i]) continue;
+    const int first = static_cast<int>(soup.faces.size());
+    Append(soup, group[i].mesh);
+    for (int face = first; group[i].two_sided && face < first + group[i].mesh.faces.size(); ++face) {
+      AddFaceLike(soup, {soup.faces[face][0], soup.faces[face][2], soup.faces[face][1]}, face);
+    }
+  }
+  return soup;
+}
+
+bool CouldBeSheet(const Piece& piece) { return piece.borders > 0 && !piece.two_sided; }
+
+// For each piece, in quads, the area of `wrapped` that lines its back or spans a wide hole in it.
+std::vector<double> FalseAreas(const TriangleMesh& wrapped, const TriangleTree& source, std::span<const Piece> group,
+                               const std::vector<bool>& is_sheet, const Scale& scale, double farthest) {
+  TriangleMesh open;
+  std::vector<int> piece_of;
+  for (int i = 0; i < group.size(); ++i) {
+    if (is_sheet[i] || !CouldBeSheet(group[i])) continue;
+    Append(open, group[i].mesh);
+    piece_of.resize(open.faces.size(), i);
+  }
+  std::vector<double> areas(group.size());
+  if (open.faces.empty()) return areas;
+
+  const TriangleTree open_tree(std::move(open));
+  const std::vector<SurfaceSample> samples = SampleSurface(wrapped, kCheckSamples);
+  std::vector<int> blamed(samples.size(), kNone);
+  ParallelFor(samples.size(), [&](int i) {
+    const Vec3& p = samples[i].position;
+    const SurfacePoint nearest = source.Closest(p);
+    const double reach = nearest.distance + kFacingReach * scale.diagonal;
+    if (nearest.distance <= farthest &&
+        source.ClosestFacing(p, wrapped.AreaVector(samples[i].face), reach, nearest.face)) {
+      return;
+    }
+    if (const auto culprit = open_tree.ClosestWithin(p, reach)) blamed[i] = piece_of[culprit->face];
+  });
+  const double each = wrapped.Area() / Square(scale.quad) / kCheckSamples;
+  for (const int piece : blamed) {
+    if (piece != kNone) areas[piece] += each;
+  }
+  return areas;
+}
+
+// Marks the worst pieces as sheets until the false area of the rest is harmless. Returns whether it marked any.
+bool MarkSheets(std::span<const Piece> group, const std::vector<double>& false_areas, std::vector<bool>& is_sheet) {
+  std::vector<int> order(group.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, [&](int i) { return false_areas[i]; });
+  bool marked = false;
+  double total = 0;
+  for (const int i : order) {
+    if (group[i].torn ? false_areas[i] <= kMostFalseAreaIfTorn : (total += false_areas[i]) <= kMostFalseArea) continue;
+    is_sheet[i] = marked = true;
+  }
+  return marked;
+}
+
+std::vector<Piece> Finish(TriangleMesh wrapped, const TriangleTree& source, const Scale& scale, double spacing) {
+  Settle(wrapped, source, spacing);
+  std::vector<Piece> solids;
+  for (TriangleMesh& mesh : SplitIntoPieces(std::move(wrapped))) {
+    TransferRegions(mesh, source, kLeastRegionArea * Square(scale.quad));
+    solids.push_back(MakePiece(std::move(mesh)));
+    solids.back().rebuilt = true;
+  }
+  return solids;
+}
+
+}  // namespace
+
+double FineRadius(const Scale& scale) {
+  return std::clamp(kFineShareOfDiagonal * scale.diagonal, kLeastFineQuads * scale.quad, kFineQuads * scale.quad);
+}
+
+std::vector<Piece> RebuildSoup(TriangleMesh soup, const Scale& scale, int simplification) {
+  const TriangleTree source(std::move(soup));
+  const WrapOptions options = ChooseOptions(source.mesh().Bounds(), scale, simplification);
+  return Finish(Wrap(source, options), source, scale, options.spacing);
+}
+
+// Taking a sheet out can bare the back of another, so this repeats. The last attempt takes no chances.
+Rebuilt RebuildGroup(std::span<const Piece> group, const Scale& scale, int simplification) {
+  Rebuilt result{.is_sheet = std::vector<bool>(group.size())};
+  for (int attempt = 1;; ++attempt) {
+    for (int i = 0; attempt == kMostAttempts && i < group.size(); ++i) {
+      if (CouldBeSheet(group[i]) && !group[i].torn) result.is_sheet[i] = true;
+    }
+    const TriangleTree source(GatherSoup(group, result.is_sheet));
+    if (source.mesh().faces.empty()) return result;
+    const WrapOptions options = ChooseOptions(source.mesh().Bounds(), scale, simplification);
+    TriangleMesh wrapped = Wrap(source, options);
+    const double farthest = std::max(options.spanning, options.sealing + options.spacing);
+    if (attempt == kMostAttempts ||
+        !MarkSheets(group, FalseAreas(wrapped, source, group, result.is_sheet, scale, farthest), result.is_sheet)) {
+      result.solids = Finish(std::move(wrapped), source, scale, options.spacing);
+      return result;
+    }
+  }
+}
+
+}  // namespace vix
