@@ -10,6 +10,8 @@ namespace vix {
 
 inline constexpr int kNone = -1;  // An index that names nothing.
 
+using Segment = std::array<Vec3, 2>;
+
 // Faces of N corners, counter-clockwise from outside, with no promise about how they connect.
 template <int N>
 struct FaceMesh {
