@@ -1,0 +1,143 @@
+#include "kernel/remesh/cross_field.h"
+
+#include "kernel/base/portable_math.h"
+#include "kernel/base/random.h"
+#include "kernel/base/status_macros.h"
+#include "kernel/linear/cholesky.h"
+#include "kernel/remesh/singularities.h"
+
+namespace vix {
+namespace {
+
+constexpr double kQuarter = kPi / 2;
+constexpr double kFixed = 1e7;  // The weight that holds a face to its curve.
+
+// A cross is the unit vector at four times the angle of its arms. A pull is such a vector times a weight.
+struct Pulls {
+  std::vector<Vec2> sum;
+  std::vector<double> weight;
+
+  void Add(int face, double angle, double strength) {
+    sum[face] += strength * UnitVector(4 * angle);
+    weight[face] += strength;
+  }
+};
+
+Pulls GatherPulls(const HalfEdgeMesh& mesh, const TangentFrames& frames, std::span<const Steering> steering) {
+  Pulls pulls{std::vector<Vec2>(mesh.FaceSlots()), std::vector<double>(mesh.FaceSlots())};
+  const std::vector<Curvature> curvature = EstimateCurvature(mesh, frames, 10);
+  for (int f = 0; f < mesh.FaceSlots(); ++f) {
+    const Vec2 deviation = curvature[f].deviation;
+    pulls.Add(f, Atan2(deviation.y, deviation.x) / 2, 4 * SquaredLength(deviation) * frames.area[f]);
+    for (const int h : mesh.Sides(f)) {
+      if (mesh.OnCurve(h)) pulls.Add(f, frames.edge_angle[h], kFixed);
+    }
+  }
+  for (const Steering& wish : steering) {
+    const Vec2 direction = frames.Flatten(wish.face, wish.direction);
+    pulls.Add(wish.face, Atan2(direction.y, direction.x), wish.weight);
+  }
+  return pulls;
+}
+
+// For each edge, its length over the distance between its faces' centres: Dirichlet's energy on the dual mesh.
+std::vector<double> Stiffness(const HalfEdgeMesh& mesh, const TangentFrames& frames) {
+  std::vector<double> stiffness(mesh.HalfEdgeSlots() / 2);
+  for (int h = 0; h < mesh.HalfEdgeSlots(); h += 2) {
+    if (mesh.OnCurve(h)) continue;
+    const double area = frames.area[mesh.Face(h)] + frames.area[mesh.Face(Twin(h))];
+    stiffness[EdgeOf(h)] = area > 0 ? std::clamp(1.5 * SquaredLength(mesh.Vector(h)) / area, 0.02, 100.0) : 1;
+  }
+  return stiffness;
+}
+
+absl::StatusOr<SparseCholesky> Factorize(int size, std::span<const MatrixEntry> entries) {
+  std::optional<SparseCholesky> factor = SparseCholesky::Factorize(size, entries);
+  if (!factor) return absl::FailedPreconditionError("the cross field has no solution");
+  return *std::move(factor);
+}
+
+// Diffuses the crosses over `reach`, and normalises them, `steps` times.
+absl::Status Diffuse(const HalfEdgeMesh& mesh, const TangentFrames& frames, const AngleProblem& problem,
+                     const Pulls& pulls, double reach, int steps, std::vector<Vec2>& crosses) {
+  const auto inertia = [&](int f) { return frames.area[f] / Square(reach) + 1e-9; };
+  std::vector<MatrixEntry> entries;
+  for (int f = 0; f < mesh.FaceSlots(); ++f) {
+    double diagonal = pulls.weight[f] + inertia(f);
+    for (const int h : mesh.Sides(f)) {
+      diagonal += problem.stiffness[EdgeOf(h)];
+      const int g = mesh.Face(Twin(h));
+      if (mesh.OnCurve(h) || g < f) continue;
+      const Vec2 turn = -problem.stiffness[EdgeOf(h)] * UnitVector(4 * (frames.transport[h] + problem.fanning[h]));
+      entries.insert(entries.end(), {{2 * g, 2 * f, turn.x},
+                                     {2 * g, 2 * f + 1, -turn.y},
+                                     {2 * g + 1, 2 * f, turn.y},
+                                     {2 * g + 1, 2 * f + 1, turn.x}});
+    }
+    entries.insert(entries.end(), {{2 * f, 2 * f, diagonal}, {2 * f + 1, 2 * f + 1, diagonal}, {2 * f + 1, 2 * f, 0}});
+  }
+  VIX_ASSIGN_OR_RETURN(const SparseCholesky factor, Factorize(2 * mesh.FaceSlots(), entries));
+  std::vector<double> values(factor.size());
+  for (int step = 0; step < steps; ++step) {
+    for (int i = 0; i < values.size(); ++i)
+      values[i] = pulls.sum[i / 2][i % 2] + inertia(i / 2) * crosses[i / 2][i % 2];
+    factor.Solve(values);
+    for (int f = 0; f < mesh.FaceSlots(); ++f) {
+      const Vec2 cross{values[2 * f], values[2 * f + 1]};
+      if (Length(cross) > 0) crosses[f] = cross / Length(cross);
+    }
+  }
+  return absl::OkStatus();
+}
+
+void MatchNearestArms(const HalfEdgeMesh& mesh, const TangentFrames& frames, const AngleProblem& problem,
+                      CrossField& field) {
+  field.matching.assign(mesh.HalfEdgeSlots(), 0);
+  for (int h = 0; h < mesh.HalfEdgeSlots(); h += 2) {
+    if (mesh.IsBorder(h)) continue;
+    field.matching[h] = static_cast<int>(std::lround((field.Jump(mesh, frames, h) - problem.fanning[h]) / kQuarter));
+    field.matching[Twin(h)] = -field.matching[h];
+  }
+}
+
+}  // namespace
+
+double CrossField::Jump(const HalfEdgeMesh& mesh, const TangentFrames& frames, int h) const {
+  return angle[mesh.Face(Twin(h))] - angle[mesh.Face(h)] - frames.transport[h] - matching[h] * kQuarter;
+}
+
+absl::StatusOr<CrossField> SolveCrossField(const HalfEdgeMesh& mesh, const TangentFrames& frames,
+                                           const FieldWishes& wishes, double quad_size) {
+  const Pulls pulls = GatherPulls(mesh, frames, wishes.steering);
+  AngleProblem problem{.stiffness = Stiffness(mesh, frames), .fanning = std::vector<double>(mesh.HalfEdgeSlots())};
+  for (int h = 0; h < mesh.HalfEdgeSlots() && !wishes.log_size.empty(); ++h) {
+    if (mesh.OnCurve(h)) continue;
+    problem.fanning[h] = (wishes.log_size[mesh.From(h)] - wishes.log_size[mesh.To(h)]) / problem.stiffness[EdgeOf(h)];
+  }
+
+  // Faint noise gives a start where nothing pulls, as on a sphere.
+  Random random(1);
+  std::vector<Vec2> crosses(mesh.FaceSlots());
+  for (Vec2& cross : crosses) cross = 1e-6 * UnitVector(random.Uniform(0, 2 * kPi));
+  VIX_RETURN_IF_ERROR(Diffuse(mesh, frames, problem, pulls, 6 * quad_size, 10, crosses));
+  VIX_RETURN_IF_ERROR(Diffuse(mesh, frames, problem, pulls, 1.5 * quad_size, 30, crosses));
+
+  CrossField field;
+  for (const Vec2 cross : crosses) field.angle.push_back(Atan2(cross.y, cross.x) / 4);
+  MatchNearestArms(mesh, frames, problem, field);
+
+  // With the matchings fixed the angles are a linear problem, in which a pull acts toward its nearest arm.
+  problem.weight = pulls.weight;
+  problem.target = field.angle;
+  for (int f = 0; f < mesh.FaceSlots(); ++f) {
+    const double wish = Atan2(pulls.sum[f].y, pulls.sum[f].x) / 4;
+    const double off = std::remainder(wish - field.angle[f], kQuarter);
+    // Past a point a pull no longer grows with the angle, so a cross that resists it is left near where it is.
+    problem.target[f] += problem.weight[f] >= kFixed ? off : Sin(4 * off) / 4;
+    if (problem.weight[f] < kFixed) problem.weight[f] = 1 * problem.weight[f] + 1e-6;
+  }
+  VIX_RETURN_IF_ERROR(ArrangeSingularities(mesh, frames, problem, quad_size, field));
+  return field;
+}
+
+}  // namespace vix

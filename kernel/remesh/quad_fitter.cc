@@ -1,0 +1,256 @@
+#include "kernel/remesh/quad_fitter.h"
+
+#include <bit>
+
+#include "kernel/base/parallel.h"
+#include "kernel/base/portable_math.h"
+#include "kernel/spatial/closest_point.h"
+
+namespace vix {
+namespace {
+
+constexpr double kGauss = 0.2113248654;  // The first of two points that integrate a cubic over [0, 1].
+constexpr double kSearchReach = 1.5;     // In quads.
+constexpr double kLandmarkSlack = 0.06;  // In quads. Nearer landmarks are served by the quads' own contacts.
+
+constexpr std::array<double, 4> Blend(double u, double v) {
+  return {(1 - u) * (1 - v), u * (1 - v), u * v, (1 - u) * v};
+}
+
+Vec3 Blended(const QuadCorners& p, const std::array<double, 4>& blend) { return Contact{.blend = blend}.On(p); }
+
+}  // namespace
+
+std::array<double, 4> NearestBlend(const QuadCorners& p, const Vec3& point) {
+  const auto along = [&](const Vec3& from, const Vec3& to) {
+    return from == to ? 0.5 : std::clamp(Dot(point - from, to - from) / SquaredLength(to - from), 0.0, 1.0);
+  };
+  double u = 0.5, v = 0.5;
+  for (int step = 0; step < 3; ++step) {
+    u = along(Lerp(p[0], p[3], v), Lerp(p[1], p[2], v));
+    v = along(Lerp(p[0], p[1], u), Lerp(p[3], p[2], u));
+  }
+  return Blend(u, v);
+}
+
+QuadFitter::Quad& QuadFitter::quad(int f) {
+  if (f >= quads_.size()) quads_.resize(mesh_.FaceSlots());
+  return quads_[f];
+}
+
+QuadCorners QuadFitter::Corners(int f) const {
+  const auto [a, b, c, d] = mesh_.Corners<4>(mesh_.Side(f));
+  return {mesh_.Position(a), mesh_.Position(b), mesh_.Position(c), mesh_.Position(d)};
+}
+
+// A side should be as long as those that continue it, so that rows are evenly spaced.
+double QuadFitter::SideLength(int h) const {
+  const double own = SquaredLength(mesh_.Vector(h));
+  const double opposite = SquaredLength(mesh_.Vector(mesh_.Next(mesh_.Next(h))));
+  const int ahead = mesh_.Next(h), behind = mesh_.Previous(h);
+  const double next = mesh_.OnCurve(ahead) ? own : SquaredLength(mesh_.Vector(mesh_.Next(Twin(ahead))));
+  const double previous = mesh_.OnCurve(behind) ? own : SquaredLength(mesh_.Vector(mesh_.Previous(Twin(behind))));
+  const double mean = (1.5 * (std::sqrt(next) + std::sqrt(previous)) + std::sqrt(opposite)) / 4;
+  return mean + 0.1 * (surface_.quad_size - mean);
+}
+
+void QuadFitter::AimAtCurve(int side, int h, const QuadCorners& p, QuadTarget& target) const {
+  const double weight = 1.0 * std::max(0.3, Length(mesh_.Vector(h)) / surface_.quad_size) * (mesh_.IsBorder(h) ? 2 : 1);
+  for (const double t : {kGauss, 1 - kGauss}) {
+    Contact contact{.weight = weight};
+    contact.blend[side] = 1 - t;
+    contact.blend[(side + 1) % 4] = t;
+    const Curve::Point nearest = surface_.curves[mesh_.Curve(h)].Closest(contact.On(p));
+    contact.point = nearest.position;
+    contact.normal = Normalized(Cross(nearest.tangent, target.facing));
+    target.contacts.push_back(contact);
+    contact.normal = Cross(nearest.tangent, contact.normal);
+    target.contacts.push_back(contact);
+  }
+}
+
+void QuadFitter::Aim(int f) {
+  Quad& state = quad(f);
+  QuadTarget& target = state.target;
+  const QuadCorners p = Corners(f);
+  const Vec3 area = 0.5 * Cross(p[2] - p[0], p[3] - p[1]), own = Normalized(area);
+  const Vec3 facing = Dot(own, mesh_.Facing(f)) > 0.3 ? own : mesh_.Facing(f);
+  const double weight = (0.1 + 0.9 * Length(area) / Square(surface_.quad_size)) / 4;
+  target.contacts.clear();
+  Vec3 normals;
+  for (const auto& blend :
+       {Blend(kGauss, kGauss), Blend(1 - kGauss, kGauss), Blend(1 - kGauss, 1 - kGauss), Blend(kGauss, 1 - kGauss)}) {
+    const Vec3 point = Blended(p, blend);
+    const std::optional<SurfacePoint> facing_point =
+        surface_.tree.ClosestFacing(point, facing, kSearchReach * surface_.quad_size, state.nearest_face);
+    const SurfacePoint nearest = facing_point ? *facing_point : surface_.tree.Closest(point, state.nearest_face);
+    state.nearest_face = nearest.face;
+    const Vec3 normal = Normalized(surface_.tree.mesh().AreaVector(nearest.face));
+    // Off the edge of a face, the distance grows along the way to it.
+    const bool off = nearest.distance > 1e-4 * surface_.quad_size;
+    target.contacts.push_back(
+        {blend, nearest.position, off ? (point - nearest.position) / nearest.distance : normal, weight});
+    normals += normal;
+  }
+  target.facing = Normalized(normals + 1e-3 * facing);
+  mesh_.SetFacing(f, target.facing);
+
+  for (int side = 0; const int h : mesh_.Loop<4>(mesh_.Side(f))) {
+    target.side_length[side] = SideLength(h);
+    if (mesh_.OnCurve(h)) AimAtCurve(side, h, p, target);
+    ++side;
+  }
+  if (state.landmark == kNone) return;
+  const Vec3& landmark = surface_.landmarks[state.landmark].position;
+  const std::array<double, 4> blend = NearestBlend(p, landmark);
+  target.contacts.push_back({blend, landmark, Normalized(Blended(p, blend) - landmark), 0.15});
+}
+
+void QuadFitter::Relax(int v) {
+  if (mesh_.Pinned(v)) return;
+  struct Neighbour {
+    QuadCorners p;
+    const QuadTarget* target;
+    int corner;
+  };
+  absl::InlinedVector<Neighbour, 6> around;
+  VertexEquations equations;
+  const Vec3 start = mesh_.Position(v);
+  double energy = 0, shortest = kInfinity;
+  Vec3 centroid;
+  const IndexList spokes = mesh_.Spokes(v);
+  for (const int h : spokes) {
+    centroid += mesh_.Vector(h) / static_cast<double>(spokes.size());
+    shortest = std::min(shortest, SquaredLength(mesh_.Vector(h)));
+    const int f = mesh_.Face(h);
+    if (f == kNone) continue;
+    int corner = 0;
+    for (int side = mesh_.Side(f); side != h; side = mesh_.Next(side)) ++corner;
+    const Neighbour& quad = around.emplace_back(Neighbour{Corners(f), &quads_[f].target, corner});
+    energy += QuadEnergy(quad.p, *quad.target, surface_.quad_size, corner, equations);
+  }
+  const int axis = surface_.mirror_axis;
+  const bool on_mirror = axis != kNone && start[axis] == 0 && around.size() < spokes.size();
+  if (on_mirror) {
+    Vec3 normal;
+    normal[axis] = 1 / surface_.quad_size;
+    equations.Add(normal, 0, 1e4);
+  }
+
+  const auto worst_at = [&](const Vec3& position) {
+    double worst = kSound;
+    for (Neighbour& quad : around) {
+      quad.p[quad.corner] = position;
+      worst = std::min(worst, Soundness(quad.p, quad.target->facing));
+    }
+    return worst;
+  };
+  // The steep part of the energy starts well above kSound, so a low energy vouches for soundness.
+  constexpr double kSurelySound = 3;
+  const auto try_move = [&](const Vec3& move) {
+    Vec3 position = start + move;
+    if (axis != kNone)
+      position[axis] = on_mirror ? 0 : std::max(position[axis], start[axis] / 2 + 1e-4 * surface_.quad_size);
+    double sum = 0, most = 0;
+    for (Neighbour& quad : around) {
+      quad.p[quad.corner] = position;
+      const double one = QuadEnergy(quad.p, *quad.target, surface_.quad_size);
+      sum += one;
+      most = std::max(most, one);
+    }
+    if (!(sum < energy)) return false;
+    if (most > kSurelySound && worst_at(position) < kSound && worst_at(start) >= kSound) return false;
+    energy = sum;
+    mesh_.SetPosition(v, position);
+    return true;
+  };
+
+  // Gauss-Seidel converges faster when it overshoots.
+  Vec3 move = 1.5 * equations.Move();
+  const double longest = 0.5 * surface_.quad_size;
+  if (Length(move) > longest) move = longest * Normalized(move);
+  const bool tangled = energy > 4 * kSurelySound;
+  if (!try_move(move) && !try_move(0.4 * move) && tangled) try_move(0.1 * move);
+  // No small move unfolds a quad.
+  if (tangled) try_move(centroid);
+}
+
+// Vertices that share no quad, and so can move at once.
+std::vector<std::vector<int>> QuadFitter::IndependentSets() const {
+  std::vector<std::vector<int>> sets;
+  std::vector<std::vector<int>> sets_of_face(mesh_.FaceSlots());
+  for (int v = 0; v < mesh_.VertexSlots(); ++v) {
+    if (!mesh_.HasVertex(v)) continue;
+    IndexList faces, taken;
+    for (const int h : mesh_.Spokes(v)) {
+      if (mesh_.Face(h) != kNone) faces.push_back(mesh_.Face(h));
+    }
+    for (const int f : faces) taken.insert(taken.end(), sets_of_face[f].begin(), sets_of_face[f].end());
+    int set = 0;
+    while (std::ranges::find(taken, set) != taken.end()) ++set;
+    if (set == sets.size()) sets.emplace_back();
+    sets[set].push_back(v);
+    for (const int f : faces) sets_of_face[f].push_back(set);
+  }
+  return sets;
+}
+
+// Contacts alone would let a tip or a ridge sink into the shape, as the quads that remain are all near the surface.
+void QuadFitter::AssignLandmarks() {
+  TriangleMesh halves;
+  std::vector<int> quad_of_pair;
+  for (int v = 0; v < mesh_.VertexSlots(); ++v) halves.positions.push_back(mesh_.Position(v));
+  for (int f = 0; f < mesh_.FaceSlots(); ++f) {
+    if (!mesh_.HasFace(f)) continue;
+    const auto [a, b, c, d] = mesh_.Corners<4>(mesh_.Side(f));
+    halves.faces.insert(halves.faces.end(), {{a, b, c}, {a, c, d}});
+    quad_of_pair.push_back(f);
+    quads_[f].landmark = kNone;
+  }
+  const TriangleTree tree(std::move(halves));
+  std::vector<SurfacePoint> nearest(surface_.landmarks.size());
+  ParallelFor(nearest.size(), [&](int i) {
+    const Landmark& landmark = surface_.landmarks[i];
+    nearest[i] =
+        tree.ClosestFacing(landmark.position, landmark.normal, 3 * surface_.quad_size).value_or(SurfacePoint{});
+  });
+  std::vector<double> farthest(mesh_.FaceSlots(), kLandmarkSlack * surface_.quad_size);
+  for (int i = 0; i < nearest.size(); ++i) {
+    if (nearest[i].face == kNone) continue;
+    const int f = quad_of_pair[nearest[i].face / 2];
+    if (nearest[i].distance <= farthest[f]) continue;
+    farthest[f] = nearest[i].distance;
+    quads_[f].landmark = i;
+  }
+}
+
+void QuadFitter::Fit(int rounds) {
+  constexpr int kRoundsPerAssignment = 4;
+  quads_.resize(mesh_.FaceSlots());
+  const std::vector<std::vector<int>> sets = IndependentSets();
+  for (int round = 0; round < rounds; ++round) {
+    if (round % kRoundsPerAssignment == 1) AssignLandmarks();
+    ParallelFor(
+        mesh_.FaceSlots(),
+        [&](int f) {
+          if (mesh_.HasFace(f)) Aim(f);
+        },
+        64);
+    for (int sweep = 0; sweep < 3; ++sweep) {
+      for (const std::vector<int>& set : sets) ParallelFor(set.size(), [&](int i) { Relax(set[i]); }, 32);
+    }
+  }
+}
+
+void QuadFitter::ChooseDiagonals() {
+  ParallelFor(mesh_.FaceSlots(), [&](int f) {
+    if (!mesh_.HasFace(f)) return;
+    const QuadCorners p = Corners(f);
+    const auto distance = [&](int from) {
+      return surface_.tree.Closest(Lerp(p[from], p[from + 2], 0.5), quads_[f].nearest_face).distance;
+    };
+    if (distance(1) < distance(0)) mesh_.SetFirstSide(mesh_.Next(mesh_.Side(f)));
+  });
+}
+
+}  // namespace vix

@@ -1,0 +1,69 @@
+// Moves the vertices of a quad mesh to square its corners and to lay its faces, not its vertices, on a surface.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "kernel/mesh/half_edge_mesh.h"
+#include "kernel/remesh/curves.h"
+#include "kernel/remesh/quad_energy.h"
+#include "kernel/spatial/triangle_tree.h"
+
+namespace vix {
+
+// A point of the surface that the quads should come near.
+struct Landmark {
+  Vec3 position, normal;
+};
+
+struct FitSurface {
+  const TriangleTree& tree;
+  std::span<const Curve> curves;
+  std::span<const Landmark> landmarks;
+  double quad_size = 1;
+  // Border vertices whose coordinate on this axis is 0 keep it, and all others stay above 0.
+  int mirror_axis = kNone;
+};
+
+// Below this Soundness a quad needs mending, and no move takes one there from above.
+inline constexpr double kSound = 0.25;
+
+class QuadFitter {
+ public:
+  QuadFitter(HalfEdgeMesh& mesh, const FitSurface& surface) : mesh_(mesh), surface_(surface) {}
+
+  // Aims every quad, and relaxes every vertex a few times, for `rounds` rounds on all cores.
+  void Fit(int rounds);
+  // Starts each quad at the corner whose diagonal lies nearer the surface, as readers cut it along that one.
+  void ChooseDiagonals();
+
+  // The steps of Fit, for mending one place. A quad must be aimed after any edit of it.
+  void Aim(int f);
+  void Relax(int v);
+  double Energy(int f) const { return QuadEnergy(Corners(f), quads_[f].target, surface_.quad_size); }
+  double SoundnessOf(int f) const { return Soundness(Corners(f), mesh_.Facing(f)); }
+  QuadCorners Corners(int f) const;
+  const FitSurface& surface() const { return surface_; }
+
+  struct Quad {
+    QuadTarget target;
+    int nearest_face = kNone;
+    int landmark = kNone;  // The farthest of those nearest to this quad.
+  };
+  Quad& quad(int f);
+
+ private:
+  std::vector<std::vector<int>> IndependentSets() const;
+  void AssignLandmarks();
+  double SideLength(int h) const;
+  void AimAtCurve(int side, int h, const QuadCorners& p, QuadTarget& target) const;
+
+  HalfEdgeMesh& mesh_;
+  FitSurface surface_;
+  std::vector<Quad> quads_;
+};
+
+// The blend of a quad's corners that lies nearest to a point.
+std::array<double, 4> NearestBlend(const QuadCorners& p, const Vec3& point);
+
+}  // namespace vix

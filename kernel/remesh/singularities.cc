@@ -1,0 +1,230 @@
+#include "kernel/remesh/singularities.h"
+
+#include <queue>
+
+#include "absl/container/flat_hash_map.h"
+#include "kernel/base/parallel.h"
+#include "kernel/base/portable_math.h"
+#include "kernel/linear/cholesky.h"
+
+namespace vix {
+namespace {
+
+constexpr double kQuarter = kPi / 2;
+constexpr double kWidestCorner = Radians(140), kNarrowestCorner = Radians(50);
+
+int LeastQuads(const Sector& sector) {
+  return sector.whole ? 3 : std::max(1, static_cast<int>(std::ceil(sector.angle / kWidestCorner)));
+}
+int MostQuads(const Sector& sector) {
+  return sector.whole ? 5 : std::max(LeastQuads(sector), static_cast<int>(sector.angle / kNarrowestCorner));
+}
+
+// Half-edges, end to end. Passing a quad along it takes one from its first sector and gives it to its last.
+using Path = std::vector<int>;
+
+class Arranger {
+ public:
+  Arranger(const HalfEdgeMesh& mesh, const TangentFrames& frames, const AngleProblem& problem, SparseCholesky factor,
+           double quad_size, CrossField& field)
+      : mesh_(mesh),
+        frames_(frames),
+        problem_(problem),
+        factor_(std::move(factor)),
+        quad_size_(quad_size),
+        field_(field),
+        sectors_(FindSectors(mesh, frames, field)),
+        sector_of_(mesh.HalfEdgeSlots(), kNone) {
+    for (int s = 0; s < sectors_.size(); ++s) {
+      for (const int h : sectors_[s].corners) sector_of_[h] = s;
+    }
+  }
+
+  void SolveAngles() {
+    std::vector<double> step(mesh_.FaceSlots());
+    for (int f = 0; f < mesh_.FaceSlots(); ++f) {
+      step[f] = problem_.weight[f] * (problem_.target[f] - field_.angle[f]);
+      for (const int h : mesh_.Sides(f)) {
+        if (!mesh_.OnCurve(h)) step[f] += Tension(h);
+      }
+    }
+    factor_.Solve(step);
+    for (int f = 0; f < mesh_.FaceSlots(); ++f) field_.angle[f] += step[f];
+  }
+
+  // Of the regular vertices near an overfull or starved sector, the one that costs least takes over a quad.
+  void Legalize() {
+    for (int s = 0; s < sectors_.size(); ++s) {
+      for (int sign = Excess(s); sign != 0; sign = Excess(s)) {
+        const double reach = (sectors_[s].whole ? 0.7 : 2.5) * quad_size_;
+        std::vector<Path> paths = Paths(s, reach, SparseCholesky::kBlock, true, [&](int other) {
+          return sectors_[other].whole && sign * (sectors_[other].quads - 4) <= 0;
+        });
+        if (paths.empty()) break;
+        const std::vector<double> costs = Costs(paths, std::vector<int>(paths.size(), sign));
+        Pass(paths[std::ranges::min_element(costs) - costs.begin()], sign);
+        SolveAngles();
+      }
+    }
+  }
+
+  // Returns whether any pair went.
+  bool CancelPairs() {
+    std::vector<Path> paths;
+    for (int s = 0; s < sectors_.size(); ++s) {
+      if (!sectors_[s].whole || sectors_[s].quads <= 4) continue;
+      for (Path& path : Paths(s, 8 * quad_size_, 2, false,
+                              [&](int other) { return sectors_[other].whole && sectors_[other].quads < 4; })) {
+        paths.push_back(std::move(path));
+      }
+    }
+    const std::vector<double> costs = Costs(paths, std::vector<int>(paths.size(), 1));
+    std::vector<std::pair<double, int>> order;
+    for (int i = 0; i < paths.size(); ++i) {
+      if (costs[i] < 0.5) order.emplace_back(costs[i], i);
+    }
+    std::ranges::sort(order);
+    bool cancelled = false;
+    for (const auto& [cost, i] : order) {
+      const Path& path = paths[i];
+      if (sectors_[sector_of_[path.front()]].quads <= 4 || sectors_[sector_of_[Twin(path.back())]].quads >= 4) continue;
+      if (Slope(path, 1) + curvature_[i] >= 0.5) continue;
+      Pass(path, 1);
+      SolveAngles();
+      cancelled = true;
+    }
+    return cancelled;
+  }
+
+ private:
+  double Tension(int h) const {
+    return problem_.stiffness[EdgeOf(h)] * (field_.Jump(mesh_, frames_, h) - problem_.fanning[h]);
+  }
+
+  int Excess(int s) const {
+    return sectors_[s].quads > MostQuads(sectors_[s]) ? 1 : sectors_[s].quads < LeastQuads(sectors_[s]) ? -1 : 0;
+  }
+
+  // Shortest paths to the nearest `count` sectors that are wanted, or with `spread` to that many all over the reach.
+  template <typename Wanted>
+  std::vector<Path> Paths(int start, double reach, int count, bool spread, Wanted wanted) const {
+    absl::flat_hash_map<int, int> arrival;
+    std::priority_queue<std::tuple<double, int, int>> queue;
+    std::vector<int> ends;
+    for (queue.emplace(0, start, kNone); !queue.empty() && (spread || ends.size() < count);) {
+      const auto [negative_distance, s, by] = queue.top();
+      queue.pop();
+      if (-negative_distance > reach && (!spread || !ends.empty())) break;
+      if (!arrival.emplace(s, by).second) continue;
+      if (s != start && wanted(s)) ends.push_back(s);
+      for (const int h : sectors_[s].corners) {
+        if (mesh_.OnCurve(h) || arrival.contains(sector_of_[Twin(h)])) continue;
+        queue.emplace(negative_distance - Length(mesh_.Vector(h)), sector_of_[Twin(h)], h);
+      }
+    }
+    std::vector<Path> paths(std::min<size_t>(count, ends.size()));
+    for (int i = 0; i < paths.size(); ++i) {
+      for (int s = ends[i * ends.size() / paths.size()]; s != start; s = sector_of_[arrival[s]]) {
+        paths[i].push_back(arrival[s]);
+      }
+      std::ranges::reverse(paths[i]);
+    }
+    return paths;
+  }
+
+  double Slope(const Path& path, int sign) const {
+    double slope = 0;
+    for (const int h : path) slope -= 2 * sign * kQuarter * Tension(h);
+    return slope;
+  }
+
+  // What passing a quad along each path would add to the energy, once the angles have been solved again.
+  std::vector<double> Costs(const std::vector<Path>& paths, const std::vector<int>& signs) {
+    constexpr int kBlock = SparseCholesky::kBlock;
+    std::vector<double> costs(paths.size());
+    curvature_.assign(paths.size(), 0);
+    ParallelChunks(static_cast<int>(paths.size()), kBlock, [&](int begin, int end) {
+      std::vector<double> response(static_cast<size_t>(kBlock) * mesh_.FaceSlots());
+      const auto at = [&](int h, int i) -> double& { return response[kBlock * mesh_.Face(h) + i - begin]; };
+      for (int i = begin; i < end; ++i) {
+        for (const int h : paths[i]) {
+          at(Twin(h), i) += problem_.stiffness[EdgeOf(h)];
+          at(h, i) -= problem_.stiffness[EdgeOf(h)];
+        }
+      }
+      factor_.SolveBlock(response);
+      for (int i = begin; i < end; ++i) {
+        for (const int h : paths[i]) {
+          curvature_[i] += Square(kQuarter) * problem_.stiffness[EdgeOf(h)] * (1 - at(Twin(h), i) + at(h, i));
+        }
+        costs[i] = Slope(paths[i], signs[i]) + curvature_[i];
+      }
+    });
+    return costs;
+  }
+
+  void Pass(const Path& path, int sign) {
+    for (const int h : path) {
+      field_.matching[h] += sign;
+      field_.matching[Twin(h)] -= sign;
+    }
+    sectors_[sector_of_[path.front()]].quads -= sign;
+    sectors_[sector_of_[Twin(path.back())]].quads += sign;
+  }
+
+  const HalfEdgeMesh& mesh_;
+  const TangentFrames& frames_;
+  const AngleProblem& problem_;
+  SparseCholesky factor_;
+  double quad_size_;
+  CrossField& field_;
+  std::vector<Sector> sectors_;
+  std::vector<int> sector_of_;  // For each half-edge with a face.
+  std::vector<double> curvature_;
+};
+
+}  // namespace
+
+std::vector<Sector> FindSectors(const HalfEdgeMesh& mesh, const TangentFrames& frames, const CrossField& field) {
+  std::vector<Sector> sectors;
+  for (int v = 0; v < mesh.VertexSlots(); ++v) {
+    IndexList starts = mesh.CurveSpokes(v);
+    if (starts.empty()) starts.push_back(mesh.Out(v));
+    for (const int start : starts) {
+      if (mesh.Face(start) == kNone) continue;
+      Sector& sector = sectors.emplace_back(Sector{.whole = !mesh.OnCurve(start)});
+      double jumps = 0;
+      for (int h = start; sector.corners.empty() || (h != start && !mesh.OnCurve(h)); h = mesh.Turn(h)) {
+        sector.corners.push_back(h);
+        sector.angle += mesh.CornerAngle(h);
+        if (!mesh.OnCurve(h)) jumps += field.Jump(mesh, frames, h);
+      }
+      sector.quads = static_cast<int>(std::lround((sector.angle + jumps) / kQuarter));
+    }
+  }
+  return sectors;
+}
+
+absl::Status ArrangeSingularities(const HalfEdgeMesh& mesh, const TangentFrames& frames, const AngleProblem& problem,
+                                  double quad_size, CrossField& field) {
+  std::vector<MatrixEntry> entries;
+  for (int f = 0; f < mesh.FaceSlots(); ++f) {
+    entries.push_back({f, f, problem.weight[f]});
+    for (const int h : mesh.Sides(f)) {
+      if (mesh.OnCurve(h)) continue;
+      entries.push_back({f, f, problem.stiffness[EdgeOf(h)]});
+      entries.push_back({f, mesh.Face(Twin(h)), -problem.stiffness[EdgeOf(h)]});
+    }
+  }
+  std::optional<SparseCholesky> factor = SparseCholesky::Factorize(mesh.FaceSlots(), entries);
+  if (!factor) return absl::FailedPreconditionError("the cross field has no solution");
+  Arranger arranger(mesh, frames, problem, *std::move(factor), quad_size, field);
+  arranger.SolveAngles();
+  arranger.Legalize();
+  constexpr int kMostRounds = 3;
+  for (int round = 0; round < kMostRounds && arranger.CancelPairs(); ++round) {
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace vix

@@ -1,0 +1,33 @@
+// The places where a cross field asks for other than the regular number of quads.
+#pragma once
+
+#include <vector>
+
+#include "absl/status/status.h"
+#include "kernel/remesh/cross_field.h"
+
+namespace vix {
+
+// The fan of faces round a vertex, or the part of it between two curves.
+struct Sector {
+  IndexList corners;  // Half-edges out of the vertex, counter-clockwise.
+  bool whole = false;
+  double angle = 0;
+  int quads = 0;  // How many the field fits into it.
+};
+
+std::vector<Sector> FindSectors(const HalfEdgeMesh& mesh, const TangentFrames& frames, const CrossField& field);
+
+// The energy of a field: stiffness * (jump - fanning)^2 over edges, plus weight * (angle - target)^2 over faces.
+struct AngleProblem {
+  std::vector<double> stiffness;       // For each edge.
+  std::vector<double> fanning;         // For each half-edge.
+  std::vector<double> weight, target;  // For each face.
+};
+
+// Moves singularities out of sectors that cannot hold them, such as an acute corner with no quad or a tip with two;
+// cancels opposite pairs that save less energy than they are worth; and solves for the angles again.
+absl::Status ArrangeSingularities(const HalfEdgeMesh& mesh, const TangentFrames& frames, const AngleProblem& problem,
+                                  double quad_size, CrossField& field);
+
+}  // namespace vix
