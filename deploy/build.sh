@@ -1,0 +1,15 @@
+#!/usr/bin/env bash
+# Installs what is missing, and builds the targets (by default, everything) in build/.
+# Usage: deploy/build.sh [-DOPTION=VALUE...] [TARGET...]
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+options=()
+while [[ ${1-} == -D* ]]; do
+  options+=("$1")
+  shift
+done
+
+deploy/install-packages.sh deploy/packages.txt
+cmake -S . -B build -G Ninja --log-level=WARNING "${options[@]}"
+cmake --build build --parallel "$(nproc)" --target "${@:-all}"
