@@ -30,7 +30,7 @@ struct ConditionReport {
   int closed_holes = 0;
   int nonmanifold_repairs = 0;
   int stitched_cracks = 0;
-  int hidden_pieces = 0;   // Removed because they cannot be seen from outside.
+  int hidden_pieces = 0;   // Removed because they cannot be seen from outside, or lie flat on others.
   int rebuilt_pieces = 0;  // Replaced by the surface of the volume that they fill.
   int closed_handles = 0;  // How many fewer those have now.
   int reduced_faces = 0;   // Removed because the source is far finer than its quads.

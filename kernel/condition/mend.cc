@@ -25,14 +25,6 @@ constexpr double kLeastThickness = 1e-5;
 // longer than this, over the square root of its area.
 constexpr double kMostBorderOfASolid = 0.5;
 
-std::vector<int> LoneHalfEdges(const Buckets& edges) {
-  std::vector<int> lone;
-  for (int edge = 0; edge < edges.size(); ++edge) {
-    if (edges[edge].size() == 1) lone.push_back(edges[edge][0]);
-  }
-  return lone;
-}
-
 double SignedVolume(const TriangleMesh& mesh) {
   const Vec3 centre = mesh.Bounds().Centre();
   double volume = 0;

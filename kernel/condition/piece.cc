@@ -21,6 +21,25 @@ constexpr double kMostDustShare = 0.003;
 // When specks are more of the area than this, they are the model: leaves, scales or loose triangles.
 constexpr double kMostSpeckShare = 0.05;
 
+std::vector<bool> FindSpecks(std::span<const double> areas, const Scale& scale) {
+  double total = 0, largest = 0;
+  for (const double area : areas) {
+    total += area;
+    largest = std::max(largest, area);
+  }
+  const auto limit_if_rare = [&](double limit, double most_share) {
+    double below = 0;
+    for (const double area : areas) below += area <= limit ? area : 0;
+    return below <= most_share * total ? limit : 0;
+  };
+  const double limit =
+      std::max(limit_if_rare(std::min(kSpeckShare * largest, kSpeckQuads * Square(scale.quad)), kMostSpeckShare),
+               limit_if_rare(kDustQuads * Square(scale.quad), kMostDustShare));
+  std::vector<bool> specks;
+  for (const double area : areas) specks.push_back(area <= limit);
+  return specks;
+}
+
 }  // namespace
 
 Piece MakePiece(TriangleMesh mesh) {
@@ -73,20 +92,19 @@ int RemovePieces(std::vector<Piece>& pieces, std::vector<bool> unwanted, std::sp
 }
 
 int RemoveSpecks(std::vector<Piece>& pieces, const Scale& scale, std::span<const int> part_of_region) {
-  if (pieces.size() < 2) return 0;
-  const auto share_below = [&](double limit) {
-    double area = 0;
-    for (const Piece& piece : pieces) area += piece.area < limit ? piece.area : 0;
-    return area / TotalArea(pieces);
-  };
-  const double largest = std::ranges::max_element(pieces, {}, &Piece::area)->area;
-  const double speck = std::min(kSpeckShare * largest, kSpeckQuads * Square(scale.quad));
-  const double dust = kDustQuads * Square(scale.quad);
-  const double limit =
-      std::max(share_below(speck) <= kMostSpeckShare ? speck : 0, share_below(dust) <= kMostDustShare ? dust : 0);
-  std::vector<bool> unwanted;
-  for (const Piece& piece : pieces) unwanted.push_back(piece.area <= limit);
-  return RemovePieces(pieces, std::move(unwanted), part_of_region);
+  std::vector<double> areas;
+  for (const Piece& piece : pieces) areas.push_back(piece.area);
+  return RemovePieces(pieces, FindSpecks(areas, scale), part_of_region);
+}
+
+int RemoveSpecks(TriangleMesh& soup, const Scale& scale) {
+  const Pieces pieces = FindPieces(soup);
+  std::vector<double> areas(pieces.count);
+  for (int face = 0; face < soup.faces.size(); ++face) areas[pieces.of_face[face]] += Length(soup.AreaVector(face));
+  const std::vector<bool> specks = FindSpecks(areas, scale);
+  RemoveFacesIf(soup, [&](int face) { return specks[pieces.of_face[face]]; });
+  RemoveUnusedVertices(soup);
+  return static_cast<int>(std::count(specks.begin(), specks.end(), true));
 }
 
 }  // namespace vix

@@ -45,4 +45,7 @@ int RemovePieces(std::vector<Piece>& pieces, std::vector<bool> unwanted, std::sp
 // Removes the pieces that are too small to be anything but debris, in the same way.
 int RemoveSpecks(std::vector<Piece>& pieces, const Scale& scale, std::span<const int> part_of_region);
 
+// The same for a welded soup that is all one part.
+int RemoveSpecks(TriangleMesh& soup, const Scale& scale);
+
 }  // namespace vix

@@ -6,12 +6,14 @@
 #include <utility>
 
 #include "kernel/base/parallel.h"
+#include "kernel/condition/coarsen.h"
 #include "kernel/condition/condition.h"
 #include "kernel/condition/settle.h"
 #include "kernel/condition/wrap.h"
 #include "kernel/mesh/isosurface.h"
 #include "kernel/mesh/subset.h"
 #include "kernel/mesh/surface_samples.h"
+#include "kernel/spatial/edge_tree.h"
 
 namespace vix {
 namespace {
@@ -21,21 +23,23 @@ namespace {
 constexpr double kFineQuads = 0.6, kFineShareOfDiagonal = 0.007, kLeastFineQuads = 0.15;
 
 // In fine radii, for each level of simplification.
-struct Radii {
-  double closing, sealing, plugging;
+struct Sizes {
+  double thickness, closing, sealing, plugging;
 };
-constexpr std::array<Radii, kMaxSimplification + 1> kRadii = {{
-    {.closing = 0.5, .sealing = 1.0, .plugging = 1.0},
-    {.closing = 0.7, .sealing = 1.4, .plugging = 1.3},
-    {.closing = 1.0, .sealing = 1.8, .plugging = 1.7},
-    {.closing = 1.4, .sealing = 2.4, .plugging = 2.2},
+constexpr std::array<Sizes, kMaxSimplification + 1> kSizes = {{
+    {.thickness = 1.0, .closing = 0.55, .sealing = 1.1, .plugging = 1.1},
+    {.thickness = 1.1, .closing = 0.75, .sealing = 1.3, .plugging = 1.35},
+    {.thickness = 1.2, .closing = 1.0, .sealing = 1.7, .plugging = 1.65},
+    {.thickness = 1.5, .closing = 1.4, .sealing = 2.4, .plugging = 2.4},
 }};
 constexpr double kSpacing = 0.5;
+constexpr double kCoarseCell = 0.8;          // In spacings: the lattice could tell nothing finer apart.
 constexpr double kMostLatticePoints = 16e6;  // About 300 MB.
 
 // Shares of the diagonal.
 constexpr double kWidestSpan = 0.015;   // The radius of a hole that the volume may span.
 constexpr double kFacingReach = 0.007;  // How far past its nearest point the source may vouch for a side.
+constexpr double kBorderReach = 0.02;
 
 // In quads.
 constexpr double kMostFalseArea = 1;        // Of all the surface that the source has no side for.
@@ -53,11 +57,12 @@ WrapOptions ChooseOptions(const Box& bounds, const Scale& scale, int simplificat
     return 1.0 * size[0] * size[1] * size[2];
   };
   while (points() > kMostLatticePoints) spacing *= 1.05;
-  const Radii& radii = kRadii[simplification];
+  const Sizes& sizes = kSizes[simplification];
   return {.spacing = spacing,
-          .closing = radii.closing * fine,
-          .sealing = radii.sealing * fine,
-          .plugging = radii.plugging * fine,
+          .thickness = sizes.thickness * fine,
+          .closing = sizes.closing * fine,
+          .sealing = sizes.sealing * fine,
+          .plugging = sizes.plugging * fine,
           .spanning = kWidestSpan * scale.diagonal};
 }
 
@@ -77,7 +82,8 @@ TriangleMesh GatherSoup(std::span<const Piece> group, const std::vector<bool>& i
 
 bool CouldBeSheet(const Piece& piece) { return piece.borders > 0 && !piece.two_sided; }
 
-// For each piece, in quads, the area of `wrapped` that lines its back or spans a wide hole in it.
+// For each piece, in quads, the area of `wrapped` that lines its back or spans a wide hole in it. Both start at a
+// border, so only what is near one is looked at.
 std::vector<double> FalseAreas(const TriangleMesh& wrapped, const TriangleTree& source, std::span<const Piece> group,
                                const std::vector<bool>& is_sheet, const Scale& scale, double farthest) {
   TriangleMesh open;
@@ -90,11 +96,13 @@ std::vector<double> FalseAreas(const TriangleMesh& wrapped, const TriangleTree& 
   std::vector<double> areas(group.size());
   if (open.faces.empty()) return areas;
 
+  const TriangleTree borders = EdgeTree(open, LoneHalfEdges(HalfEdgesByEdge(open)));
   const TriangleTree open_tree(std::move(open));
   const std::vector<SurfaceSample> samples = SampleSurface(wrapped, kCheckSamples);
   std::vector<int> blamed(samples.size(), kNone);
   ParallelFor(samples.size(), [&](int i) {
     const Vec3& p = samples[i].position;
+    if (!borders.ClosestWithin(p, farthest + kBorderReach * scale.diagonal)) return;
     const SurfacePoint nearest = source.Closest(p);
     const double reach = nearest.distance + kFacingReach * scale.diagonal;
     if (nearest.distance <= farthest &&
@@ -124,10 +132,9 @@ bool MarkSheets(std::span<const Piece> group, const std::vector<double>& false_a
   return marked;
 }
 
-std::vector<Piece> Finish(TriangleMesh wrapped, const TriangleTree& source, const Scale& scale, double spacing) {
-  Settle(wrapped, source, spacing);
+std::vector<Piece> Finish(Wrapping wrapping, const TriangleTree& source, const Scale& scale, double spacing) {
   std::vector<Piece> solids;
-  for (TriangleMesh& mesh : SplitIntoPieces(std::move(wrapped))) {
+  for (TriangleMesh& mesh : SplitIntoPieces(Settle(std::move(wrapping), source, spacing))) {
     TransferRegions(mesh, source, kLeastRegionArea * Square(scale.quad));
     solids.push_back(MakePiece(std::move(mesh)));
     solids.back().rebuilt = true;
@@ -141,9 +148,9 @@ double FineRadius(const Scale& scale) {
   return std::clamp(kFineShareOfDiagonal * scale.diagonal, kLeastFineQuads * scale.quad, kFineQuads * scale.quad);
 }
 
-std::vector<Piece> RebuildSoup(TriangleMesh soup, const Scale& scale, int simplification) {
-  const TriangleTree source(std::move(soup));
-  const WrapOptions options = ChooseOptions(source.mesh().Bounds(), scale, simplification);
+std::vector<Piece> RebuildDenseSoup(const TriangleMesh& soup, const Scale& scale, int simplification) {
+  const WrapOptions options = ChooseOptions(soup.Bounds(), scale, simplification);
+  const TriangleTree source(Coarsen(soup, kCoarseCell * options.spacing));
   return Finish(Wrap(source, options), source, scale, options.spacing);
 }
 
@@ -157,11 +164,12 @@ Rebuilt RebuildGroup(std::span<const Piece> group, const Scale& scale, int simpl
     const TriangleTree source(GatherSoup(group, result.is_sheet));
     if (source.mesh().faces.empty()) return result;
     const WrapOptions options = ChooseOptions(source.mesh().Bounds(), scale, simplification);
-    TriangleMesh wrapped = Wrap(source, options);
-    const double farthest = std::max(options.spanning, options.sealing + options.spacing);
+    Wrapping wrapping = Wrap(source, options);
+    const double farthest = std::max(options.spanning, std::max(options.sealing, options.plugging) + options.spacing);
     if (attempt == kMostAttempts ||
-        !MarkSheets(group, FalseAreas(wrapped, source, group, result.is_sheet, scale, farthest), result.is_sheet)) {
-      result.solids = Finish(std::move(wrapped), source, scale, options.spacing);
+        !MarkSheets(group, FalseAreas(wrapping.mesh, source, group, result.is_sheet, scale, farthest),
+                    result.is_sheet)) {
+      result.solids = Finish(std::move(wrapping), source, scale, options.spacing);
       return result;
     }
   }

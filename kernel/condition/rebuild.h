@@ -11,8 +11,9 @@ namespace vix {
 // The radius of the gaps and tunnels that are too fine to spend quads on.
 double FineRadius(const Scale& scale);
 
-// The surface of the volume that a soup fills, as closed pieces. See ConditionOptions::simplification.
-std::vector<Piece> RebuildSoup(TriangleMesh soup, const Scale& scale, int simplification);
+// The surface of the volume that a closed soup fills, however many faces it has. For `simplification`, see
+// ConditionOptions.
+std::vector<Piece> RebuildDenseSoup(const TriangleMesh& soup, const Scale& scale, int simplification);
 
 struct Rebuilt {
   std::vector<Piece> solids;

@@ -16,7 +16,8 @@ constexpr int kChunk = 2048;
 
 // Taubin 1995: a step toward the neighbours and a slightly longer one away smooth without shrinking.
 constexpr double kShrink = 0.6, kInflate = -0.63;
-constexpr int kSmoothingRounds = 5;
+constexpr int kSmoothingRounds = 4, kRoundsOnFills = 12;
+constexpr int kGrowthRounds = 10;  // The growth ripples with the lattice, over a few spacings.
 
 // In spacings. The pull of the source is whole up to the first, and fades to nothing at the second.
 constexpr double kFullPull = 0.35, kNoPull = 0.7;
@@ -30,8 +31,9 @@ class Rings {
   }
 
   // From the vertex's own value to the mean of its neighbours'.
-  Vec3 Laplacian(const std::vector<Vec3>& values, int vertex) const {
-    Vec3 sum;
+  template <typename Value>
+  Value Laplacian(const std::vector<Value>& values, int vertex) const {
+    Value sum{};
     for (const int neighbour : neighbours_[vertex]) sum += values[neighbour];
     return sum / static_cast<double>(neighbours_[vertex].size()) - values[vertex];
   }
@@ -46,25 +48,44 @@ class Rings {
   Buckets leaving_, neighbours_;
 };
 
-template <typename Step>
-void MoveAll(std::vector<Vec3>& values, const Step& step) {
-  std::vector<Vec3> moved(values.size());
-  ParallelFor(values.size(), [&](int vertex) { moved[vertex] = values[vertex] + step(vertex); }, kChunk);
+// Moves each value toward the mean of its neighbours', by the share rate(vertex).
+template <typename Value, typename Rate>
+void Diffuse(const Rings& rings, std::vector<Value>& values, const Rate& rate) {
+  std::vector<Value> moved = values;
+  const auto move = [&](int vertex) {
+    if (const double share = rate(vertex); share != 0) moved[vertex] += share * rings.Laplacian(values, vertex);
+  };
+  ParallelFor(values.size(), move, kChunk);
   values = std::move(moved);
 }
 
+template <typename Freedom>
+void Smooth(const Rings& rings, std::vector<Vec3>& positions, int rounds, const Freedom& freedom) {
+  for (int round = 0; round < rounds; ++round) {
+    for (const double rate : {kShrink, kInflate}) Diffuse(rings, positions, [&](int v) { return rate * freedom(v); });
+  }
+}
+
+struct Pulls {
+  std::vector<Vec3> steps;
+  std::vector<double> strengths;  // From 0 to 1.
+};
+
 // Only along the normal, so that vertices do not crowd onto the source's sharp edges.
-std::vector<Vec3> PullsOfSource(const TriangleMesh& mesh, const Rings& rings, const TriangleTree& source,
-                                double spacing) {
-  std::vector<Vec3> pulls(mesh.positions.size());
-  ParallelChunks(static_cast<int>(pulls.size()), kChunk, [&](int begin, int end) {
+Pulls PullsOfSource(const Wrapping& wrapping, const Rings& rings, const TriangleTree& source, double spacing) {
+  const TriangleMesh& mesh = wrapping.mesh;
+  Pulls pulls{std::vector<Vec3>(mesh.positions.size()), std::vector<double>(mesh.positions.size())};
+  ParallelChunks(static_cast<int>(mesh.positions.size()), kChunk, [&](int begin, int end) {
     for (int vertex = begin, hint = kNone; vertex < end; ++vertex) {
       const Vec3 &position = mesh.positions[vertex], normal = rings.Normal(mesh, vertex);
-      const auto target = source.ClosestFacing(position, normal, kNoPull * spacing, hint);
+      const double growth = wrapping.growth[vertex];
+      const auto target = source.ClosestFacing(position, normal, growth + kNoPull * spacing, hint);
       if (!target) continue;
       hint = target->face;
-      const double strength = std::min((kNoPull - target->distance / spacing) / (kNoPull - kFullPull), 1.0);
-      pulls[vertex] = strength * Dot(target->position - position, normal) * normal;
+      const double height = Dot(position - target->position, normal);
+      const double miss = std::abs(std::copysign(target->distance, height) - growth) / spacing;
+      pulls.strengths[vertex] = std::clamp((kNoPull - miss) / (kNoPull - kFullPull), 0.0, 1.0);
+      pulls.steps[vertex] = pulls.strengths[vertex] * (growth - height) * normal;
     }
   });
   return pulls;
@@ -134,16 +155,17 @@ void StraightenBorders(TriangleMesh& mesh, const std::vector<int>& twins) {
 
 }  // namespace
 
-void Settle(TriangleMesh& mesh, const TriangleTree& source, double spacing) {
-  const Rings rings(mesh);
-  for (int round = 0; round < kSmoothingRounds; ++round) {
-    for (const double rate : {kShrink, kInflate}) {
-      MoveAll(mesh.positions, [&](int vertex) { return rate * rings.Laplacian(mesh.positions, vertex); });
-    }
-  }
-  std::vector<Vec3> pulls = PullsOfSource(mesh, rings, source, spacing);
-  MoveAll(pulls, [&](int vertex) { return kShrink * rings.Laplacian(pulls, vertex); });
-  MoveAll(mesh.positions, [&](int vertex) { return pulls[vertex]; });
+TriangleMesh Settle(Wrapping wrapping, const TriangleTree& source, double spacing) {
+  std::vector<Vec3>& positions = wrapping.mesh.positions;
+  const Rings rings(wrapping.mesh);
+  Smooth(rings, positions, kSmoothingRounds, [](int) { return 1; });
+  for (int round = 0; round < kGrowthRounds; ++round) Diffuse(rings, wrapping.growth, [](int) { return 1; });
+
+  Pulls pulls = PullsOfSource(wrapping, rings, source, spacing);
+  Diffuse(rings, pulls.steps, [](int) { return kShrink; });
+  for (int vertex = 0; vertex < positions.size(); ++vertex) positions[vertex] += pulls.steps[vertex];
+  Smooth(rings, positions, kRoundsOnFills, [&](int vertex) { return 1 - pulls.strengths[vertex]; });
+  return std::move(wrapping.mesh);
 }
 
 void TransferRegions(TriangleMesh& mesh, const TriangleTree& source, double least_area) {

@@ -46,44 +46,34 @@ std::vector<SurfaceSample> SampleEach(std::span<const Piece> pieces) {
 
 }  // namespace
 
-Survey SurveyPieces(std::span<const Piece> pieces, const Scale& scale, double gap) {
+std::vector<Probe> ProbePieces(std::span<const Piece> pieces, const Scale& scale, double gap) {
   const TriangleTree tree(Combine(pieces));
   const TriangleMesh& mesh = tree.mesh();
   const std::vector<int> piece_of = PieceOfFace(pieces);
   const std::vector<SurfaceSample> samples = SampleEach(pieces);
   const std::array<Vec3, kRays> directions = EvenDirections();
 
-  struct Finding {
-    bool buried = false;
-    std::vector<int> neighbours;
-  };
-  std::vector<Finding> findings(samples.size());
+  std::vector<int> counts(pieces.size());
+  for (const SurfaceSample& sample : samples) ++counts[piece_of[sample.face]];
+
+  std::vector<Probe> probes(samples.size());
   const auto examine = [&](int i) {
     const Vec3 &p = samples[i].position, normal = Normalized(mesh.AreaVector(samples[i].face));
     const auto escapes = [&](const Vec3& way) { return !tree.AnyHit(p + kRayOffset * scale.diagonal * way, way); };
-    findings[i].buried = !escapes(normal) && !escapes(-normal) && std::ranges::none_of(directions, escapes);
+    const int piece = piece_of[samples[i].face];
+    probes[i] = {.piece = piece,
+                 .area = pieces[piece].area / counts[piece],
+                 .buried = !escapes(normal) && !escapes(-normal) && std::ranges::none_of(directions, escapes)};
     if (pieces.size() == 1) return;
-    std::vector<int>& neighbours = findings[i].neighbours;
+    std::vector<int>& neighbours = probes[i].neighbours;
     tree.ForEachNear({p - Vec3{gap, gap, gap}, p + Vec3{gap, gap, gap}}, [&](int face) {
-      if (piece_of[face] == piece_of[samples[i].face] || std::ranges::count(neighbours, piece_of[face]) > 0) return;
+      if (piece_of[face] == piece || std::ranges::count(neighbours, piece_of[face]) > 0) return;
       const Vec3 closest = ClosestOnTriangle(p, mesh.Corner(face, 0), mesh.Corner(face, 1), mesh.Corner(face, 2));
       if (Distance(p, closest) <= gap) neighbours.push_back(piece_of[face]);
     });
   };
   ParallelFor(samples.size(), examine, 64);
-
-  Survey survey{.buried = std::vector<double>(pieces.size())};
-  std::vector<int> counts(pieces.size());
-  for (int i = 0; i < samples.size(); ++i) {
-    const int piece = piece_of[samples[i].face];
-    ++counts[piece];
-    survey.buried[piece] += findings[i].buried ? 1 : 0;
-    for (const int other : findings[i].neighbours) survey.contacts.emplace_back(std::minmax(piece, other));
-  }
-  for (int piece = 0; piece < pieces.size(); ++piece) survey.buried[piece] /= std::max(counts[piece], 1);
-  std::ranges::sort(survey.contacts);
-  survey.contacts.erase(std::ranges::unique(survey.contacts).begin(), survey.contacts.end());
-  return survey;
+  return probes;
 }
 
 }  // namespace vix

@@ -2,20 +2,20 @@
 #pragma once
 
 #include <span>
-#include <utility>
 #include <vector>
 
 #include "kernel/condition/piece.h"
 
 namespace vix {
 
-struct Survey {
-  // For each piece, the share of its area from which no ray gets out: what is inside another piece or itself.
-  std::vector<double> buried;
-  // The pairs of pieces that cross or come within the given gap, each once and in order.
-  std::vector<std::pair<int, int>> contacts;
+struct Probe {
+  int piece = kNone;
+  double area = 0;              // How much of the piece it stands for.
+  bool buried = false;          // No ray gets out from it: it is inside another piece, or its own.
+  std::vector<int> neighbours;  // The other pieces that come within the gap.
 };
 
-Survey SurveyPieces(std::span<const Piece> pieces, const Scale& scale, double gap);
+// Some thousands of probes spread by area, with several on every piece.
+std::vector<Probe> ProbePieces(std::span<const Piece> pieces, const Scale& scale, double gap);
 
 }  // namespace vix

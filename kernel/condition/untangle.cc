@@ -1,17 +1,18 @@
 #include "kernel/condition/untangle.h"
 
 #include <algorithm>
+#include <array>
 #include <iterator>
 #include <span>
 #include <utility>
 
 #include "kernel/base/disjoint_sets.h"
-#include "kernel/base/portable_math.h"
 #include "kernel/condition/hard_surface.h"
+#include "kernel/condition/pinholes.h"
 #include "kernel/condition/rebuild.h"
+#include "kernel/condition/redundant.h"
 #include "kernel/condition/survey.h"
 #include "kernel/mesh/adjacency.h"
-#include "kernel/mesh/topology.h"
 
 namespace vix {
 namespace {
@@ -21,6 +22,15 @@ namespace {
 constexpr double kQuadsPerFeature = 400;
 constexpr double kMostBuriedShare = 0.15;
 constexpr double kWorthwhileSaving = 0.1;  // Of the area: less does not make up for losing the source's own faces.
+
+constexpr int kMostPinholes = 8;  // A piece with more has other faults too, and is rebuilt.
+
+// For each level of simplification, when a piece that lies on others is removed.
+struct Redundancy {
+  double gap;    // In fine radii.
+  double quads;  // The most area.
+};
+constexpr std::array<Redundancy, kMaxSimplification + 1> kRedundancy = {{{0.7, 8}, {0.85, 20}, {1, 50}, {1.2, 100}}};
 
 struct Group {
   std::vector<Piece> pieces;
@@ -45,22 +55,29 @@ void MoveInto(std::vector<Piece>& to, std::vector<Piece> from) { std::ranges::mo
 
 // Leaves out the pieces that are wholly buried, and puts them in `hidden`. Separate meshes of a file are fused only
 // once the count demands it.
-std::vector<Group> FormGroups(std::vector<Piece> pieces, const Survey& survey, const ConditionOptions& options,
+std::vector<Group> FormGroups(std::vector<Piece> pieces, std::span<const Probe> probes, const ConditionOptions& options,
                               std::vector<Piece>& hidden) {
   std::vector<std::vector<int>> parts;
   for (const Piece& piece : pieces) parts.push_back(PartsOf(piece, options.part_of_region));
   DisjointSets sets(pieces.size());
-  for (const auto& [a, b] : survey.contacts) {
-    const bool same_part = std::ranges::find_first_of(parts[a], parts[b]) != parts[a].end();
-    if (same_part || options.simplification > 0) sets.Join(a, b);
+  std::vector<bool> shows(pieces.size());
+  std::vector<double> buried_areas(pieces.size());
+  for (const Probe& probe : probes) {
+    if (probe.buried) buried_areas[probe.piece] += probe.area;
+    if (!probe.buried) shows[probe.piece] = true;
+    const std::vector<int>& own_parts = parts[probe.piece];
+    for (const int other : probe.neighbours) {
+      const bool same_part = std::ranges::find_first_of(own_parts, parts[other]) != own_parts.end();
+      if (same_part || options.simplification > 0) sets.Join(probe.piece, other);
+    }
   }
   std::vector<Group> groups(pieces.size());
   for (int i = 0; i < pieces.size(); ++i) {
-    if (survey.buried[i] == 1) {
+    if (!shows[i]) {
       hidden.push_back(std::move(pieces[i]));
       continue;
     }
-    groups[sets.Find(i)].buried_area += survey.buried[i] * pieces[i].area;
+    groups[sets.Find(i)].buried_area += buried_areas[i];
     groups[sets.Find(i)].pieces.push_back(std::move(pieces[i]));
   }
   std::erase_if(groups, [](const Group& group) { return group.pieces.empty(); });
@@ -73,18 +90,27 @@ bool IsMostlyHardSurface(std::span<const Piece> pieces, const Scale& scale) {
   return 2 * area > TotalArea(pieces);
 }
 
-bool HasFineHandle(const Piece& piece, const Scale& scale) {
-  return piece.handles > 0 && HasShortHandleLoop(piece.mesh, Twins(piece.mesh), 2 * kPi * FineRadius(scale));
+// Returns false if some piece has too many.
+bool FillFewPinholes(std::vector<Piece>& pieces, const Scale& scale) {
+  for (Piece& piece : pieces) {
+    if (piece.handles == 0 || IsHardSurface(piece.mesh, Twins(piece.mesh), scale.quad)) continue;
+    const int filled = FillPinholes(piece.mesh, FineRadius(scale), kMostPinholes);
+    if (filled == kNone) return false;
+    piece.handles -= filled;
+  }
+  return true;
+}
+
+bool IsCrowded(std::span<const Piece> pieces, const ConditionOptions& options) {
+  return pieces.size() > 1 && CountFeatures(pieces) > options.quads / kQuadsPerFeature;
 }
 
 bool IsTangled(const Group& group, const Scale& scale, const ConditionOptions& options) {
   const std::vector<Piece>& pieces = group.pieces;
   const bool buried = group.buried_area > kMostBuriedShare * TotalArea(pieces);
-  const bool several = pieces.size() > 1, handles = CountHandles(pieces) > 0;
-  if (options.simplification > 0 && (buried || several || handles)) return true;
-  const bool suspect = options.simplification > 1 || buried || std::ranges::any_of(pieces, &Piece::torn) ||
-                       (several && CountFeatures(pieces) > options.quads / kQuadsPerFeature) ||
-                       std::ranges::any_of(pieces, [&](const Piece& piece) { return HasFineHandle(piece, scale); });
+  if (options.simplification > 0 && (buried || pieces.size() > 1 || CountHandles(pieces) > 0)) return true;
+  const bool suspect =
+      options.simplification > 1 || buried || IsCrowded(pieces, options) || std::ranges::any_of(pieces, &Piece::torn);
   return suspect && !IsMostlyHardSurface(pieces, scale);
 }
 
@@ -109,7 +135,7 @@ void RebuildIfBetter(std::vector<Piece> pieces, const Scale& scale, const Condit
 }
 
 void Resolve(Group group, const Scale& scale, const ConditionOptions& options, Outcome& outcome) {
-  const bool tangled = IsTangled(group, scale, options);
+  const bool tangled = IsTangled(group, scale, options) || !FillFewPinholes(group.pieces, scale);
   std::vector<Piece> to_rebuild;
   for (Piece& piece : group.pieces)
     (tangled || IsDamaged(piece) ? to_rebuild : outcome.kept).push_back(std::move(piece));
@@ -124,14 +150,24 @@ int RestoreLostParts(std::vector<Piece>& pieces, std::vector<Piece> removed, con
   return RemovePieces(pieces, std::move(unwanted), options.part_of_region);
 }
 
+// Returns how many went. Clean hard surfaces keep all that shows until the count demands otherwise.
+int RemoveRedundant(std::vector<Piece>& pieces, const Scale& scale, const ConditionOptions& options) {
+  const bool pressed =
+      options.simplification > 0 || (IsCrowded(pieces, options) && !IsMostlyHardSurface(pieces, scale));
+  const auto [gap, quads] = kRedundancy[options.simplification];
+  const double most_area = pressed ? quads * Square(scale.quad) : 0;
+  return RemovePieces(pieces, FindRedundantPieces(pieces, scale, gap * FineRadius(scale), most_area),
+                      options.part_of_region);
+}
+
 }  // namespace
 
 std::vector<Piece> Untangle(std::vector<Piece> pieces, const Scale& scale, const ConditionOptions& options,
                             ConditionReport& report) {
-  const Survey survey = SurveyPieces(pieces, scale, FineRadius(scale));
+  const std::vector<Probe> probes = ProbePieces(pieces, scale, FineRadius(scale));
   std::vector<Piece> hidden;
   Outcome outcome;
-  std::vector<Group> groups = FormGroups(std::move(pieces), survey, options, hidden);
+  std::vector<Group> groups = FormGroups(std::move(pieces), probes, options, hidden);
   int handles_before = 0;
   for (Group& group : groups) {
     handles_before += CountHandles(group.pieces);
@@ -140,6 +176,7 @@ std::vector<Piece> Untangle(std::vector<Piece> pieces, const Scale& scale, const
   report.closed_handles = std::max(0, handles_before - CountHandles(outcome.kept));
   report.rebuilt_pieces = RestoreLostParts(outcome.kept, std::move(outcome.replaced), options);
   report.hidden_pieces = RestoreLostParts(outcome.kept, std::move(hidden), options);
+  report.hidden_pieces += RemoveRedundant(outcome.kept, scale, options);
   return std::move(outcome.kept);
 }
 

@@ -1,10 +1,12 @@
 #include "kernel/condition/wrap.h"
 
 #include <algorithm>
+#include <optional>
 #include <utility>
 #include <vector>
 
 #include "kernel/base/parallel.h"
+#include "kernel/condition/bridges.h"
 #include "kernel/condition/outside.h"
 #include "kernel/condition/tunnels.h"
 #include "kernel/mesh/adjacency.h"
@@ -16,27 +18,23 @@
 namespace vix {
 namespace {
 
-// In spacings. Half a cell's diagonal is 0.87: a wire that thick is unbroken on the lattice, and a line of points
-// that far from the surface does not cross it.
-constexpr float kHalfDiagonal = 0.87F;
-constexpr float kLeastHalfThickness = 1;
-constexpr float kThickeningSlack = 0.2F;  // A right-angled edge looks this much too thin, and is left alone.
+// In spacings.
+constexpr float kLeastClearance = 0.6F;   // Over a half, so that no step along an axis crosses the surface.
+constexpr float kThickeningSlack = 0.2F;  // Of the half thickness. A right-angled edge seems this much too thin.
+constexpr float kLargestBridge = 60;      // In cubes of the closing radius.
 
 constexpr int kLeastViews = 3;  // Of 26. A place with fewer is a crevice or the inside of a wall.
 constexpr int kChunk = 1 << 14;
 
 void CloseUnseenGaps(const Lattice& lattice, const std::vector<float>& distances, float sealing, Mask& open) {
-  const std::vector<uint8_t> views = CountViews(lattice, Above(distances, kHalfDiagonal));
+  const std::vector<uint8_t> views = CountViews(lattice, Above(distances, kLeastClearance));
   ParallelFor(open.size(), [&](int i) { open[i] &= distances[i] > sealing || views[i] >= kLeastViews; }, kChunk);
 }
 
 // The points within `reach` of a border. None if there is no border.
 Mask NearBorders(const TriangleMesh& mesh, const Lattice& lattice, double reach) {
-  const Buckets edges = HalfEdgesByEdge(mesh);
-  std::vector<int> border;
-  for (int edge = 0; edge < edges.size(); ++edge) {
-    if (edges[edge].size() == 1) border.push_back(edges[edge][0]);
-  }
+  std::vector<int> border = LoneHalfEdges(HalfEdgesByEdge(mesh));
+  std::erase_if(border, [&](int h) { return TailOf(mesh, h) == HeadOf(mesh, h); });
   if (border.empty()) return {};
   const TriangleTree borders = EdgeTree(mesh, border);
 
@@ -86,45 +84,57 @@ double Interpolate(const Lattice& lattice, const std::vector<float>& field, cons
   return mix(mix(along_x(0, 0), along_x(1, 0), p.y - y), mix(along_x(0, 1), along_x(1, 1), p.y - y), p.z - z);
 }
 
-// Grows sheets, wires and rims to the least thickness, and leaves the rest. Each point looks that far in beneath its
-// closest surface point: in a wall half as thick as `w`, it finds the value kLeastHalfThickness - 2 w.
-std::vector<float> Thicken(const Lattice& lattice, const std::vector<float>& field, float reach) {
+// How far to grow the solid at each point, so that sheets, wires and rims reach the least thickness. A point looks
+// half that far in beneath its closest surface point: in a wall 2 w thick, it finds the value `half` - 2 w.
+std::vector<float> FindGrowth(const Lattice& lattice, const std::vector<float>& field, float half, float reach) {
   const std::array<int, 3> strides = lattice.Strides();
-  std::vector<float> thick = field;
-  const auto grow = [&](int i) {
-    if (field[i] >= reach || field[i] <= -kLeastHalfThickness) return;
+  std::vector<float> growth(field.size());
+  const auto measure = [&](int i) {
+    if (field[i] >= reach || field[i] <= -half) return;
     Vec3 slope;
     for (int axis = 0; axis < 3; ++axis) slope[axis] = field[i + strides[axis]] - field[i - strides[axis]];
     const auto [x, y, z] = lattice.Coordinates(i);
-    const Vec3 beneath = Vec3{1.0 * x, 1.0 * y, 1.0 * z} - (field[i] + kLeastHalfThickness) * Normalized(slope);
-    const auto lack = static_cast<float>(kLeastHalfThickness + Interpolate(lattice, field, beneath)) / 2;
-    thick[i] -= std::clamp((lack - kThickeningSlack) / (1 - 2 * kThickeningSlack), 0.0F, kLeastHalfThickness);
+    const Vec3 beneath = Vec3{1.0 * x, 1.0 * y, 1.0 * z} - (field[i] + half) * Normalized(slope);
+    const auto lack = static_cast<float>(half + Interpolate(lattice, field, beneath)) / 2;
+    growth[i] = std::clamp((lack - kThickeningSlack * half) / (1 - 2 * kThickeningSlack), 0.0F, half);
   };
-  ParallelFor(field.size(), grow, kChunk);
-  return thick;
+  ParallelFor(field.size(), measure, kChunk);
+  return growth;
+}
+
+// The signed distance to all that is not plainly outside.
+std::vector<float> FindSolid(const TriangleTree& soup, const Lattice& lattice, float limit, float sealing,
+                             double spanning, float depth) {
+  const std::vector<float> distances = SampleDistances(soup, lattice, limit);
+  Mask open = Above(distances, kLeastClearance);
+  CloseUnseenGaps(lattice, distances, sealing, open);
+  const Mask outside = StopAtHoles(soup.mesh(), lattice, spanning, Flood(lattice, std::move(open)));
+  return SweepBalls(lattice, distances, outside, depth);
 }
 
 }  // namespace
 
-TriangleMesh Wrap(const TriangleTree& soup, const WrapOptions& options) {
+Wrapping Wrap(const TriangleTree& soup, const WrapOptions& options) {
   const auto in_spacings = [&](double length) { return static_cast<float>(std::max(length / options.spacing, 1.0)); };
   const float closing = in_spacings(options.closing), sealing = in_spacings(options.sealing);
-  const float plugging = in_spacings(options.plugging);
-  const float reach = std::max({closing, sealing, plugging}) + kLeastHalfThickness;
-  const int margin = static_cast<int>(reach) + 4;
-  const Lattice lattice = Lattice::Around(soup.mesh().Bounds(), options.spacing, margin);
+  const float plugging = in_spacings(options.plugging), half = in_spacings(options.thickness / 2);
+  const float reach = std::max({closing, sealing, plugging}) + half;
+  const Lattice lattice = Lattice::Around(soup.mesh().Bounds(), options.spacing, static_cast<int>(reach) + 3);
 
-  std::vector<float> field = SampleDistances(soup, lattice, reach + 0.5F);
-  Mask open = Above(field, closing);
-  CloseUnseenGaps(lattice, field, sealing, open);
-  const Mask outside = StopAtHoles(soup.mesh(), lattice, options.spanning, Flood(lattice, std::move(open)));
-  field = SweepBalls(lattice, field, outside, kLeastHalfThickness + 0.5F);
+  std::vector<float> solid = FindSolid(soup, lattice, reach + 0.5F, sealing, options.spanning, half + 0.5F);
+  const std::vector<float> growth = FindGrowth(lattice, solid, half, reach);
+  ParallelFor(solid.size(), [&](int i) { solid[i] -= growth[i]; }, kChunk);
 
-  // Thickening narrows the gaps, so they are closed once more.
-  field = Thicken(lattice, field, reach);
-  field = SweepBalls(lattice, field, Flood(lattice, Above(field, closing)), 1);
-  PlugTunnels(lattice, plugging, field);
-  return ExtractIsosurface(lattice, field);
+  std::vector<float> closed = SweepBalls(lattice, solid, Flood(lattice, Above(solid, closing)), 1);
+  RemoveBridges(lattice, solid, static_cast<int>(kLargestBridge * closing * closing * closing), closed);
+  PlugTunnels(lattice, plugging, closed);
+
+  Wrapping wrapping{.mesh = ExtractIsosurface(lattice, closed)};
+  for (const Vec3& position : wrapping.mesh.positions) {
+    const Vec3 on_lattice = (position - lattice.origin) / lattice.spacing;
+    wrapping.growth.push_back(lattice.spacing * Interpolate(lattice, growth, on_lattice));
+  }
+  return wrapping;
 }
 
 }  // namespace vix

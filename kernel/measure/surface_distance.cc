@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <set>
 #include <span>
 #include <utility>
 
@@ -38,16 +39,23 @@ struct Connectivity {
   std::vector<std::pair<int, int>> disagreeing_faces;
 };
 
+// A sheet also ends where it meets others in a T. A face that is written twice counts once.
+bool EndsASheet(const TriangleMesh& mesh, std::span<const int> on_edge) {
+  const auto shape = [&](int h) { return std::pair(TailOf(mesh, h), TailOf(mesh, PreviousInFace<3>(h))); };
+  if (on_edge.size() <= 2) return shape(on_edge.front()) == shape(on_edge.back());
+  std::set<std::pair<int, int>> distinct;
+  for (const int h : on_edge) distinct.insert(shape(h));
+  return distinct.size() % 2 == 1;
+}
+
 Connectivity Connect(const TriangleMesh& mesh) {
   const Buckets edges = HalfEdgesByEdge(mesh);
   Connectivity connectivity;
   DisjointSets patches(mesh.faces.size());
-  const auto apex = [&](int h) { return TailOf(mesh, PreviousInFace<3>(h)); };
   for (int edge = 0; edge < edges.size(); ++edge) {
     const int a = edges[edge].front(), b = edges[edge].back();
     const bool opposed = TailOf(mesh, a) != TailOf(mesh, b), pair = edges[edge].size() == 2;
-    // A sheet also ends where it meets others in a T, and where it and a copy of it do.
-    if (edges[edge].size() % 2 == 1 || (pair && !opposed && apex(a) == apex(b))) {
+    if (EndsASheet(mesh, edges[edge])) {
       connectivity.border_half_edges.push_back(a);
     } else if (pair && opposed) {
       patches.Join(a / 3, b / 3);

@@ -47,6 +47,14 @@ std::vector<int> Twins(const FaceMesh<N>& mesh) {
   return twins;
 }
 
+std::vector<int> LoneHalfEdges(const Buckets& edges) {
+  std::vector<int> lone;
+  for (int edge = 0; edge < edges.size(); ++edge) {
+    if (edges[edge].size() == 1) lone.push_back(edges[edge][0]);
+  }
+  return lone;
+}
+
 template <int N>
 Buckets HalfEdgesByTail(const FaceMesh<N>& mesh) {
   return Buckets::Sort(mesh.positions.size(), N * mesh.faces.size(), [&](int h) { return TailOf(mesh, h); });

@@ -34,6 +34,9 @@ std::vector<int> Twins(const FaceMesh<N>& mesh);
 template <int N>
 Buckets HalfEdgesByEdge(const FaceMesh<N>& mesh);
 
+// The half-edges that are alone on their edge, given HalfEdgesByEdge.
+std::vector<int> LoneHalfEdges(const Buckets& edges);
+
 // For each vertex, the half-edges that leave it.
 template <int N>
 Buckets HalfEdgesByTail(const FaceMesh<N>& mesh);

@@ -80,21 +80,22 @@ struct Layer {
 };
 
 Layer FindCrossings(const Lattice& lattice, const std::vector<float>& values, int z) {
-  const std::array<int, 3> strides = lattice.Strides();
   Layer layer;
+  const std::array<int, 3> strides = lattice.Strides();
+  const auto add = [&](int point, int axis) {
+    const double here = values[point], there = values[point + strides[axis]];
+    Vec3& position = layer.positions.emplace_back(lattice.Position(point));
+    position[axis] += lattice.spacing * std::clamp(here / (here - there), kLeastOffset, 1 - kLeastOffset);
+    layer.edges.push_back(3 * (point - z * strides[2]) + axis);
+  };
+  const int dz = z + 1 < lattice.size[2] ? strides[2] : 0;
   for (int y = 0; y < lattice.size[1]; ++y) {
-    for (int x = 0, i = lattice.Index(0, y, z); x < lattice.size[0]; ++x, ++i) {
-      const auto cross = [&](int axis, int coordinate) {
-        if (coordinate + 1 == lattice.size[axis]) return;
-        const double here = values[i], there = values[i + strides[axis]];
-        if ((here < 0) == (there < 0)) return;
-        Vec3& position = layer.positions.emplace_back(lattice.Position(x, y, z));
-        position[axis] += lattice.spacing * std::clamp(here / (here - there), kLeastOffset, 1 - kLeastOffset);
-        layer.edges.push_back(3 * lattice.Index(x, y, 0) + axis);
-      };
-      cross(0, x);
-      cross(1, y);
-      cross(2, z);
+    const int dy = y + 1 < lattice.size[1] ? strides[1] : 0;
+    for (int i = lattice.Index(0, y, z), last = i + lattice.size[0] - 1; i <= last; ++i) {
+      const bool inner = values[i] < 0;
+      if (i < last && inner != (values[i + 1] < 0)) add(i, 0);
+      if (inner != (values[i + dy] < 0)) add(i, 1);
+      if (inner != (values[i + dz] < 0)) add(i, 2);
     }
   }
   return layer;
@@ -107,7 +108,12 @@ void MarchCubes(const Lattice& lattice, const std::vector<float>& values, int z,
     return (values[i] < 0 ? 1 : 0) | (values[i + strides[1]] < 0 ? 4 : 0) | (values[i + strides[2]] < 0 ? 16 : 0) |
            (values[i + strides[1] + strides[2]] < 0 ? 64 : 0);
   };
+  const auto row_is_crossed = [&](const Layer& layer, int y) {
+    const auto first = std::ranges::lower_bound(layer.edges, 3 * lattice.Index(0, y, 0));
+    return first != layer.edges.end() && *first < 3 * lattice.Index(0, y + 2, 0);
+  };
   for (int y = 0; y + 1 < lattice.size[1]; ++y) {
+    if (!row_is_crossed(layers[z], y) && !row_is_crossed(layers[z + 1], y)) continue;
     int low = inner_at_low_x(lattice.Index(0, y, z));
     for (int x = 0; x + 1 < lattice.size[0]; ++x) {
       const auto vertex_on = [&](int edge) {

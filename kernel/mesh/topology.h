@@ -21,7 +21,4 @@ struct Topology {
 // The mesh must have no unused vertex.
 Topology FindTopology(const TriangleMesh& mesh, const std::vector<int>& twins);
 
-// Whether a loop of edges no longer than `length` runs round or through a handle.
-bool HasShortHandleLoop(const TriangleMesh& mesh, const std::vector<int>& twins, double length);
-
 }  // namespace vix
