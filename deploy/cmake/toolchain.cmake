@@ -12,11 +12,11 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 
 option(VIX_WERROR "Treat compiler warnings as errors" OFF)
-add_compile_options(-Wall -Wextra -Wshadow -Wno-sign-compare -Wno-missing-field-initializers
+add_compile_options(-Wall -Wextra -Wshadow -Wno-sign-compare -Wno-missing-field-initializers -Wno-maybe-uninitialized
                     $<$<BOOL:${VIX_WERROR}>:-Werror>)
 
 # A fused multiply-add rounds differently, and Eigen would size its blocks by the host's caches.
-add_compile_options(-ffp-contract=off -fno-math-errno)
+add_compile_options(-ffp-contract=off -fno-math-errno -fcx-limited-range)
 add_compile_definitions(EIGEN_NO_CPUID EIGEN_DONT_PARALLELIZE EIGEN_MPL2_ONLY)
 
 find_program(VIX_CCACHE ccache)

@@ -2,25 +2,33 @@
 
 #include <Eigen/Cholesky>
 #include <Eigen/SparseCholesky>
-#include <array>
 
 #include "kernel/base/parallel.h"
 
 namespace vix {
+namespace {
 
-std::optional<SparseCholesky> SparseCholesky::Factorize(int size, std::span<const MatrixEntry> entries) {
-  SparseCholesky factor;
+using BlockRow = Eigen::Array<double, SparseCholesky::kBlock, 1, Eigen::DontAlign>;
+
+bool IsZero(const BlockRow& row) { return (row == 0).all(); }
+bool IsZero(const std::complex<double>& value) { return value == 0.0; }
+
+}  // namespace
+
+template <typename Scalar>
+std::optional<Cholesky<Scalar>> Cholesky<Scalar>::Factorize(int size, std::span<const Entry<Scalar>> entries) {
+  Cholesky factor;
   if (size == 0) return factor;
-  std::vector<Eigen::Triplet<double>> triplets;
+  std::vector<Eigen::Triplet<Scalar>> triplets;
   triplets.reserve(entries.size());
-  for (const MatrixEntry& entry : entries) {
+  for (const Entry<Scalar>& entry : entries) {
     if (entry.row >= entry.column) triplets.emplace_back(entry.row, entry.column, entry.value);
   }
-  Eigen::SparseMatrix<double> matrix(size, size);
+  Eigen::SparseMatrix<Scalar> matrix(size, size);
   matrix.setFromTriplets(triplets.begin(), triplets.end());
-  const Eigen::SimplicialLDLT<Eigen::SparseMatrix<double>> solver(matrix);
+  const Eigen::SimplicialLDLT<Eigen::SparseMatrix<Scalar>> solver(matrix);
   if (solver.info() != Eigen::Success) return std::nullopt;
-  const Eigen::VectorXd diagonal = solver.vectorD();
+  const Eigen::VectorXd diagonal = solver.vectorD().real();
   if (!diagonal.allFinite() || diagonal.minCoeff() <= 0) return std::nullopt;
 
   const auto& lower = solver.matrixL().nestedExpression();
@@ -33,27 +41,39 @@ std::optional<SparseCholesky> SparseCholesky::Factorize(int size, std::span<cons
   return factor;
 }
 
-// Eigen solves one column at a time, and so reads the factor once for each. This reads it once for a block.
-template <int Width>
-void SparseCholesky::SolveRows(std::span<double> values) const {
-  using Row = Eigen::Array<double, Width, 1>;
+// Eigen solves one column at a time, and so reads the factor once for each. This reads it once for a whole row.
+template <typename Scalar>
+template <typename Row>
+void Cholesky<Scalar>::SolveRows(Row* values) const {
   std::vector<Row> x(size());
-  for (int i = 0; i < size(); ++i) x[permutation_[i]] = Row::Map(&values[static_cast<size_t>(Width) * i]);
+  for (int i = 0; i < size(); ++i) x[permutation_[i]] = values[i];
   for (int i = 0; i < size(); ++i) {
     const Row pivot = x[i];
-    if ((pivot == 0).all()) continue;
+    if (IsZero(pivot)) continue;
     for (int k = column_start_[i]; k < column_start_[i + 1]; ++k) x[rows_[k]] -= lower_[k] * pivot;
   }
   for (int i = size(); i-- > 0;) {
-    Row sum = x[i] / diagonal_[i];
-    for (int k = column_start_[i]; k < column_start_[i + 1]; ++k) sum -= lower_[k] * x[rows_[k]];
+    Row sum = (1 / diagonal_[i]) * x[i];
+    for (int k = column_start_[i]; k < column_start_[i + 1]; ++k) sum -= Eigen::numext::conj(lower_[k]) * x[rows_[k]];
     x[i] = sum;
   }
-  for (int i = 0; i < size(); ++i) Row::Map(&values[static_cast<size_t>(Width) * i]) = x[permutation_[i]];
+  for (int i = 0; i < size(); ++i) values[i] = x[permutation_[i]];
 }
 
-void SparseCholesky::Solve(std::span<double> values) const { SolveRows<1>(values); }
-void SparseCholesky::SolveBlock(std::span<double> values) const { SolveRows<kBlock>(values); }
+template <typename Scalar>
+void Cholesky<Scalar>::Solve(std::span<Scalar> values) const {
+  SolveRows(values.data());
+}
+
+template <typename Scalar>
+void Cholesky<Scalar>::SolveBlock(std::span<double> values) const
+  requires std::is_same_v<Scalar, double>
+{
+  SolveRows(reinterpret_cast<BlockRow*>(values.data()));
+}
+
+template class Cholesky<double>;
+template class Cholesky<std::complex<double>>;
 
 bool InvertPositiveDefinite(int size, std::span<double> matrix) {
   Eigen::Map<Eigen::MatrixXd> inverse(matrix.data(), size, size);

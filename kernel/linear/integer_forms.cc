@@ -19,12 +19,6 @@ Form Sum(const Form& a, const Form& b, int64_t times) {
   return sum;
 }
 
-double Evaluate(const Form& form, std::span<const double> values) {
-  double sum = 0;
-  for (const Term& term : form) sum += static_cast<double>(term.coefficient) * values[term.variable];
-  return sum;
-}
-
 Form IntegerEliminator::Substitute(const Form& form) const {
   Form result;
   for (const Term& term : form) {

@@ -23,7 +23,12 @@ using Form = absl::InlinedVector<Term, 2>;
 
 // a + times * b.
 Form Sum(const Form& a, const Form& b, int64_t times = 1);
-double Evaluate(const Form& form, std::span<const double> values);
+
+inline double Evaluate(const Form& form, std::span<const double> values) {
+  double sum = 0;
+  for (const Term& term : form) sum += static_cast<double>(term.coefficient) * values[term.variable];
+  return sum;
+}
 
 // Eliminates one variable for each equation, by steps that neither lose nor add an integer solution.
 class IntegerEliminator {

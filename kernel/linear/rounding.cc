@@ -3,13 +3,15 @@
 #include <Eigen/Core>
 #include <cmath>
 
+#include "kernel/base/parallel.h"
 #include "kernel/base/random.h"
 
 namespace vix {
 namespace {
 
 constexpr double kDecided = 1e-7;  // A variance that is only rounding error.
-constexpr double kSlack = 0.3;     // A form this near its bound will round to it unaided.
+constexpr double kNoShare = 1e-11;
+constexpr double kSlack = 0.3;  // A form this near its bound will round to it unaided.
 
 Eigen::Map<const Eigen::VectorXd> View(std::span<const double> values) {
   return {values.data(), static_cast<Eigen::Index>(values.size())};
@@ -31,10 +33,16 @@ Rounding::Step Rounding::Plan(std::span<const double> covariance, Form form, std
     gain += static_cast<double>(term.coefficient) *
             View(covariance.subspan(static_cast<size_t>(term.variable) * size_, size_));
   }
+  std::vector<std::pair<double, const double*>> shares;
   for (const Step& earlier : steps_) {
     const double share = Evaluate(step.form, earlier.gain);
-    if (std::abs(share) > 1e-12) gain -= share * View(earlier.gain);
+    if (std::abs(share) > kNoShare) shares.emplace_back(share, earlier.gain.data());
   }
+  ParallelChunks(size_, 512, [&](int begin, int end) {
+    for (const auto& [share, earlier] : shares) {
+      gain.segment(begin, end - begin) -= share * Eigen::VectorXd::Map(earlier + begin, end - begin);
+    }
+  });
   const double variance = Evaluate(step.form, step.gain);
   if (variance > kDecided) {
     step.deviation = std::sqrt(variance);

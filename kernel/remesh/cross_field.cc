@@ -12,19 +12,24 @@ namespace {
 constexpr double kQuarter = kPi / 2;
 constexpr double kFixed = 1e7;  // The weight that holds a face to its curve.
 
-// A cross is the unit vector at four times the angle of its arms. A pull is such a vector times a weight.
+// A cross is the unit complex number at four times the angle of its arms.
+using Complex = std::complex<double>;
+Complex CrossAt(double angle) { return {Cos(4 * angle), Sin(4 * angle)}; }
+double AngleOf(Complex cross) { return Atan2(cross.imag(), cross.real()) / 4; }
+
+// For each face, the crosses that it is pulled toward, by weight.
 struct Pulls {
-  std::vector<Vec2> sum;
+  std::vector<Complex> sum;
   std::vector<double> weight;
 
   void Add(int face, double angle, double strength) {
-    sum[face] += strength * UnitVector(4 * angle);
+    sum[face] += strength * CrossAt(angle);
     weight[face] += strength;
   }
 };
 
 Pulls GatherPulls(const HalfEdgeMesh& mesh, const TangentFrames& frames, std::span<const Steering> steering) {
-  Pulls pulls{std::vector<Vec2>(mesh.FaceSlots()), std::vector<double>(mesh.FaceSlots())};
+  Pulls pulls{std::vector<Complex>(mesh.FaceSlots()), std::vector<double>(mesh.FaceSlots())};
   const std::vector<Curvature> curvature = EstimateCurvature(mesh, frames, 10);
   for (int f = 0; f < mesh.FaceSlots(); ++f) {
     const Vec2 deviation = curvature[f].deviation;
@@ -51,41 +56,29 @@ std::vector<double> Stiffness(const HalfEdgeMesh& mesh, const TangentFrames& fra
   return stiffness;
 }
 
-absl::StatusOr<SparseCholesky> Factorize(int size, std::span<const MatrixEntry> entries) {
-  std::optional<SparseCholesky> factor = SparseCholesky::Factorize(size, entries);
-  if (!factor) return absl::FailedPreconditionError("the cross field has no solution");
-  return *std::move(factor);
-}
-
 // Diffuses the crosses over `reach`, and normalises them, `steps` times.
 absl::Status Diffuse(const HalfEdgeMesh& mesh, const TangentFrames& frames, const AngleProblem& problem,
-                     const Pulls& pulls, double reach, int steps, std::vector<Vec2>& crosses) {
-  const auto inertia = [&](int f) { return frames.area[f] / Square(reach) + 1e-9; };
-  std::vector<MatrixEntry> entries;
+                     const Pulls& pulls, double reach, int steps, std::vector<Complex>& crosses) {
+  std::vector<double> inertia(mesh.FaceSlots());
+  std::vector<Entry<Complex>> entries;
   for (int f = 0; f < mesh.FaceSlots(); ++f) {
-    double diagonal = pulls.weight[f] + inertia(f);
-    for (const int h : mesh.Sides(f)) {
-      diagonal += problem.stiffness[EdgeOf(h)];
+    inertia[f] = frames.area[f] / Square(reach) + 1e-9;
+    double diagonal = pulls.weight[f] + inertia[f];
+    for (const int h : mesh.Loop<3>(mesh.Side(f))) {
+      const double stiffness = problem.stiffness[EdgeOf(h)];
+      diagonal += stiffness;
       const int g = mesh.Face(Twin(h));
       if (mesh.OnCurve(h) || g < f) continue;
-      const Vec2 turn = -problem.stiffness[EdgeOf(h)] * UnitVector(4 * (frames.transport[h] + problem.fanning[h]));
-      entries.insert(entries.end(), {{2 * g, 2 * f, turn.x},
-                                     {2 * g, 2 * f + 1, -turn.y},
-                                     {2 * g + 1, 2 * f, turn.y},
-                                     {2 * g + 1, 2 * f + 1, turn.x}});
+      entries.push_back({g, f, -stiffness * CrossAt(frames.transport[h] + problem.fanning[h])});
     }
-    entries.insert(entries.end(), {{2 * f, 2 * f, diagonal}, {2 * f + 1, 2 * f + 1, diagonal}, {2 * f + 1, 2 * f, 0}});
+    entries.push_back({f, f, diagonal});
   }
-  VIX_ASSIGN_OR_RETURN(const SparseCholesky factor, Factorize(2 * mesh.FaceSlots(), entries));
-  std::vector<double> values(factor.size());
+  const std::optional<Cholesky<Complex>> factor = Cholesky<Complex>::Factorize(mesh.FaceSlots(), entries);
+  if (!factor) return absl::FailedPreconditionError("the cross field has no solution");
   for (int step = 0; step < steps; ++step) {
-    for (int i = 0; i < values.size(); ++i)
-      values[i] = pulls.sum[i / 2][i % 2] + inertia(i / 2) * crosses[i / 2][i % 2];
-    factor.Solve(values);
-    for (int f = 0; f < mesh.FaceSlots(); ++f) {
-      const Vec2 cross{values[2 * f], values[2 * f + 1]};
-      if (Length(cross) > 0) crosses[f] = cross / Length(cross);
-    }
+    for (int f = 0; f < mesh.FaceSlots(); ++f) crosses[f] = pulls.sum[f] + inertia[f] * crosses[f];
+    factor->Solve(crosses);
+    for (Complex& cross : crosses) cross *= 1 / (Length(Vec2{cross.real(), cross.imag()}) + 1e-150);
   }
   return absl::OkStatus();
 }
@@ -117,24 +110,23 @@ absl::StatusOr<CrossField> SolveCrossField(const HalfEdgeMesh& mesh, const Tange
 
   // Faint noise gives a start where nothing pulls, as on a sphere.
   Random random(1);
-  std::vector<Vec2> crosses(mesh.FaceSlots());
-  for (Vec2& cross : crosses) cross = 1e-6 * UnitVector(random.Uniform(0, 2 * kPi));
-  VIX_RETURN_IF_ERROR(Diffuse(mesh, frames, problem, pulls, 6 * quad_size, 10, crosses));
-  VIX_RETURN_IF_ERROR(Diffuse(mesh, frames, problem, pulls, 1.5 * quad_size, 30, crosses));
+  std::vector<Complex> crosses(mesh.FaceSlots());
+  for (Complex& cross : crosses) cross = 1e-6 * CrossAt(random.Uniform(0, kQuarter));
+  VIX_RETURN_IF_ERROR(Diffuse(mesh, frames, problem, pulls, 6 * quad_size, 8, crosses));
+  VIX_RETURN_IF_ERROR(Diffuse(mesh, frames, problem, pulls, 1.5 * quad_size, 20, crosses));
 
   CrossField field;
-  for (const Vec2 cross : crosses) field.angle.push_back(Atan2(cross.y, cross.x) / 4);
+  for (const Complex cross : crosses) field.angle.push_back(AngleOf(cross));
   MatchNearestArms(mesh, frames, problem, field);
 
   // With the matchings fixed the angles are a linear problem, in which a pull acts toward its nearest arm.
   problem.weight = pulls.weight;
   problem.target = field.angle;
   for (int f = 0; f < mesh.FaceSlots(); ++f) {
-    const double wish = Atan2(pulls.sum[f].y, pulls.sum[f].x) / 4;
-    const double off = std::remainder(wish - field.angle[f], kQuarter);
+    const double off = std::remainder(AngleOf(pulls.sum[f]) - field.angle[f], kQuarter);
     // Past a point a pull no longer grows with the angle, so a cross that resists it is left near where it is.
     problem.target[f] += problem.weight[f] >= kFixed ? off : Sin(4 * off) / 4;
-    if (problem.weight[f] < kFixed) problem.weight[f] = 1 * problem.weight[f] + 1e-6;
+    problem.weight[f] += 1e-6;
   }
   VIX_RETURN_IF_ERROR(ArrangeSingularities(mesh, frames, problem, quad_size, field));
   return field;

@@ -45,9 +45,9 @@ void SplitEdgesOnMirror(HalfEdgeMesh& quads, int axis) {
 std::vector<int> FinishQuads(HalfEdgeMesh& quads, const FitSurface& surface, bool quickly) {
   SplitEdgesOnMirror(quads, surface.mirror_axis);
   QuadFitter fitter(quads, surface);
-  fitter.Fit(quickly ? 1 : 3);
+  fitter.Fit(quickly ? 1 : 2);
   Rewire(quads, fitter, quickly ? RewireScope::kUnsound : RewireScope::kAll);
-  fitter.Fit(quickly ? 1 : 5);
+  fitter.Fit(quickly ? 1 : 4);
   for (int repair = 0; repair < kMostRepairs; ++repair) {
     const std::vector<int> unsound = FacesBelow(quads, fitter, repair < 2 ? kSound : kAcceptable);
     if (unsound.empty()) break;

@@ -164,7 +164,7 @@ void GridMapSolver::SetTargets(std::span<const Vec2> stretch) {
 void GridMapSolver::Relax() {
   std::vector<Vec2> stretch(elements_.size(), {1, 1});
   SetTargets(stretch);
-  for (int round = 0; round < 12; ++round) {
+  for (int round = 0; round < 6; ++round) {
     const std::vector<double> values = Complete(optimum_, 1);
     ParallelFor(elements_.size(), [&](int f) {
       const std::array<Vec2, 2> jacobian = Jacobian(elements_[f], values);

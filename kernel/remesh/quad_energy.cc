@@ -5,13 +5,14 @@ namespace {
 
 // Each term is linear for small errors, which lets many be exactly zero (flat faces stay flat), and quadratic for large
 // ones. Corners steepen again past kSteepFrom, about 45 degrees off square.
-constexpr double kCornerLinear = 0.4;
+constexpr double kCornerLinear = 0.08;
 constexpr double kCornerSquare = 1.0;
 constexpr double kCornerRounding = 0.03;
 constexpr double kSteepFrom = 0.75, kSteepness = 40;
-constexpr double kSideWeight = 0.15;
-constexpr double kContactLinear = 4.0;
-constexpr double kContactSquare = 40.0;
+constexpr double kTurnedWeight = 25;
+constexpr double kSideWeight = 0.2;
+constexpr double kContactLinear = 2.0;
+constexpr double kContactSquare = 25.0;
 constexpr double kContactRounding = 0.002;
 
 template <bool kLinearize>
@@ -36,6 +37,7 @@ double Evaluate(const QuadCorners& p, const QuadTarget& target, double unit, int
   // A quad that is turning over is judged more and more from the surface's side.
   const Vec3 own = Normalized(Cross(p[2] - p[0], p[3] - p[1]));
   const double turned = 0.4 - Dot(own, target.facing);
+  energy += kTurnedWeight * Square(std::clamp(turned, 0.0, 0.5));
   const Vec3 normal = turned > 0 ? Normalized(own + 3 * turned * target.facing) : own;
   for (int i = 0; i < 4; ++i) {
     const int before = (i + 3) & 3;

@@ -145,8 +145,8 @@ void QuadFitter::Relax(int v) {
     }
     return worst;
   };
-  // The steep part of the energy starts well above kSound, so a low energy vouches for soundness.
-  constexpr double kSurelySound = 3;
+  // A quad below kSound has at least the first energy, so most moves need no check.
+  constexpr double kSurelySound = 0.55, kTangled = 12;
   const auto try_move = [&](const Vec3& move) {
     Vec3 position = start + move;
     if (axis != kNone)
@@ -169,7 +169,7 @@ void QuadFitter::Relax(int v) {
   Vec3 move = 1.5 * equations.Move();
   const double longest = 0.5 * surface_.quad_size;
   if (Length(move) > longest) move = longest * Normalized(move);
-  const bool tangled = energy > 4 * kSurelySound;
+  const bool tangled = energy > kTangled;
   if (!try_move(move) && !try_move(0.4 * move) && tangled) try_move(0.1 * move);
   // No small move unfolds a quad.
   if (tangled) try_move(centroid);

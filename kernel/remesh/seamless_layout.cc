@@ -1,5 +1,7 @@
 #include "kernel/remesh/seamless_layout.h"
 
+#include <map>
+
 #include "kernel/base/disjoint_sets.h"
 #include "kernel/base/portable_math.h"
 #include "kernel/remesh/singularities.h"
@@ -118,6 +120,29 @@ void Eliminate(const std::vector<Form>& equations, SeamlessLayout& layout) {
   }
 }
 
+// All the shifts along one cut, and all the vertices along one curve, are the same but for sign. Naming each value by
+// one variable makes the system's integer part many times smaller.
+void MergeEqualVariables(SeamlessLayout& layout) {
+  std::map<Form, int> representative;
+  std::vector<Form> merged(layout.variables());
+  for (int i = 0; i < layout.variables(); ++i) {
+    Form& form = layout.in_unknowns[i];
+    if (!layout.integer[i]) merged[i] = {{i, 1}};
+    if (form.empty()) continue;
+    const int sign = form[0].coefficient > 0 ? 1 : -1;
+    form = Sum({}, form, sign);
+    merged[i] = {{representative.emplace(form, i).first->second, sign}};
+    if (merged[i][0].variable != i) form.clear();
+  }
+  for (FormPair& corner : layout.corner) {
+    for (Form& coordinate : corner) {
+      Form sum;
+      for (const Term& term : coordinate) sum = Sum(sum, merged[term.variable], term.coefficient);
+      coordinate = std::move(sum);
+    }
+  }
+}
+
 }  // namespace
 
 FormPair Turned(const FormPair& point, int quarters) {
@@ -150,6 +175,7 @@ SeamlessLayout LayOutCharts(const HalfEdgeMesh& mesh, const TangentFrames& frame
   AlignCurves(mesh, frames, field, layout, equations);
   FixOrigins(mesh, layout, equations);
   Eliminate(equations, layout);
+  MergeEqualVariables(layout);
   return layout;
 }
 

@@ -1,5 +1,6 @@
 #include "kernel/remesh/singularities.h"
 
+#include <numeric>
 #include <queue>
 
 #include "absl/container/flat_hash_map.h"
@@ -12,6 +13,12 @@ namespace {
 
 constexpr double kQuarter = kPi / 2;
 constexpr double kWidestCorner = Radians(140), kNarrowestCorner = Radians(50);
+// How far a singularity may be moved from a tip, from a corner, and to its opposite, in quads.
+constexpr double kTipReach = 0.7, kCornerReach = 2.5, kPairReach = 8;
+// The field's energy that a pair must save to stay. It rises while quads are too few for the singularities.
+constexpr double kPairWorth = 0.5;
+constexpr double kQuadsPerSingularity = 9;
+constexpr int kBlock = SparseCholesky::kBlock;
 
 int LeastQuads(const Sector& sector) {
   return sector.whole ? 3 : std::max(1, static_cast<int>(std::ceil(sector.angle / kWidestCorner)));
@@ -44,7 +51,7 @@ class Arranger {
     std::vector<double> step(mesh_.FaceSlots());
     for (int f = 0; f < mesh_.FaceSlots(); ++f) {
       step[f] = problem_.weight[f] * (problem_.target[f] - field_.angle[f]);
-      for (const int h : mesh_.Sides(f)) {
+      for (const int h : mesh_.Loop<3>(mesh_.Side(f))) {
         if (!mesh_.OnCurve(h)) step[f] += Tension(h);
       }
     }
@@ -56,47 +63,68 @@ class Arranger {
   void Legalize() {
     for (int s = 0; s < sectors_.size(); ++s) {
       for (int sign = Excess(s); sign != 0; sign = Excess(s)) {
-        const double reach = (sectors_[s].whole ? 0.7 : 2.5) * quad_size_;
-        std::vector<Path> paths = Paths(s, reach, SparseCholesky::kBlock, true, [&](int other) {
-          return sectors_[other].whole && sign * (sectors_[other].quads - 4) <= 0;
-        });
+        const bool whole = sectors_[s].whole;
+        const std::vector<Path> paths =
+            Paths(s, (whole ? kTipReach : kCornerReach) * quad_size_, kBlock, true,
+                  [&](int other) { return sectors_[other].whole && sign * (sectors_[other].quads - 4) <= 0; });
         if (paths.empty()) break;
-        const std::vector<double> costs = Costs(paths, std::vector<int>(paths.size(), sign));
+        // Tips are many, and their paths short and alike, so an estimate serves.
+        std::vector<double> costs = whole ? std::vector<double>(paths.size()) : Resistances(paths);
+        for (int i = 0; i < paths.size(); ++i) {
+          costs[i] += Slope(paths[i], sign) + (whole ? Square(kQuarter) * static_cast<double>(paths[i].size()) : 0);
+        }
         Pass(paths[std::ranges::min_element(costs) - costs.begin()], sign);
-        SolveAngles();
+        if (!whole) SolveAngles();
       }
     }
+    SolveAngles();
   }
 
-  // Returns whether any pair went.
-  bool CancelPairs() {
+  // Cancels the pairs that save less energy than `worth`. Returns whether any went.
+  bool CancelPairs(double worth) {
     std::vector<Path> paths;
     for (int s = 0; s < sectors_.size(); ++s) {
       if (!sectors_[s].whole || sectors_[s].quads <= 4) continue;
-      for (Path& path : Paths(s, 8 * quad_size_, 2, false,
+      for (Path& path : Paths(s, kPairReach * quad_size_, 2, false,
                               [&](int other) { return sectors_[other].whole && sectors_[other].quads < 4; })) {
         paths.push_back(std::move(path));
       }
     }
-    const std::vector<double> costs = Costs(paths, std::vector<int>(paths.size(), 1));
-    std::vector<std::pair<double, int>> order;
-    for (int i = 0; i < paths.size(); ++i) {
-      if (costs[i] < 0.5) order.emplace_back(costs[i], i);
-    }
-    std::ranges::sort(order);
+    const std::vector<double> resistances = Resistances(paths);
     bool cancelled = false;
-    for (const auto& [cost, i] : order) {
-      const Path& path = paths[i];
-      if (sectors_[sector_of_[path.front()]].quads <= 4 || sectors_[sector_of_[Twin(path.back())]].quads >= 4) continue;
-      if (Slope(path, 1) + curvature_[i] >= 0.5) continue;
-      Pass(path, 1);
+    while (CancelDistantPairs(paths, resistances, worth)) {
       SolveAngles();
       cancelled = true;
     }
     return cancelled;
   }
 
+  int CountSingularities() const {
+    return static_cast<int>(std::ranges::count_if(sectors_, [](const Sector& s) { return s.whole && s.quads != 4; }));
+  }
+
  private:
+  // Cancelling one pair changes what its neighbours save, so only pairs far apart go between two solutions.
+  bool CancelDistantPairs(const std::vector<Path>& paths, const std::vector<double>& resistances, double worth) {
+    std::vector<std::pair<double, int>> order;
+    for (int i = 0; i < paths.size(); ++i) order.emplace_back(Slope(paths[i], 1) + resistances[i], i);
+    std::ranges::sort(order);
+    std::vector<std::pair<Vec3, double>> changed;
+    for (const auto& [cost, i] : order) {
+      if (cost >= worth) break;
+      const int first = paths[i].front(), last = Twin(paths[i].back());
+      if (sectors_[sector_of_[first]].quads <= 4 || sectors_[sector_of_[last]].quads >= 4) continue;
+      const Vec3 &a = mesh_.Position(mesh_.From(first)), &b = mesh_.Position(mesh_.From(last));
+      const Vec3 centre = Lerp(a, b, 0.5);
+      const double reach = 1.5 * Distance(a, b);
+      const auto near = [&](const auto& ball) { return Distance(ball.first, centre) < ball.second + reach; };
+      if (std::ranges::any_of(changed, near)) continue;
+      changed.emplace_back(centre, reach);
+      Pass(paths[i], 1);
+    }
+    return !changed.empty();
+  }
+
   double Tension(int h) const {
     return problem_.stiffness[EdgeOf(h)] * (field_.Jump(mesh_, frames_, h) - problem_.fanning[h]);
   }
@@ -138,11 +166,9 @@ class Arranger {
     return slope;
   }
 
-  // What passing a quad along each path would add to the energy, once the angles have been solved again.
-  std::vector<double> Costs(const std::vector<Path>& paths, const std::vector<int>& signs) {
-    constexpr int kBlock = SparseCholesky::kBlock;
-    std::vector<double> costs(paths.size());
-    curvature_.assign(paths.size(), 0);
+  // Passing a quad along a path adds its slope and its resistance to the energy, once the angles are solved again.
+  std::vector<double> Resistances(const std::vector<Path>& paths) const {
+    std::vector<double> resistances(paths.size());
     ParallelChunks(static_cast<int>(paths.size()), kBlock, [&](int begin, int end) {
       std::vector<double> response(static_cast<size_t>(kBlock) * mesh_.FaceSlots());
       const auto at = [&](int h, int i) -> double& { return response[kBlock * mesh_.Face(h) + i - begin]; };
@@ -155,12 +181,11 @@ class Arranger {
       factor_.SolveBlock(response);
       for (int i = begin; i < end; ++i) {
         for (const int h : paths[i]) {
-          curvature_[i] += Square(kQuarter) * problem_.stiffness[EdgeOf(h)] * (1 - at(Twin(h), i) + at(h, i));
+          resistances[i] += Square(kQuarter) * problem_.stiffness[EdgeOf(h)] * (1 - at(Twin(h), i) + at(h, i));
         }
-        costs[i] = Slope(paths[i], signs[i]) + curvature_[i];
       }
     });
-    return costs;
+    return resistances;
   }
 
   void Pass(const Path& path, int sign) {
@@ -180,7 +205,6 @@ class Arranger {
   CrossField& field_;
   std::vector<Sector> sectors_;
   std::vector<int> sector_of_;  // For each half-edge with a face.
-  std::vector<double> curvature_;
 };
 
 }  // namespace
@@ -221,8 +245,14 @@ absl::Status ArrangeSingularities(const HalfEdgeMesh& mesh, const TangentFrames&
   Arranger arranger(mesh, frames, problem, *std::move(factor), quad_size, field);
   arranger.SolveAngles();
   arranger.Legalize();
-  constexpr int kMostRounds = 3;
-  for (int round = 0; round < kMostRounds && arranger.CancelPairs(); ++round) {
+  const double quads = std::accumulate(frames.area.begin(), frames.area.end(), 0.0) / Square(quad_size);
+  constexpr int kMostRounds = 4;
+  double worth = kPairWorth;
+  for (int round = 0; round < kMostRounds; ++round) {
+    const bool cancelled = arranger.CancelPairs(worth);
+    const bool crowded = kQuadsPerSingularity * arranger.CountSingularities() > quads;
+    if (!cancelled && !crowded) break;
+    if (crowded) worth += 0.7;
   }
   return absl::OkStatus();
 }

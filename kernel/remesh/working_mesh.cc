@@ -11,6 +11,9 @@ constexpr double kLongest = 1.5, kShortest = 0.72;
 constexpr double kTolerance = 0.03;  // Root-mean-square distance from the surface.
 // Creases are held closely. Borders are often ragged, and a field that followed every tooth would be useless.
 constexpr double kCreaseTolerance = 0.04, kBorderTolerance = 0.2;
+// A shape with more detail than its quads can show is held more loosely, up to a point, to bound the work.
+constexpr double kFacesPerQuad = 4;
+constexpr int kMostLoosenings = 3;
 constexpr double kFairQuality = 0.3;  // An edit may leave a triangle below this only if one was worse before.
 constexpr double kCornerTurn = Radians(50);
 
@@ -61,11 +64,10 @@ void SplitLongEdges(HalfEdgeMesh& mesh, double size) {
 
 class Decimator {
  public:
-  Decimator(HalfEdgeMesh& mesh, std::span<const Curve> curves, double size, double looseness)
+  Decimator(HalfEdgeMesh& mesh, std::span<const Curve> curves, double size)
       : mesh_(mesh),
         curves_(curves),
         size_(size),
-        looseness_(looseness),
         origin_(mesh.Position(0)),
         surface_(mesh.VertexSlots()),
         lines_(mesh.VertexSlots()) {
@@ -82,7 +84,9 @@ class Decimator {
     }
   }
 
-  void CollapseShorterThan(double limit) {
+  // `looseness` multiplies the tolerances.
+  void CollapseShorterThan(double limit, double looseness) {
+    looseness_ = looseness;
     for (int h = 0; h < mesh_.HalfEdgeSlots(); h += 2) {
       if (!mesh_.HasEdge(h) || SquaredLength(mesh_.Vector(h)) > Square(limit * size_)) continue;
       const int first = Error(h) <= Error(Twin(h)) ? h : Twin(h);
@@ -132,7 +136,7 @@ class Decimator {
 
   HalfEdgeMesh& mesh_;
   std::span<const Curve> curves_;
-  double size_, looseness_;
+  double size_, looseness_ = 1;
   Vec3 origin_;  // Quadrics lose their digits far from the origin.
   std::vector<Quadric> surface_, lines_;
 };
@@ -167,10 +171,17 @@ void SeparateCurves(HalfEdgeMesh& mesh) {
 
 HalfEdgeMesh Resample(HalfEdgeMesh mesh, std::span<const Curve> curves, double size, double looseness) {
   SplitLongEdges(mesh, size);
-  Decimator decimator(mesh, curves, size, looseness);
-  for (const double share : {0.15, 0.3, 0.5, 0.75, 1.0, 1.0}) {
-    decimator.CollapseShorterThan(share * kShortest);
+  const double most_faces = kFacesPerQuad * mesh.ToFaces<3>().Area() / Square(size);
+  Decimator decimator(mesh, curves, size);
+  const auto decimate = [&](double share) {
+    decimator.CollapseShorterThan(share * kShortest, looseness);
     FlipTowardDelaunay(mesh, size);
+  };
+  for (const double share : {0.2, 0.4, 0.7, 1.0, 1.0}) decimate(share);
+  for (int round = 0; round < kMostLoosenings && mesh.CountFaces() > most_faces; ++round) {
+    looseness *= 1.4;
+    decimate(0.6);
+    decimate(1);
   }
   return mesh.Compacted();
 }
