@@ -1,5 +1,7 @@
 #include "worker/formats/read_model.h"
 
+#include <algorithm>
+
 #include "absl/strings/str_cat.h"
 #include "kernel/base/status_macros.h"
 #include "worker/formats/assimp/assimp_reader.h"
@@ -33,15 +35,24 @@ absl::StatusOr<LoadedModel> Parse(const ModelFiles& files) {
   return ReadWithAssimp(files);
 }
 
-// Instances count each time: a small file can show one mesh a million times.
-absl::Status CheckWhatIsShown(const Scene& scene) {
+absl::Status CheckTransforms(const Scene& scene) {
+  const auto finite = [](const Transform& t) {
+    return InRange(t.x) && InRange(t.y) && InRange(t.z) && InRange(t.origin);
+  };
   const std::vector<Transform> world = WorldTransforms(scene);
   for (int node = 0; node < world.size(); ++node) {
-    const Transform& transform = world[node];
-    if (!(InRange(transform.x) && InRange(transform.y) && InRange(transform.z) && InRange(transform.origin))) {
-      return FaultAt(absl::StrCat("node ", node), "its transform is not finite");
+    if (!finite(world[node])) return FaultAt(absl::StrCat("node ", node), "its transform is not finite");
+  }
+  for (int skin = 0; skin < scene.skins.size(); ++skin) {
+    if (!std::ranges::all_of(scene.skins[skin].inverse_bind, finite)) {
+      return FaultAt(absl::StrCat("skin ", skin), "an inverse bind matrix is not finite");
     }
   }
+  return absl::OkStatus();
+}
+
+// Instances count each time: a small file can show one mesh a million times.
+absl::Status CheckWhatIsShown(const Scene& scene) {
   int64_t triangles = 0, vertices = 0;
   for (const int node : Instances(scene)) {
     const Mesh& mesh = scene.meshes[scene.nodes[node].mesh];
@@ -61,6 +72,7 @@ void MendNames(LoadedModel& model) {
 
 absl::StatusOr<LoadedModel> ParseAndCheck(const ModelFiles& files) {
   VIX_ASSIGN_OR_RETURN(LoadedModel model, Parse(files));
+  VIX_RETURN_IF_ERROR(CheckTransforms(model.scene));
   VIX_RETURN_IF_ERROR(CheckWhatIsShown(model.scene));
   MendNames(model);
   return model;

@@ -199,6 +199,9 @@ TEST_F(GltfReader, NamesThePlaceOfAFault) {
   EXPECT_THAT(RefusalWith("/accessors/0/count", "8"), HasSubstr("accessors[0].count"));
   EXPECT_THAT(RefusalWith("/bufferViews/1/byteOffset", 100), HasSubstr("bufferViews[1]"));
   EXPECT_THAT(RefusalWith("/nodes/0/children/0", 0), HasSubstr("its own ancestor"));
+  EXPECT_THAT(RefusalWith("/nodes", Json::parse(R"([{"children": [1], "scale": [1e30, 1, 1]},
+                                                    {"mesh": 0, "scale": [1e30, 1, 1]}])")),
+              HasSubstr("node 1: its transform is not finite"));
   EXPECT_THAT(RefusalWith("/extensionsRequired/0", "OTHER_bend"), HasSubstr("needs the glTF extension OTHER_bend"));
   EXPECT_THAT(RefusalWith("/meshes/0/primitives/0/mode", 0), HasSubstr("point cloud"));
   EXPECT_THAT(RefusalOf("{\n\"asset\": {}\n\"nodes\": []}"), HasSubstr("line 3"));
