@@ -5,8 +5,13 @@ include(deploy/cmake/toolchain.cmake)
 include(deploy/cmake/components.cmake)
 
 add_subdirectory(kernel)
+add_subdirectory(platform)
 add_subdirectory(proto)
+add_subdirectory(storage)
+add_subdirectory(server)
 add_subdirectory(worker)
+add_subdirectory(client)
+include(deploy/cmake/build_id.cmake)
 
 option(VIX_TESTS "Build the tests and benchmarks" ON)
 if(VIX_TESTS)

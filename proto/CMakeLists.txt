@@ -1,23 +1,49 @@
 find_package(absl REQUIRED)
-find_package(Protobuf REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(PkgConfig REQUIRED)
+find_package(Protobuf REQUIRED GLOBAL)
+find_package(gRPC REQUIRED GLOBAL)
+pkg_check_modules(Regex REQUIRED IMPORTED_TARGET re2)
 
-# Generated headers are system headers, so that warnings and lint leave them alone.
-set(generated "${PROJECT_BINARY_DIR}/generated")
-file(MAKE_DIRECTORY "${generated}")
+# Adds the library TARGET, made of the code that protoc writes for PROTOS, which are relative to the current folder:
+# their messages, or with GRPC their services.
+function(vix_add_protos target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "GRPC" "" "PROTOS")
+  set(generated "${PROJECT_BINARY_DIR}/generated")
+  file(MAKE_DIRECTORY "${generated}")
+  if(arg_GRPC)
+    set(infix grpc.pb)
+    set(generator "--grpc_out=${generated}" "--plugin=protoc-gen-grpc=$<TARGET_FILE:gRPC::grpc_cpp_plugin>")
+  else()
+    set(infix pb)
+    set(generator "--cpp_out=${generated}")
+  endif()
+  list(TRANSFORM arg_PROTOS REPLACE "(.*)proto$" "${generated}/\\1${infix}.cc" OUTPUT_VARIABLE sources)
+  list(TRANSFORM arg_PROTOS REPLACE "(.*)proto$" "${generated}/\\1${infix}.h" OUTPUT_VARIABLE headers)
+  add_custom_command(
+    OUTPUT ${sources} ${headers}
+    COMMAND protobuf::protoc -I . -I "${PROJECT_SOURCE_DIR}/proto" ${generator} ${arg_PROTOS}
+    WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
+    DEPENDS ${arg_PROTOS}
+    COMMENT "Generating ${target}")
+  add_library(${target} STATIC ${sources})
+  # As system headers, they are left alone by warnings and lint.
+  target_include_directories(${target} SYSTEM PUBLIC "${generated}")
+  target_compile_options(${target} PRIVATE -O1 -w)
+endfunction()
 
-file(GLOB protos CONFIGURE_DEPENDS "vix/v1/*.proto")
-set(message_sources "")
-foreach(proto IN LISTS protos)
-  cmake_path(GET proto STEM name)
-  list(APPEND message_sources "${generated}/vix/v1/${name}.pb.cc" "${generated}/vix/v1/${name}.pb.h")
-endforeach()
-add_custom_command(
-  OUTPUT ${message_sources}
-  COMMAND protobuf::protoc -I "${CMAKE_CURRENT_SOURCE_DIR}" "--cpp_out=${generated}" ${protos}
-  DEPENDS ${protos}
-  COMMENT "Generating the messages")
-
-add_library(vix_messages STATIC ${message_sources})
-target_include_directories(vix_messages SYSTEM PUBLIC "${generated}")
-target_compile_options(vix_messages PRIVATE -O1 -w)
+file(GLOB protos CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" "vix/v1/*.proto")
+vix_add_protos(vix_messages PROTOS ${protos})
 target_link_libraries(vix_messages PUBLIC protobuf::libprotobuf)
+
+vix_add_protos(vix_services GRPC PROTOS vix/v1/service.proto)
+target_link_libraries(vix_services PUBLIC vix_messages gRPC::grpc++)
+
+# The messages and what follows from them. It links no gRPC, so the runner can use it.
+file(GLOB sources CONFIGURE_DEPENDS "*.cc" "settings/*.cc")
+add_library(vix_proto STATIC ${sources})
+vix_expose_headers(vix_proto proto)
+target_link_libraries(vix_proto PUBLIC vix_messages vix_platform nlohmann_json::nlohmann_json PRIVATE PkgConfig::Regex)
+
+add_library(vix_rpc STATIC rpc/channel.cc)
+target_link_libraries(vix_rpc PUBLIC vix_proto PRIVATE vix_services)

@@ -23,6 +23,7 @@
 
 #include "absl/status/statusor.h"
 #include "kernel/base/progress.h"
+#include "proto/artefact_names.h"
 
 namespace vix {
 
@@ -48,10 +49,6 @@ struct JobInput {
   // The formats to write, such as "glb" and "obj": sorted, each once, at least one, all listed in the kind's options.
   std::vector<std::string> formats;
 };
-
-// The model in format F is the artefact "vix-result.F". The name of a file that goes beside it starts with the same
-// stem ("vix-result.mtl"), which the client replaces with the stem of the user's output.
-inline constexpr std::string_view kResultStem = "vix-result";
 
 struct Artefact {
   // A name that starts with kResultStem, or the `output` of a setting that asked for it ("thumbnail.png"), or a name

@@ -1,0 +1,195 @@
+#include "client/cli/commands.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <iostream>
+#include <mutex>
+
+#include "client/cli/arguments.h"
+#include "client/cli/report.h"
+#include "client/fetch.h"
+#include "client/submission.h"
+#include "kernel/base/status_macros.h"
+#include "platform/signals.h"
+#include "proto/errors.h"
+
+namespace vix {
+namespace {
+
+enum ExitCode : uint8_t { kDone = 0, kFailed = 1, kWrongCall = 2 };
+
+absl::StatusOr<Connection> ConnectionFor(const Invocation& invocation, Observer& observer) {
+  const char* variable = secure_getenv("VIX_SERVER");
+  const std::string named = invocation.server.empty() && variable != nullptr ? variable : invocation.server;
+  if (named.empty()) {
+    VIX_ASSIGN_OR_RETURN(const PrivateServer server, PrivateServer::FromEnvironment());
+    return Connection(server, observer);
+  }
+  VIX_ASSIGN_OR_RETURN(const Address address, Address::Parse(named));
+  return Connection(address, observer);
+}
+
+// Carries out one invocation. A command returns an exit code once it has reported, and a failure if it has not.
+class Command {
+ public:
+  Command(const Invocation& invocation, Connection connection, Terminal& terminal, Report& report, v1::Job& job)
+      : invocation_(invocation), connection_(std::move(connection)), terminal_(terminal), report_(report), job_(job) {}
+
+  absl::StatusOr<ExitCode> Run() {
+    switch (invocation_.verb) {
+      case Verb::kSubmit:
+        return Submit();
+      case Verb::kJobs:
+        return ListJobs();
+      case Verb::kStatus:
+        return Show(&Channel::GetJob);
+      case Verb::kCancel:
+        return Show(&Channel::CancelJob);
+      case Verb::kWatch:
+        return Watch();
+      case Verb::kFetch:
+        return FetchEarlierJob();
+      case Verb::kWorkers:
+        return ListWorkers();
+      case Verb::kShutdown:
+        return Shutdown();
+      case Verb::kPrint:
+        break;
+    }
+    return absl::InternalError("That is not a command.");
+  }
+
+ private:
+  using JobCall = absl::StatusOr<v1::Job> (Channel::*)(const std::string& id);
+
+  absl::StatusOr<ExitCode> Submit() {
+    *job_.mutable_request() = invocation_.request;
+    VIX_ASSIGN_OR_RETURN(Submission submission, Submission::Prepare(invocation_.request));
+    VIX_RETURN_IF_ERROR(connection_.RequireOwnBuild());
+    CancelOnInterrupt(submission.id());
+    VIX_ASSIGN_OR_RETURN(job_, submission.Send(connection_, terminal_));
+    if (!invocation_.detach) return Deliver();
+    report_.Detached(job_);
+    return Verdict();
+  }
+
+  absl::StatusOr<ExitCode> FetchEarlierJob() {
+    VIX_RETURN_IF_ERROR(Ask(&Channel::GetJob));
+    const auto& formats = job_.request().formats();
+    VIX_RETURN_IF_ERROR(CheckOutputs(invocation_.outputs, {formats.begin(), formats.end()}, ""));
+    return Deliver();
+  }
+
+  absl::StatusOr<ExitCode> Deliver() {
+    VIX_ASSIGN_OR_RETURN(const Fetched fetched, Fetch(connection_, job_, invocation_.outputs, terminal_));
+    {
+      const std::lock_guard uninterrupted(mutex_);
+      VIX_RETURN_IF_ERROR(WriteOutputs(fetched.files, fetched.contents));
+    }
+    report_.Ended(job_, fetched.files);
+    return Verdict();
+  }
+
+  absl::StatusOr<ExitCode> Watch() {
+    job_.set_id(invocation_.id);
+    VIX_RETURN_IF_ERROR(Await(connection_, job_, terminal_));
+    report_.Ended(job_, {});
+    return Verdict();
+  }
+
+  absl::StatusOr<ExitCode> Show(JobCall call) {
+    VIX_RETURN_IF_ERROR(Ask(call));
+    report_.Status(job_);
+    return kDone;
+  }
+
+  absl::StatusOr<ExitCode> ListJobs() {
+    std::vector<v1::Job> jobs;
+    v1::ListJobsRequest request;
+    for (bool more = true; more;) {
+      request.set_page_size(invocation_.limit - static_cast<int>(jobs.size()));
+      VIX_ASSIGN_OR_RETURN(const v1::ListJobsResponse page,
+                           connection_.Call([&](Channel& channel) { return channel.ListJobs(request); }));
+      jobs.insert(jobs.end(), page.jobs().begin(), page.jobs().end());
+      request.set_page_token(page.next_page_token());
+      more = !page.next_page_token().empty() && std::ssize(jobs) < invocation_.limit;
+    }
+    report_.Jobs(jobs);
+    return kDone;
+  }
+
+  absl::StatusOr<ExitCode> ListWorkers() {
+    VIX_ASSIGN_OR_RETURN(const v1::ListWorkersResponse list,
+                         connection_.Call([](Channel& channel) { return channel.ListWorkers(); }));
+    report_.Workers(list);
+    return kDone;
+  }
+
+  absl::StatusOr<ExitCode> Shutdown() {
+    VIX_ASSIGN_OR_RETURN(const bool was_running, connection_.Shutdown(invocation_.drain));
+    report_.Stopped(was_running);
+    return kDone;
+  }
+
+  absl::Status Ask(JobCall call) {
+    VIX_ASSIGN_OR_RETURN(job_, connection_.Call([&](Channel& channel) { return (channel.*call)(invocation_.id); }));
+    return absl::OkStatus();
+  }
+
+  ExitCode Verdict() const { return job_.outcome().has_error() ? kFailed : kDone; }
+
+  void CancelOnInterrupt(const std::string& id) {
+    const std::lock_guard lock(mutex_);
+    own_job_ = id;
+  }
+
+  // Ctrl-C means that the user no longer wants the job. SIGTERM may only mean that a script's time is up.
+  void OnSignal(int signal) {
+    const std::lock_guard lock(mutex_);
+    if (signal == SIGINT && !own_job_.empty()) {
+      const absl::StatusOr<std::unique_ptr<Channel>> channel = Channel::Open(connection_.address());
+      if (channel.ok() && (*channel)->GetServer().ok()) (*channel)->CancelJob(own_job_).IgnoreError();
+    }
+    StopSignals::DieOf(signal);
+  }
+
+  const Invocation& invocation_;
+  Connection connection_;
+  Terminal& terminal_;
+  Report& report_;
+  v1::Job& job_;
+
+  std::mutex mutex_;  // Guards own_job_, and keeps a signal from ending the process while files are half in place.
+  std::string own_job_;
+  StopSignals signals_{[this](int signal) { OnSignal(signal); }};
+};
+
+absl::StatusOr<ExitCode> Run(const absl::StatusOr<Invocation>& invocation, Terminal& terminal, Report& report,
+                             v1::Job& job) {
+  VIX_RETURN_IF_ERROR(invocation.status());
+  if (invocation->verb == Verb::kPrint) {
+    std::cout << invocation->text << std::flush;
+    return kDone;
+  }
+  VIX_ASSIGN_OR_RETURN(Connection connection, ConnectionFor(*invocation, terminal));
+  return Command(*invocation, std::move(connection), terminal, report, job).Run();
+}
+
+}  // namespace
+
+int RunCommandLine(const std::vector<std::string>& arguments) {
+  const absl::StatusOr<Invocation> invocation = ParseArguments(arguments);
+  const bool json = invocation.ok() ? invocation->json : std::ranges::count(arguments, "--json") > 0;
+  Terminal terminal;
+  const std::unique_ptr<Report> report = json ? JsonReport(terminal) : TextReport(terminal);
+
+  v1::Job job;
+  const absl::StatusOr<ExitCode> exit_code = Run(invocation, terminal, *report, job);
+  // A script that could not be given the result must not take it for a success.
+  if (exit_code.ok()) return std::cout.good() ? *exit_code : kFailed;
+  const v1::Error error = ToError(exit_code.status());
+  report->Failed(error, job);
+  return error.code() == v1::ERROR_CODE_BAD_REQUEST ? kWrongCall : kFailed;
+}
+
+}  // namespace vix

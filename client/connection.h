@@ -1,0 +1,60 @@
+#pragma once
+
+#include <chrono>
+#include <memory>
+#include <optional>
+#include <type_traits>
+
+#include "client/observer.h"
+#include "client/private_server.h"
+#include "proto/rpc/channel.h"
+
+namespace vix {
+
+// A way to the server that outlasts the server's restarts. It connects on first use. For one thread at a time.
+class Connection {
+ public:
+  Connection(Address address, Observer& observer) : address_(std::move(address)), observer_(observer) {}
+  // Starts the private server whenever it is not running.
+  Connection(const PrivateServer& server, Observer& observer)
+      : address_(server.address()), private_server_(server), observer_(observer) {}
+
+  const Address& address() const { return address_; }
+
+  // Returns call(channel), a Status or a StatusOr. If the server goes away, this waits for it and calls again, so
+  // `call` must be safe to repeat.
+  template <typename Function>
+  std::invoke_result_t<Function, Channel&> Call(const Function& call) {
+    std::invoke_result_t<Function, Channel&> result;
+    const absl::Status status = Persist([&](Channel& channel) { return StatusOf(result = call(channel)); });
+    if (!status.ok()) return status;
+    return result;
+  }
+
+  // Replaces a private server of another build, once its running jobs have ended. The new one takes over the queue.
+  absl::Status RequireOwnBuild();
+
+  // Returns once the server has stopped, or false if there was none. Never starts one.
+  absl::StatusOr<bool> Shutdown(bool drain);
+
+ private:
+  static absl::Status StatusOf(const absl::Status& status) { return status; }
+  template <typename Value>
+  static absl::Status StatusOf(const absl::StatusOr<Value>& result) {
+    return result.status();
+  }
+
+  absl::Status Persist(absl::FunctionRef<absl::Status(Channel&)> call);
+  absl::Status Connect();
+  absl::Status Greet();
+  absl::Status Stop(bool drain);
+
+  Address address_;
+  std::optional<PrivateServer> private_server_;
+  Observer& observer_;
+  std::unique_ptr<Channel> channel_;  // Null unless the server answered.
+  v1::Server server_;                 // The last that answered.
+  bool started_server_ = false;
+};
+
+}  // namespace vix

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+
+#include "client/connection.h"
+
+namespace vix {
+
+// A request and the user's files that go with it.
+class Submission {
+ public:
+  // Each file of `request` is named by its path. Fails with kInvalidArgument if one can't be read.
+  static absl::StatusOr<Submission> Prepare(v1::JobRequest request);
+
+  // The job's id, known before the server has it.
+  const std::string& id() const { return submission_.job_id(); }
+  const v1::JobRequest& request() const { return submission_.request(); }
+
+  // Gives the server whatever it asks for, until it accepts the job.
+  absl::StatusOr<v1::Job> Send(Connection& connection, Observer& observer);
+
+  // Adds a file that the source refers to. Only a file inside the source's folder is ever read, or a model from a
+  // stranger could name any of the user's. Another counts as absent, with a warning.
+  void AddDependency(const std::string& name);
+
+ private:
+  absl::StatusOr<v1::Digest> Register(const std::filesystem::path& path);
+  absl::Status Upload(Channel& channel, const v1::Digest& digest) const;
+
+  v1::SubmitRequest submission_;
+  std::filesystem::path folder_;
+  std::map<std::string, std::filesystem::path> path_of_sha256_;
+};
+
+}  // namespace vix

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <string_view>
+
+namespace vix {
+
+// The model in format F is the artefact "vix-result.F". The name of a file that goes beside it starts with the same
+// stem ("vix-result.mtl"), which the client replaces with the stem of the user's output.
+inline constexpr std::string_view kResultStem = "vix-result";
+
+}  // namespace vix

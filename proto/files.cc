@@ -1,0 +1,45 @@
+#include "proto/files.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <tuple>
+
+#include "absl/strings/ascii.h"
+#include "proto/settings/schema.h"
+
+namespace vix {
+
+v1::Digest ToProto(const Digest& digest) {
+  v1::Digest message;
+  message.set_sha256(digest.sha256);
+  message.set_size(digest.size);
+  return message;
+}
+
+Digest FromProto(const v1::Digest& digest) { return {digest.sha256(), digest.size()}; }
+
+std::vector<v1::File*> NamedFiles(v1::JobRequest& request) {
+  std::vector<v1::File*> files;
+  if (request.has_settings()) files = FilesIn(*request.mutable_settings());
+  files.insert(files.begin(), request.mutable_source());
+  return files;
+}
+
+std::vector<Digest> InputsOf(v1::JobRequest request) {
+  std::vector<Digest> inputs;
+  for (const v1::File* file : NamedFiles(request)) inputs.push_back(FromProto(file->digest()));
+  for (const v1::Dependency& dependency : request.dependencies()) {
+    if (dependency.has_digest()) inputs.push_back(FromProto(dependency.digest()));
+  }
+  std::ranges::sort(inputs, {}, [](const Digest& digest) { return std::tie(digest.sha256, digest.size); });
+  inputs.erase(std::unique(inputs.begin(), inputs.end()), inputs.end());
+  return inputs;
+}
+
+std::string ExtensionOf(const std::string& path) {
+  std::string extension = std::filesystem::path(path).extension();
+  extension.erase(0, 1);
+  return std::ranges::all_of(extension, absl::ascii_isalnum) ? absl::AsciiStrToLower(extension) : "";
+}
+
+}  // namespace vix

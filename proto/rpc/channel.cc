@@ -1,0 +1,200 @@
+#include "proto/rpc/channel.h"
+
+#include <grpcpp/create_channel.h>
+
+#include <chrono>
+#include <functional>
+
+#include "kernel/base/status_macros.h"
+#include "proto/files.h"
+#include "proto/rpc/keepalive.h"
+#include "vix/v1/service.grpc.pb.h"
+
+namespace vix {
+namespace {
+
+// GetServer does no work, so a server that takes this long over it is not going to answer.
+constexpr std::chrono::seconds kGreetingDeadline(10);
+
+// A resumed upload may find that another took its place, or that the part which the server kept was damaged.
+constexpr int kUploadTries = 3;
+
+// One RPC to `address`.
+class Call {
+ public:
+  explicit Call(const Address& address, const std::stop_token& stop = {})
+      : address_(address), stop_(stop), cancel_(stop, [this] { context_.TryCancel(); }) {}
+
+  grpc::ClientContext* context() { return &context_; }
+
+  absl::Status Finish(const grpc::Status& status) const {
+    // A server that shuts down cancels its calls.
+    const bool lost = status.error_code() == grpc::UNAVAILABLE || status.error_code() == grpc::DEADLINE_EXCEEDED ||
+                      (status.error_code() == grpc::CANCELLED && !stop_.stop_requested());
+    if (lost) return absl::UnavailableError("No server answers at " + address_.ToString() + ".");
+    return {static_cast<absl::StatusCode>(status.error_code()), status.error_message()};
+  }
+
+  template <typename Stub, typename Request, typename Response>
+  absl::StatusOr<Response> Unary(Stub& stub,
+                                 grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&, Response*),
+                                 const Request& request) {
+    Response response;
+    VIX_RETURN_IF_ERROR(Finish((stub.*method)(&context_, request, &response)));
+    return response;
+  }
+
+  template <typename Response>
+  absl::Status ReadAll(std::unique_ptr<grpc::ClientReader<Response>> stream,
+                       std::type_identity_t<absl::FunctionRef<absl::Status(const Response&)>> take) {
+    Response response;
+    absl::Status taken;
+    while (taken.ok() && stream->Read(&response)) taken = take(response);
+    if (!taken.ok()) context_.TryCancel();
+    taken.Update(Finish(stream->Finish()));
+    return taken;
+  }
+
+ private:
+  const Address& address_;
+  std::stop_token stop_;
+  grpc::ClientContext context_;
+  std::stop_callback<std::function<void()>> cancel_;
+};
+
+template <typename Request>
+Request About(const std::string& id) {
+  Request request;
+  request.set_id(id);
+  return request;
+}
+
+}  // namespace
+
+struct Channel::Stubs {
+  explicit Stubs(const std::shared_ptr<grpc::Channel>& channel)
+      : jobs(channel), blobs(channel), admin(channel), dispatch(channel) {}
+
+  v1::Jobs::Stub jobs;
+  v1::Blobs::Stub blobs;
+  v1::Admin::Stub admin;
+  v1::Dispatch::Stub dispatch;
+};
+
+absl::StatusOr<std::unique_ptr<Channel>> Channel::Open(const Address& address) {
+  absl::StatusOr<Route> route = Route::To(address);
+  if (!route.ok()) return absl::UnavailableError("No server answers at " + address.ToString() + ".");
+  return std::unique_ptr<Channel>(new Channel(address, *std::move(route)));
+}
+
+Channel::Channel(Address address, Route route) : address_(std::move(address)), route_(std::move(route)) {
+  grpc::ChannelArguments arguments;
+  // Otherwise a new channel would inherit an old one's back-off.
+  arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
+  arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
+  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, kPingIntervalMs);
+  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, kPingTimeoutMs);
+  arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
+  stubs_ = std::make_unique<Stubs>(
+      grpc::CreateCustomChannel(route_.target(), grpc::InsecureChannelCredentials(), arguments));
+}
+
+Channel::~Channel() = default;
+
+absl::StatusOr<v1::SubmitResponse> Channel::Submit(const v1::SubmitRequest& request) {
+  return Call(address_).Unary(stubs_->jobs, &v1::Jobs::Stub::Submit, request);
+}
+
+absl::StatusOr<v1::Job> Channel::GetJob(const std::string& id) {
+  return Call(address_).Unary(stubs_->jobs, &v1::Jobs::Stub::GetJob, About<v1::GetJobRequest>(id));
+}
+
+absl::Status Channel::WatchJob(const std::string& id, absl::FunctionRef<void(const v1::Job&)> see) {
+  Call call(address_);
+  return call.ReadAll(stubs_->jobs.WatchJob(call.context(), About<v1::WatchJobRequest>(id)), [&](const v1::Job& job) {
+    see(job);
+    return absl::OkStatus();
+  });
+}
+
+absl::StatusOr<v1::ListJobsResponse> Channel::ListJobs(const v1::ListJobsRequest& request) {
+  return Call(address_).Unary(stubs_->jobs, &v1::Jobs::Stub::ListJobs, request);
+}
+
+absl::StatusOr<v1::Job> Channel::CancelJob(const std::string& id) {
+  return Call(address_).Unary(stubs_->jobs, &v1::Jobs::Stub::CancelJob, About<v1::CancelJobRequest>(id));
+}
+
+absl::Status Channel::Upload(const Digest& digest, const File& file, int64_t offset, const std::stop_token& stop) {
+  v1::QueryUploadRequest query;
+  *query.mutable_digest() = ToProto(digest);
+  for (int tries = 1;; ++tries) {
+    VIX_ASSIGN_OR_RETURN(const v1::UploadState state,
+                         Call(address_, stop).Unary(stubs_->blobs, &v1::Blobs::Stub::QueryUpload, query));
+    if (state.complete()) return absl::OkStatus();
+    absl::Status sent = UploadFrom(state.offset(), digest, file, offset, stop);
+    const bool may_pass = state.offset() > 0 && (absl::IsAborted(sent) || absl::IsDataLoss(sent));
+    if (!may_pass || tries == kUploadTries) return sent;
+  }
+}
+
+absl::Status Channel::UploadFrom(int64_t start, const Digest& digest, const File& file, int64_t offset,
+                                 const std::stop_token& stop) {
+  Call call(address_, stop);
+  v1::UploadState state;
+  const auto stream = stubs_->blobs.Upload(call.context(), &state);
+  v1::UploadRequest message;
+  *message.mutable_digest() = ToProto(digest);
+  message.set_offset(start);
+  bool open = stream->Write(message);
+  message.Clear();
+  absl::Status read = file.Read({offset + start, digest.size - start}, [&](std::string_view chunk) {
+    message.set_data(chunk.data(), chunk.size());
+    open = open && stream->Write(message);
+    return open ? absl::OkStatus() : absl::AbortedError("The server closed the upload.");
+  });
+  stream->WritesDone();
+  VIX_RETURN_IF_ERROR(call.Finish(stream->Finish()));
+  return read;
+}
+
+absl::Status Channel::Download(const v1::DownloadRequest& request, ChunkSink sink, const std::stop_token& stop) {
+  Call call(address_, stop);
+  return call.ReadAll(stubs_->blobs.Download(call.context(), request),
+                      [&](const v1::DownloadResponse& chunk) { return sink(chunk.data()); });
+}
+
+absl::StatusOr<v1::Server> Channel::GetServer() {
+  Call call(address_);
+  call.context()->set_deadline(std::chrono::system_clock::now() + kGreetingDeadline);
+  return call.Unary(stubs_->admin, &v1::Admin::Stub::GetServer, v1::GetServerRequest());
+}
+
+absl::StatusOr<v1::ListWorkersResponse> Channel::ListWorkers() {
+  return Call(address_).Unary(stubs_->admin, &v1::Admin::Stub::ListWorkers, v1::ListWorkersRequest());
+}
+
+absl::Status Channel::Shutdown(bool drain) {
+  v1::ShutdownRequest request;
+  request.set_drain(drain);
+  return Call(address_).Unary(stubs_->admin, &v1::Admin::Stub::Shutdown, request).status();
+}
+
+absl::Status Channel::Attend(const v1::Worker& worker, absl::FunctionRef<void(const v1::Order&)> obey,
+                             const std::stop_token& stop) {
+  Call call(address_, stop);
+  return call.ReadAll(stubs_->dispatch.Attend(call.context(), worker), [&](const v1::Order& order) {
+    obey(order);
+    return absl::OkStatus();
+  });
+}
+
+absl::Status Channel::Report(const v1::ReportRequest& request, const std::stop_token& stop) {
+  return Call(address_, stop).Unary(stubs_->dispatch, &v1::Dispatch::Stub::Report, request).status();
+}
+
+absl::Status Channel::Complete(const v1::CompleteRequest& request, const std::stop_token& stop) {
+  return Call(address_, stop).Unary(stubs_->dispatch, &v1::Dispatch::Stub::Complete, request).status();
+}
+
+}  // namespace vix

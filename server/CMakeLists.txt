@@ -1,0 +1,13 @@
+find_package(CLI11 REQUIRED)
+find_package(spdlog REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS "*.cc")
+list(FILTER sources EXCLUDE REGEX "/main.cc$")
+add_library(vix_server STATIC ${sources})
+vix_expose_headers(vix_server server)
+target_link_libraries(vix_server
+  PUBLIC vix_build_id vix_proto vix_storage spdlog::spdlog
+  PRIVATE vix_services gRPC::grpc++_reflection)
+
+add_executable(vixserver main.cc)
+target_link_libraries(vixserver PRIVATE vix_server CLI11::CLI11)

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <chrono>
+#include <optional>
+#include <vector>
+
+#include "platform/address.h"
+#include "platform/process.h"
+
+namespace vix {
+
+// The server's own workers. They end with this object, and with the thread that calls Replenish.
+class WorkerPool {
+ public:
+  WorkerPool(int size, Address server) : server_(std::move(server)), slots_(size) {}
+
+  // Starts a worker in place of each that has ended or never began.
+  absl::Status Replenish();
+
+ private:
+  struct Slot {
+    std::optional<Process> process;
+    std::chrono::steady_clock::time_point next_start;
+  };
+
+  Address server_;
+  std::vector<Slot> slots_;
+};
+
+}  // namespace vix

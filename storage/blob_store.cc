@@ -1,0 +1,124 @@
+#include "storage/blob_store.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <chrono>
+#include <optional>
+
+#include "absl/strings/str_cat.h"
+#include "kernel/base/status_macros.h"
+
+namespace vix {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr char kIncoming[] = "incoming";
+constexpr std::chrono::hours kAbandonedAfter(24);
+
+std::string NameOf(const Digest& digest) { return absl::StrCat(digest.sha256, "-", digest.size); }
+
+// Whether `path` still leads to `file`.
+bool IsAt(const File& file, const fs::path& path) {
+  struct stat opened = {};
+  struct stat named = {};
+  return fstat(file.descriptor(), &opened) == 0 && stat(path.c_str(), &named) == 0 && opened.st_ino == named.st_ino;
+}
+
+// Opens a partial blob for one upload alone, unless another holds it.
+std::optional<File> Claim(const fs::path& path, int flags) {
+  absl::StatusOr<File> file = File::Open(path, O_RDWR | flags);
+  // The upload that held the lock may have made it a blob since it was opened.
+  if (!file.ok() || !file->TryLock() || !IsAt(*file, path)) return std::nullopt;
+  return *std::move(file);
+}
+
+}  // namespace
+
+absl::Status BlobUpload::Append(std::string_view bytes) {
+  if (std::ssize(bytes) > digest_.size - received_) {
+    return absl::InvalidArgumentError("The upload is longer than its digest says.");
+  }
+  absl::Status written = file_.Write(bytes);
+  if (written.ok()) {
+    received_ += std::ssize(bytes);
+  } else {
+    unlink(path_.c_str());  // On a full disk, the room is worth more than resuming.
+  }
+  return written;
+}
+
+absl::Status BlobUpload::Commit() && {
+  VIX_ASSIGN_OR_RETURN(const Digest actual, DigestOf(file_));
+  if (actual != digest_) {
+    unlink(path_.c_str());
+    return absl::DataLossError("The upload does not match its digest.");
+  }
+  VIX_RETURN_IF_ERROR(file_.Sync());
+  const fs::path shelf = destination_.parent_path();
+  if (mkdir(shelf.c_str(), 0777) == 0) VIX_RETURN_IF_ERROR(SyncFolder(shelf.parent_path()));
+  VIX_RETURN_IF_ERROR(Rename(path_, destination_));
+  return SyncFolder(shelf);
+}
+
+absl::StatusOr<BlobStore> BlobStore::Open(const fs::path& folder) {
+  VIX_RETURN_IF_ERROR(MakeFolders(folder / kIncoming));
+  std::error_code ignored;  // What can't be swept only takes up room.
+  for (const fs::directory_entry& partial : fs::directory_iterator(folder / kIncoming, ignored)) {
+    if (partial.last_write_time(ignored) < fs::file_time_type::clock::now() - kAbandonedAfter)
+      fs::remove(partial, ignored);
+  }
+  return BlobStore(folder);
+}
+
+bool BlobStore::Has(const Digest& digest) const {
+  struct stat facts = {};
+  return stat(PathOf(digest).c_str(), &facts) == 0 && facts.st_size == digest.size;
+}
+
+absl::StatusOr<File> BlobStore::OpenVerified(const Digest& digest) const {
+  const fs::path path = PathOf(digest);
+  absl::StatusOr<File> file = File::OpenToRead(path);
+  if (absl::IsNotFound(file.status()))
+    return absl::DataLossError(absl::StrCat("The blob ", NameOf(digest), " is missing."));
+  VIX_RETURN_IF_ERROR(file.status());
+  if (const absl::StatusOr<Digest> actual = DigestOf(*file); actual.ok() && *actual == digest) return file;
+  if (IsAt(*file, path)) unlink(path.c_str());  // Unless a sound copy has replaced it meanwhile.
+  return absl::DataLossError(absl::StrCat("The blob ", NameOf(digest), " was damaged."));
+}
+
+int64_t BlobStore::ResumeOffset(const Digest& digest) const {
+  const std::optional<File> partial = Claim(PartialPathOf(digest), 0);
+  return partial ? std::min(partial->Size().value_or(0), digest.size) : 0;
+}
+
+absl::StatusOr<BlobUpload> BlobStore::BeginUpload(const Digest& digest, int64_t offset) const {
+  if (offset < 0 || offset > digest.size) return absl::InvalidArgumentError("The offset lies outside the blob.");
+  BlobUpload upload;
+  upload.digest_ = digest;
+  upload.path_ = PartialPathOf(digest);
+  upload.destination_ = PathOf(digest);
+  upload.received_ = offset;
+
+  std::optional<File> partial = Claim(upload.path_, O_CREAT);
+  if (offset > (partial ? partial->Size().value_or(0) : 0)) {
+    return absl::AbortedError("The upload can't resume from there. Ask for its offset again.");
+  }
+  if (partial) {
+    upload.file_ = *std::move(partial);
+  } else {
+    // Waiting for the other upload would put this one at the mercy of a stalled client.
+    upload.path_ += "." + RandomId();
+    VIX_ASSIGN_OR_RETURN(upload.file_, File::Open(upload.path_, O_RDWR | O_CREAT | O_EXCL));
+  }
+  VIX_RETURN_IF_ERROR(upload.file_.Resize(offset));
+  return upload;
+}
+
+fs::path BlobStore::PathOf(const Digest& digest) const { return folder_ / digest.sha256.substr(0, 2) / NameOf(digest); }
+
+fs::path BlobStore::PartialPathOf(const Digest& digest) const { return folder_ / kIncoming / NameOf(digest); }
+
+}  // namespace vix

@@ -1,0 +1,20 @@
+#include "worker/jobs/retopo.h"
+#include "worker/runner/runner.h"
+
+namespace vix {
+namespace {
+
+absl::StatusOr<JobResult> RunJob(const v1::Settings& settings, const JobInput& input, Progress& progress) {
+  switch (settings.job_case()) {
+    case v1::Settings::kRetopo:
+      return RunRetopo(settings.retopo(), input, progress);
+    case v1::Settings::JOB_NOT_SET:
+      break;
+  }
+  return absl::InternalError("The settings name no kind of job.");
+}
+
+}  // namespace
+}  // namespace vix
+
+int main() { return vix::RunTask(vix::RunJob); }

@@ -1,0 +1,124 @@
+#include "worker/runner/runner.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <iostream>
+#include <new>
+
+#include "absl/strings/str_cat.h"
+#include "kernel/base/parallel.h"
+#include "kernel/base/status_macros.h"
+#include "platform/process.h"
+#include "platform/text.h"
+#include "proto/build_id.h"
+#include "proto/errors.h"
+#include "proto/files.h"
+#include "vix/v1/task.pb.h"
+#include "worker/formats/scan.h"
+#include "worker/runner/descriptors.h"
+#include "worker/runner/result.h"
+
+namespace vix {
+namespace {
+
+// Ends the process if the worker has gone, by SIGPIPE.
+void Send(const File& events, const v1::RunnerEvent& event) {
+  const auto size = static_cast<uint32_t>(event.ByteSizeLong());
+  std::string frame(reinterpret_cast<const char*>(&size), sizeof size);
+  event.AppendToString(&frame);
+  events.Write(frame).IgnoreError();
+}
+
+// Mapped for the rest of the process's life.
+absl::StatusOr<std::string_view> MapBlobs() {
+  const File blobs(kRunnerBlobs, "the job's inputs");
+  VIX_ASSIGN_OR_RETURN(const int64_t size, blobs.Size());
+  if (size == 0) return std::string_view();
+  const void* start = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, blobs.descriptor(), 0);
+  if (start == MAP_FAILED) return SystemError("map", "the job's inputs");
+  return std::string_view(static_cast<const char*>(start), size);
+}
+
+absl::StatusOr<JobInput> GatherInput(const v1::RunnerInput& given) {
+  VIX_ASSIGN_OR_RETURN(const std::string_view blobs, MapBlobs());
+  const auto contents = [&](const v1::Digest& digest) {
+    return blobs.substr(given.offsets().at(digest.sha256()), digest.size());
+  };
+  v1::JobRequest request = given.task().request();
+  JobInput input = {.source = {request.source().name(), contents(request.source().digest())},
+                    .source_extension = given.task().source_extension(),
+                    .formats = {request.formats().begin(), request.formats().end()}};
+  for (const v1::Dependency& dependency : request.dependencies()) {
+    if (dependency.has_digest()) input.dependencies[dependency.name()] = contents(dependency.digest());
+  }
+  for (const v1::File* file : NamedFiles(request)) {
+    if (file != &request.source()) input.setting_files[file->name()] = contents(file->digest());
+  }
+  return input;
+}
+
+absl::StatusOr<v1::Result> Perform(const v1::RunnerInput& given, JobFunction run_job, Progress& progress) {
+  VIX_ASSIGN_OR_RETURN(const JobInput input, GatherInput(given));
+  const v1::JobRequest& request = given.task().request();
+  if (!request.has_settings()) return PackScan(ScanReferences(input.source.bytes), input.source.name);
+
+  absl::StatusOr<JobResult> result;
+  WithThreads(request.run().threads(), [&] { result = run_job(request.settings(), input, progress); });
+  VIX_RETURN_IF_ERROR(result.status());
+  return PackResult(*result, input.formats, File(kRunnerArtefacts, "the job's artefacts"));
+}
+
+v1::Outcome Attempt(const v1::RunnerInput& given, JobFunction run_job, Progress& progress) {
+  // A rebuild replaces this program under a running worker, and its results must not go under the old build's keys.
+  if (given.task().results_id() != ResultsId()) {
+    return FailedOutcome(MakeError(v1::ERROR_CODE_BUILD_CHANGED,
+                                   "Vix was rebuilt or upgraded while its server ran. "
+                                   "Restart the server, and submit the job again."));
+  }
+  try {
+    absl::StatusOr<v1::Result> result = Perform(given, run_job, progress);
+    if (!result.ok()) return FailedOutcome(JobError(result.status()));
+    v1::Outcome outcome;
+    *outcome.mutable_result() = *std::move(result);
+    return outcome;
+  } catch (const std::bad_alloc&) {
+    return FailedOutcome(
+        MakeError(v1::ERROR_CODE_MEMORY_LIMIT, absl::StrCat("The job on ", given.task().request().source().name(),
+                                                            " asked for more memory than the host would give.")));
+  }
+}
+
+}  // namespace
+
+int RunTask(JobFunction run_job) {
+  DieWithParent();
+  v1::RunnerInput given;
+  if (lseek(kRunnerBlobs, 0, SEEK_SET) != 0 || !given.ParseFromFileDescriptor(kRunnerInput)) {
+    std::cerr << "vixworker starts this program, once for each job. To run a job, use vixclient.\n";
+    return 2;
+  }
+
+  const File events(kRunnerEvents, "the worker's pipe");
+  const auto report = [&](const std::string& stage, double done) {
+    v1::RunnerEvent event;
+    event.mutable_progress()->set_stage(ToUtf8(stage));
+    event.mutable_progress()->set_done(done);
+    Send(events, event);
+  };
+  report("start", 0);  // This also notices a worker that died before DieWithParent.
+  Progress progress(report);
+
+  v1::RunnerEvent last;
+  v1::Outcome& outcome = *last.mutable_outcome() = Attempt(given, run_job, progress);
+  for (const StageTime& time : progress.Finish()) {
+    v1::StageTime& stage = *outcome.add_stages();
+    stage.set_name(ToUtf8(time.name));
+    stage.set_seconds(time.seconds);
+  }
+  outcome.set_peak_memory_bytes(PeakMemory(getpid()));
+  Send(events, last);
+  return 0;
+}
+
+}  // namespace vix
