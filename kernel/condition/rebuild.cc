@@ -42,12 +42,13 @@ constexpr double kFacingReach = 0.007;  // How far past its nearest point the so
 constexpr double kBorderReach = 0.02;
 
 // In quads.
-constexpr double kMostFalseArea = 1;        // Of all the surface that the source has no side for.
+constexpr double kMostFalseArea = 1.5;      // Of all the surface that the source has no side for.
 constexpr double kMostFalseAreaIfTorn = 5;  // Keeping a torn piece would leave a hole, which is worse.
 constexpr double kLeastRegionArea = 4;
 
-constexpr int kMostAttempts = 4;
-constexpr int kCheckSamples = 20'000;
+constexpr int kMostAttempts = 5;
+constexpr double kCheckSamplesPerQuad = 3, kMostCheckSamples = 60'000;
+constexpr double kCrumbArea = 6;  // In square spacings: what one point of the lattice leaves off a sharp corner.
 
 WrapOptions ChooseOptions(const Box& bounds, const Scale& scale, int simplification) {
   const double fine = FineRadius(scale);
@@ -98,7 +99,9 @@ std::vector<double> FalseAreas(const TriangleMesh& wrapped, const TriangleTree& 
 
   const TriangleTree borders = EdgeTree(open, LoneHalfEdges(HalfEdgesByEdge(open)));
   const TriangleTree open_tree(std::move(open));
-  const std::vector<SurfaceSample> samples = SampleSurface(wrapped, kCheckSamples);
+  const double quads = wrapped.Area() / Square(scale.quad);
+  const double count = std::ceil(std::min(kCheckSamplesPerQuad * quads, kMostCheckSamples));
+  const std::vector<SurfaceSample> samples = SampleSurface(wrapped, static_cast<int>(count));
   std::vector<int> blamed(samples.size(), kNone);
   ParallelFor(samples.size(), [&](int i) {
     const Vec3& p = samples[i].position;
@@ -111,30 +114,36 @@ std::vector<double> FalseAreas(const TriangleMesh& wrapped, const TriangleTree& 
     }
     if (const auto culprit = open_tree.ClosestWithin(p, reach)) blamed[i] = piece_of[culprit->face];
   });
-  const double each = wrapped.Area() / Square(scale.quad) / kCheckSamples;
   for (const int piece : blamed) {
-    if (piece != kNone) areas[piece] += each;
+    if (piece != kNone) areas[piece] += quads / count;
   }
   return areas;
 }
 
-// Marks the worst pieces as sheets until the false area of the rest is harmless. Returns whether it marked any.
+// Returns false if the false area is harmless. If not, marks the worst pieces as sheets, and enough of them that the
+// next attempt is not left on the brink.
 bool MarkSheets(std::span<const Piece> group, const std::vector<double>& false_areas, std::vector<bool>& is_sheet) {
   std::vector<int> order(group.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, {}, [&](int i) { return false_areas[i]; });
-  bool marked = false;
-  double total = 0;
-  for (const int i : order) {
-    if (group[i].torn ? false_areas[i] <= kMostFalseAreaIfTorn : (total += false_areas[i]) <= kMostFalseArea) continue;
-    is_sheet[i] = marked = true;
-  }
-  return marked;
+  const auto worst_beyond = [&](double allowed) {
+    std::vector<int> worst;
+    double total = 0;
+    for (const int i : order) {
+      if (!group[i].torn) total += false_areas[i];
+      if (group[i].torn ? false_areas[i] > kMostFalseAreaIfTorn : total > allowed) worst.push_back(i);
+    }
+    return worst;
+  };
+  if (worst_beyond(kMostFalseArea).empty()) return false;
+  for (const int i : worst_beyond(kMostFalseArea / 3)) is_sheet[i] = true;
+  return true;
 }
 
 std::vector<Piece> Finish(Wrapping wrapping, const TriangleTree& source, const Scale& scale, double spacing) {
   std::vector<Piece> solids;
   for (TriangleMesh& mesh : SplitIntoPieces(Settle(std::move(wrapping), source, spacing))) {
+    if (mesh.Area() < kCrumbArea * Square(spacing)) continue;
     TransferRegions(mesh, source, kLeastRegionArea * Square(scale.quad));
     solids.push_back(MakePiece(std::move(mesh)));
     solids.back().rebuilt = true;

@@ -24,6 +24,7 @@ constexpr double kMostShareARound = 0.7;  // Of the vertices, cheapest first.
 constexpr int kThresholdSamples = 1000;
 constexpr double kCloseEnough = 1.04, kLeastProgress = 0.005;
 constexpr int kCellsAlong = 4;
+constexpr int kMostFacesInOneCell = 10'000;  // On a mesh this coarse, the cells' walls would lock most edges.
 
 constexpr int Next(int h) { return NextInFace<3>(h); }
 constexpr int Previous(int h) { return PreviousInFace<3>(h); }
@@ -44,7 +45,8 @@ class Reducer {
   void Run(int target_faces) {
     Random random(1);
     for (int faces = static_cast<int>(mesh_.faces.size()); faces > kCloseEnough * target_faces;) {
-      const Buckets cells = SortIntoCells({random.Uniform(), random.Uniform(), random.Uniform()});
+      const Buckets cells = SortIntoCells(faces > kMostFacesInOneCell ? kCellsAlong : 0,
+                                          {random.Uniform(), random.Uniform(), random.Uniform()});
       const double share = std::min(kMostShareARound, 1.5 * (faces - target_faces) / faces);
       const double threshold = CostAtShare(cells.items, share, random);
       const int removed =
@@ -97,9 +99,9 @@ class Reducer {
   }
 
   // Lists the vertices that remain, and frees those whose neighbours are all in their own cell.
-  Buckets SortIntoCells(const Vec3& shift) {
+  Buckets SortIntoCells(int cells_along, const Vec3& shift) {
     constexpr int kSide = kCellsAlong + 1;
-    const double scale = kCellsAlong / bounds_.Diagonal();
+    const double scale = cells_along / bounds_.Diagonal();
     std::vector<int8_t> cell_of(leaving_.size(), kNone);
     const auto place = [&](int vertex) {
       if (leaving_[vertex] == kNone) return;

@@ -74,7 +74,9 @@ Mask StopAtHoles(const TriangleMesh& soup, const Lattice& lattice, double spanni
   return Flood(lattice, std::move(reached));
 }
 
-double Interpolate(const Lattice& lattice, const std::vector<float>& field, const Vec3& p) {
+// `p` is in spacings from the origin.
+double Interpolate(const Lattice& lattice, const std::vector<float>& field, Vec3 p) {
+  p = Max({}, Min(p, {lattice.size[0] - 2.0, lattice.size[1] - 2.0, lattice.size[2] - 2.0}));
   const int x = static_cast<int>(p.x), y = static_cast<int>(p.y), z = static_cast<int>(p.z);
   const auto mix = [](double a, double b, double t) { return a + t * (b - a); };
   const auto along_x = [&](int dy, int dz) {
@@ -118,7 +120,8 @@ Wrapping Wrap(const TriangleTree& soup, const WrapOptions& options) {
   const auto in_spacings = [&](double length) { return static_cast<float>(std::max(length / options.spacing, 1.0)); };
   const float closing = in_spacings(options.closing), sealing = in_spacings(options.sealing);
   const float plugging = in_spacings(options.plugging), half = in_spacings(options.thickness / 2);
-  const float reach = std::max({closing, sealing, plugging}) + half;
+  // The outermost balls stand up to a spacing past their least radius, and must know of the growth.
+  const float reach = std::max({closing + 1, sealing, plugging}) + half;
   const Lattice lattice = Lattice::Around(soup.mesh().Bounds(), options.spacing, static_cast<int>(reach) + 3);
 
   std::vector<float> solid = FindSolid(soup, lattice, reach + 0.5F, sealing, options.spanning, half + 0.5F);
@@ -126,6 +129,7 @@ Wrapping Wrap(const TriangleTree& soup, const WrapOptions& options) {
   ParallelFor(solid.size(), [&](int i) { solid[i] -= growth[i]; }, kChunk);
 
   std::vector<float> closed = SweepBalls(lattice, solid, Flood(lattice, Above(solid, closing)), 1);
+  ParallelFor(solid.size(), [&](int i) { closed[i] = std::min(closed[i], solid[i]); }, kChunk);
   RemoveBridges(lattice, solid, static_cast<int>(kLargestBridge * closing * closing * closing), closed);
   PlugTunnels(lattice, plugging, closed);
 
