@@ -115,7 +115,8 @@ absl::StatusOr<CrossField> SolveCrossField(const HalfEdgeMesh& mesh, const Tange
   VIX_RETURN_IF_ERROR(Diffuse(mesh, frames, problem, pulls, 6 * quad_size, 8, crosses));
   VIX_RETURN_IF_ERROR(Diffuse(mesh, frames, problem, pulls, 1.5 * quad_size, 20, crosses));
 
-  CrossField field;
+  CrossField field{.steered = std::vector<double>(mesh.FaceSlots())};
+  for (const Steering& wish : wishes.steering) field.steered[wish.face] += wish.weight;
   for (const Complex cross : crosses) field.angle.push_back(AngleOf(cross));
   MatchNearestArms(mesh, frames, problem, field);
 

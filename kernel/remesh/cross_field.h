@@ -14,6 +14,7 @@ struct CrossField {
   std::vector<double> angle;  // For each face, of one arm of its cross.
   // For each half-edge, the quarter turns from that arm on its own face to that arm on its twin's.
   std::vector<int> matching;
+  std::vector<double> steered;  // For each face, the weight of the wishes on it.
 
   // How far the cross turns on crossing `h`.
   double Jump(const HalfEdgeMesh& mesh, const TangentFrames& frames, int h) const;

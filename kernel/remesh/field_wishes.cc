@@ -8,7 +8,7 @@
 namespace vix {
 namespace {
 
-constexpr double kGuideWidth = 1.2;   // In quads, to either side.
+constexpr double kGuideWidth = 1.6;   // In quads, to either side.
 constexpr double kGuideWeight = 10;   // Of one sample at strength 1, on the face under it.
 constexpr double kOwnPiece = 0.25;    // In quads. A sample farther away lies on another piece.
 constexpr int kDensitySmoothing = 8;  // Rounds. Quads cannot change size in one step.

@@ -47,7 +47,8 @@ std::vector<int> FinishQuads(HalfEdgeMesh& quads, const FitSurface& surface, boo
   QuadFitter fitter(quads, surface);
   fitter.Fit(quickly ? 1 : 2);
   Rewire(quads, fitter, quickly ? RewireScope::kUnsound : RewireScope::kAll);
-  fitter.Fit(quickly ? 1 : 4);
+  // Few quads are quick to fit, and gain most by it.
+  fitter.Fit(quickly ? 1 : surface.IsCoarse() ? 10 : 4);
   for (int repair = 0; repair < kMostRepairs; ++repair) {
     const std::vector<int> unsound = FacesBelow(quads, fitter, repair < 2 ? kSound : kAcceptable);
     if (unsound.empty()) break;

@@ -11,7 +11,8 @@ namespace {
 constexpr int kMostUnknowns = 5000;
 
 // A quad of the wrong length is better than one askew, so an error along an arm weighs less than one across it.
-double ArmWeight(int coordinate, int arm) { return coordinate == arm ? 0.15 : 1; }
+constexpr double kLengthWeight = 0.15;
+constexpr double kMostFirmness = 12;
 
 void MergeEntries(std::vector<MatrixEntry>& entries) {
   std::ranges::stable_sort(entries, {}, [](const MatrixEntry& entry) { return std::pair(entry.row, entry.column); });
@@ -28,6 +29,10 @@ void MergeEntries(std::vector<MatrixEntry>& entries) {
 
 }  // namespace
 
+double GridMapSolver::Element::ArmWeight(int coordinate, int arm) const {
+  return coordinate == arm ? kLengthWeight : firmness;
+}
+
 GridMapSolver::GridMapSolver(const HalfEdgeMesh& mesh, const TangentFrames& frames, const CrossField& field,
                              std::span<const Vec2> sizes)
     : mesh_(&mesh), layout_(LayOutCharts(mesh, frames, field)), elements_(mesh.FaceSlots()) {
@@ -36,6 +41,7 @@ GridMapSolver::GridMapSolver(const HalfEdgeMesh& mesh, const TangentFrames& fram
     Element& element = elements_[f];
     element.corners = mesh.Loop<3>(mesh.Side(f));
     element.size = sizes[f];
+    element.firmness = std::min<double>(1 + field.steered[f], kMostFirmness);
     // A triangle with next to no area is treated as a thin one, which keeps the matrix well conditioned.
     double area = std::max(frames.area[f], 1e-9 * sizes[f].x * sizes[f].y);
     const Vec2 unturn = UnitVector(-field.angle[f]);
@@ -79,7 +85,8 @@ absl::Status GridMapSolver::Factorize() {
       for (int k = 0; k < 9; ++k) {
         const Vec2 a = element.gradient[k / 3], b = element.gradient[k % 3];
         add(layout_.corner[element.corners[k / 3]][c], layout_.corner[element.corners[k % 3]][c],
-            element.weight * Square(element.size[c]) * (ArmWeight(c, 0) * a.x * b.x + ArmWeight(c, 1) * a.y * b.y));
+            element.weight * Square(element.size[c]) *
+                (element.ArmWeight(c, 0) * a.x * b.x + element.ArmWeight(c, 1) * a.y * b.y));
       }
     }
   }
@@ -137,7 +144,7 @@ void GridMapSolver::SetTargets(std::span<const Vec2> stretch) {
   for (int f = 0; f < elements_.size(); ++f) {
     const Element& element = elements_[f];
     for (int c = 0; c < 2; ++c) {
-      const double pull = element.weight * element.size[c] * ArmWeight(c, c) * stretch[f][c];
+      const double pull = element.weight * element.size[c] * kLengthWeight * stretch[f][c];
       for (int i = 0; i < 3; ++i) {
         for (const Term& term : layout_.corner[element.corners[i]][c]) {
           right_side_[term.variable] += pull * element.gradient[i][c] * static_cast<double>(term.coefficient);
@@ -221,17 +228,21 @@ std::vector<double> GridMapSolver::ScaledOptimum(double scale) const {
 
 // Rounding scatters the count and the harm, so trials are spread about the scale that the last ones point to.
 std::vector<double> GridMapSolver::BestRounding(double quads, double slack) const {
-  constexpr int kLeastRounds = 2, kMostRounds = 6, kTrials = 6;
-  constexpr double kSpread = 0.004, kDither = 0.12;
+  constexpr int kLeastRounds = 2, kTrials = 6, kMostPlans = 3;
+  constexpr double kSpread = 0.004;
+  // For each round. A plain shape has few roundings near its optimum, and must look farther to meet a count.
+  constexpr std::array kDither{0.0, 0.12, 0.25, 0.4, 0.6, 0.9, 0.9, 1.2};
   const auto rescale = [&](double cells) { return std::sqrt(std::clamp(quads / std::max(cells, 1.0), 0.2, 5.0)); };
   double scale = rescale(Cover(Complete(optimum_, 1)).cells), planned_scale = scale;
   Rounding rounding(covariance_, ScaledOptimum(scale), bounds_);
 
+  int plans = 1;
   std::vector<double> best;
   double least_cost = kInfinity, best_miss = kInfinity;
-  for (int round = 0; round < kLeastRounds || (round < kMostRounds && best_miss > 0); ++round) {
+  for (int round = 0; round < kLeastRounds || (round < kDither.size() && best_miss > 0); ++round) {
     // Which bounds bind depends on the scale.
     if (std::abs(scale / planned_scale - 1) > 0.12) {
+      if (++plans > kMostPlans) break;
       planned_scale = scale;
       rounding = Rounding(covariance_, ScaledOptimum(scale), bounds_);
     }
@@ -241,8 +252,8 @@ std::vector<double> GridMapSolver::BestRounding(double quads, double slack) cons
         kTrials,
         [&](int i) {
           const double trial_scale = scale * (1 + kSpread * (i - (kTrials - 1) / 2.0));
-          const double dither = kDither * std::min(round, 3);
-          values[i] = Complete(rounding.Round(ScaledOptimum(trial_scale), dither, kTrials * round + i), trial_scale);
+          values[i] =
+              Complete(rounding.Round(ScaledOptimum(trial_scale), kDither[round], kTrials * round + i), trial_scale);
           coverage[i] = Cover(values[i]);
         },
         1);
@@ -255,7 +266,7 @@ std::vector<double> GridMapSolver::BestRounding(double quads, double slack) cons
       std::tie(least_cost, best_miss) = std::pair(cost, miss);
       best = std::move(values[i]);
     }
-    scale *= std::max(rescale(cells), 0.8);
+    scale *= std::max(rescale(cells), 0.7);
   }
   return best;
 }

@@ -37,7 +37,10 @@ class GridMapSolver {
     std::array<int, 3> corners;
     std::array<Vec2, 3> gradient;  // Of each corner's hat function, along the cross's arms.
     Vec2 size;
-    double weight;
+    double weight;    // Its area, in quads.
+    double firmness;  // How much more a turn away from the cross costs here than elsewhere.
+
+    double ArmWeight(int coordinate, int arm) const;
   };
   struct Coverage {
     double cells = 0, harm = 0;

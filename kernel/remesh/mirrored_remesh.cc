@@ -29,6 +29,11 @@ RemeshOptions ForHalf(const RemeshOptions& options, const MirrorFrame& frame) {
     sample.position[axis] *= -1;
     sample.direction[axis] *= -1;
   }
+  if (options.nearest_source) {
+    half.nearest_source = [&options, &frame](const Vec3& local) {
+      return frame.ToLocal(options.nearest_source(frame.ToWorld(local)));
+    };
+  }
   if (options.density) {
     half.density = [&options, &frame](const Vec3& local) {
       return std::max(options.density(frame.ToWorld(local)), options.density(frame.Reflect(frame.ToWorld(local))));

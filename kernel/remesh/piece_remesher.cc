@@ -15,6 +15,8 @@ namespace {
 constexpr double kLeastQuads = 20;
 // Past this count the field is solved more coarsely than the quads: it has no finer detail to give.
 constexpr double kFieldQuads = 5000;
+// Past this multiple of the count, the shape itself needs the quads, and asking for fewer is no use.
+constexpr double kOutOfReach = 1.25;
 constexpr double kPreviewCoarseness = 1.8;
 
 std::vector<Landmark> Landmarks(const HalfEdgeMesh& mesh) {
@@ -73,7 +75,7 @@ PieceRemesher::Draft PieceRemesher::DraftFromGrid(const GridMapSolver& solver, d
     RemoveDoublets(draft.quads);
     const double excess = draft.quads.CountFaces() - quads;
     if (attempt == 0 || std::abs(excess) < std::abs(best.quads.CountFaces() - quads)) best = std::move(draft);
-    if (std::abs(excess) <= slack) break;
+    if (std::abs(excess) <= slack || map.cells > kOutOfReach * cells) break;
     cells = std::max(0.5 * cells, std::min(cells, map.cells + slack) - excess);
   }
   return best;
@@ -106,7 +108,8 @@ Remeshed PieceRemesher::Finish(Draft draft) const {
     }
     result.stages.push_back(DrawMesh("grid", quads));
   }
-  const FitSurface surface{tree_, curves_, landmarks_, quad_size_, options_.mirror_axis};
+  FitSurface surface{tree_, curves_, landmarks_, quad_size_, options_.far, nullptr, options_.mirror_axis};
+  if (rebuilt_ && surface.IsCoarse()) surface.nearest_source = options_.nearest_source;
   for (const int f : FinishQuads(quads, surface, options_.preview)) result.unsound_regions.push_back(quads.Region(f));
   for (int f = 0; rebuilt_ && f < quads.FaceSlots(); ++f) {
     if (quads.HasFace(f)) quads.SetRegion(f, tree_.mesh().Region(tree_.Closest(quads.Centre(f)).face));
@@ -139,7 +142,7 @@ absl::StatusOr<Remeshed> PieceRemesher::Build(const Budget& budget, Progress& pr
     drafted = draft.quads.CountFaces();
     // Rewiring changes the count too. An unsound result gets another rounding, by asking for a little more.
     const double shortfall = budget.quads - consider(std::move(draft)) + 0.25 * budget.slack;
-    if (Flaws(*best, budget) == std::pair<size_t, double>()) break;
+    if (Flaws(*best, budget) == std::pair<size_t, double>() || drafted > kOutOfReach * budget.quads + 10) break;
     cells = std::max(0.5 * cells, cells + shortfall);
     drafted += shortfall;
   }

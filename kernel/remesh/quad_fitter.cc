@@ -54,6 +54,8 @@ double QuadFitter::SideLength(int h) const {
   return mean + 0.1 * (surface_.quad_size - mean);
 }
 
+double QuadFitter::Urgency(double distance) const { return std::min(1 + Square(Square(distance / surface_.far)), 5.0); }
+
 void QuadFitter::AimAtCurve(int side, int h, const QuadCorners& p, QuadTarget& target) const {
   const double weight = 1.0 * std::max(0.3, Length(mesh_.Vector(h)) / surface_.quad_size) * (mesh_.IsBorder(h) ? 2 : 1);
   for (const double t : {kGauss, 1 - kGauss}) {
@@ -66,6 +68,16 @@ void QuadFitter::AimAtCurve(int side, int h, const QuadCorners& p, QuadTarget& t
     target.contacts.push_back(contact);
     contact.normal = Cross(nearest.tangent, contact.normal);
     target.contacts.push_back(contact);
+  }
+}
+
+// A stand-in spans the source's gaps. Where that takes a quad noticeably far, it is drawn back.
+void QuadFitter::AimAtSource(const QuadCorners& p, double weight, QuadTarget& target) const {
+  const double allowed = 1.4 * surface_.far;
+  for (const auto& blend : {Blend(0.5, 0.5), Blend(0.1, 0.1), Blend(0.9, 0.1), Blend(0.9, 0.9), Blend(0.1, 0.9)}) {
+    const Vec3 point = Blended(p, blend), gap = point - surface_.nearest_source(point);
+    if (Length(gap) <= allowed) continue;
+    target.contacts.push_back({blend, point - gap + allowed * Normalized(gap), Normalized(gap), 20 * weight});
   }
 }
 
@@ -88,8 +100,8 @@ void QuadFitter::Aim(int f) {
     const Vec3 normal = Normalized(surface_.tree.mesh().AreaVector(nearest.face));
     // Off the edge of a face, the distance grows along the way to it.
     const bool off = nearest.distance > 1e-4 * surface_.quad_size;
-    target.contacts.push_back(
-        {blend, nearest.position, off ? (point - nearest.position) / nearest.distance : normal, weight});
+    target.contacts.push_back({blend, nearest.position, off ? (point - nearest.position) / nearest.distance : normal,
+                               weight * Urgency(nearest.distance)});
     normals += normal;
   }
   target.facing = Normalized(normals + 1e-3 * facing);
@@ -100,10 +112,12 @@ void QuadFitter::Aim(int f) {
     if (mesh_.OnCurve(h)) AimAtCurve(side, h, p, target);
     ++side;
   }
+  if (surface_.nearest_source) AimAtSource(p, weight, target);
   if (state.landmark == kNone) return;
   const Vec3& landmark = surface_.landmarks[state.landmark].position;
   const std::array<double, 4> blend = NearestBlend(p, landmark);
-  target.contacts.push_back({blend, landmark, Normalized(Blended(p, blend) - landmark), 0.15});
+  const Vec3 gap = Blended(p, blend) - landmark;
+  target.contacts.push_back({blend, landmark, Normalized(gap), 0.15 * Urgency(Length(gap))});
 }
 
 void QuadFitter::Relax(int v) {

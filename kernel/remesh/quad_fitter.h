@@ -1,6 +1,7 @@
 // Moves the vertices of a quad mesh to square its corners and to lay its faces, not its vertices, on a surface.
 #pragma once
 
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -21,8 +22,14 @@ struct FitSurface {
   std::span<const Curve> curves;
   std::span<const Landmark> landmarks;
   double quad_size = 1;
+  double far = kInfinity;  // A distance from the surface that a user would notice. Larger ones weigh more.
+  // The nearest point of the source, where the surface is only a stand-in for it; otherwise absent.
+  std::function<Vec3(const Vec3&)> nearest_source;
   // Border vertices whose coordinate on this axis is 0 keep it, and all others stay above 0.
   int mirror_axis = kNone;
+
+  // Whether quads are so large that they may well leave the surface noticeably.
+  bool IsCoarse() const { return quad_size > 4 * far; }
 };
 
 // Below this Soundness a quad needs mending, and no move takes one there from above.
@@ -55,6 +62,8 @@ class QuadFitter {
  private:
   std::vector<std::vector<int>> IndependentSets() const;
   void AssignLandmarks();
+  double Urgency(double distance) const;
+  void AimAtSource(const QuadCorners& p, double weight, QuadTarget& target) const;
   double SideLength(int h) const;
   void AimAtCurve(int side, int h, const QuadCorners& p, QuadTarget& target) const;
 

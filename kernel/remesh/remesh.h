@@ -17,7 +17,9 @@ struct RemeshOptions {
   int quads = 5000;
   double adaptivity = 0.5;
   double feature_angle = 35;
-  double least_crease_span = 0;  // In quads.
+  double least_crease_span = 0;                     // In quads.
+  double far = kInfinity;                           // A distance from the surface that a user would notice.
+  std::function<Vec3(const Vec3&)> nearest_source;  // For rebuilt pieces; may be absent.
   std::vector<Segment> seams;
   std::vector<GuideSample> guides;
   std::function<double(const Vec3&)> density;  // Relative; may be absent. Called from many threads.

@@ -111,18 +111,23 @@ class Retopologizer {
     VIX_ASSIGN_OR_RETURN(
         const ConditionedSurface surface,
         Condition(source_.soup, {options.quads, rung.simplification, source_.part_of_region}, progress_));
+    VIX_RETURN_IF_ERROR(progress_.Begin("measure", 0.2));
+    if (!measured_source_) measured_source_.emplace(source_.soup);
     const double quad_size = std::sqrt(surface.mesh.Area() / options.quads);
     const ProjectedGuides guides =
         options.guides.empty() ? ProjectedGuides{}
                                : ProjectGuides(options.guides, TriangleTree(surface.mesh), kGuideSpacing * quad_size);
-    RemeshOptions remesh{.quads = options.quads,
-                         .adaptivity = options.adaptivity,
-                         .feature_angle = options.feature_angle,
-                         .least_crease_span = rung.least_crease_span,
-                         .seams = source_.seams,
-                         .guides = guides.samples,
-                         .preview = options.preview,
-                         .draw_stages = options.draw_stages};
+    RemeshOptions remesh{
+        .quads = options.quads,
+        .adaptivity = options.adaptivity,
+        .feature_angle = options.feature_angle,
+        .least_crease_span = rung.least_crease_span,
+        .far = 0.5 * kGoodDistance * measured_source_->diagonal(),
+        .nearest_source = [this](const Vec3& point) { return measured_source_->tree().Closest(point).position; },
+        .seams = source_.seams,
+        .guides = guides.samples,
+        .preview = options.preview,
+        .draw_stages = options.draw_stages};
     if (soup_tree_) remesh.density = [this](const Vec3& point) { return DensityAt(point); };
     VIX_ASSIGN_OR_RETURN(Remeshed remeshed, options.symmetry
                                                 ? RemeshMirrored(surface, *options.symmetry, remesh, progress_)
@@ -145,7 +150,6 @@ class Retopologizer {
   }
 
   void Measure(const RetopoOptions& options, const ProjectedGuides& guides, Retopology& result) {
-    if (!measured_source_) measured_source_.emplace(source_.soup);
     const SourceSurface& source = *measured_source_;
     result.quality = MeasureQuads(result.mesh);
     result.distance = MeasureDistance(source, result.mesh);

@@ -18,6 +18,10 @@ constexpr double kTipReach = 0.7, kCornerReach = 2.5, kPairReach = 8;
 // The field's energy that a pair must save to stay. It rises while quads are too few for the singularities.
 constexpr double kPairWorth = 0.5;
 constexpr double kQuadsPerSingularity = 9;
+// Of a step in the logarithm of the wanted size: its least slope for each quad, how far it is followed in quads, and
+// how much of it may be left unmade.
+constexpr double kUnmadeStep = 0.2;
+constexpr double kLeastSteepness = 0.04, kStepReach = 3;
 constexpr int kBlock = SparseCholesky::kBlock;
 
 int LeastQuads(const Sector& sector) {
@@ -99,11 +103,67 @@ class Arranger {
     return cancelled;
   }
 
+  // A field bends to fan its rows out, but a step in size takes pairs of singularities, which add rows. They never pay
+  // for themselves in energy, so they are put wherever much of a step is left unmade. Returns whether any was.
+  bool AddPairsAcrossSteps() {
+    std::vector<std::pair<double, Path>> steps;
+    for (int h = 0; h < mesh_.HalfEdgeSlots(); ++h) {
+      if (Steepness(h) < kLeastSteepness || h != SteepestSpoke(mesh_.From(h), 1)) continue;
+      Path path = PathAcrossStep(h);
+      if (Slope(path, -1) < -2 * kQuarter * kUnmadeStep) steps.emplace_back(Slope(path, -1), std::move(path));
+    }
+    std::ranges::sort(steps);
+    std::vector<Vec3> taken;
+    for (const Sector& sector : sectors_) {
+      if (sector.whole && sector.quads != 4) taken.push_back(mesh_.Position(mesh_.From(sector.corners[0])));
+    }
+    const size_t before = taken.size();
+    for (const auto& [slope, path] : steps) {
+      const Vec3 &a = mesh_.Position(mesh_.From(path.front())), &b = mesh_.Position(mesh_.To(path.back()));
+      bool free = sectors_[sector_of_[path.front()]].whole && sectors_[sector_of_[Twin(path.back())]].whole;
+      // New pairs keep farther apart, as their effect on each other is not yet solved for.
+      for (size_t i = 0; i < taken.size() && free; ++i) {
+        free = std::min(Distance(taken[i], a), Distance(taken[i], b)) > (i < before ? 0.7 : 2.0) * Distance(a, b);
+      }
+      if (!free) continue;
+      Pass(path, -1);
+      taken.insert(taken.end(), {a, b});
+    }
+    SolveAngles();
+    return taken.size() > before;
+  }
+
   int CountSingularities() const {
     return static_cast<int>(std::ranges::count_if(sectors_, [](const Sector& s) { return s.whole && s.quads != 4; }));
   }
 
  private:
+  // How fast the logarithm of the wanted size falls along a half-edge, for each quad of length.
+  double Steepness(int h) const {
+    const double fall = problem_.fanning[h] * problem_.stiffness[EdgeOf(h)];
+    return fall == 0 ? 0 : fall * quad_size_ / Length(mesh_.Vector(h));
+  }
+
+  int SteepestSpoke(int v, int sign) const {
+    return std::ranges::max(mesh_.Spokes(v), {}, [&](int h) { return sign * Steepness(h); });
+  }
+
+  // Through `middle`, from the side of the large quads to that of the small.
+  Path PathAcrossStep(int middle) const {
+    Path path{Twin(middle)};
+    for (const int sign : {-1, 1}) {
+      for (double length = 0; length < kStepReach * quad_size_; length += Length(mesh_.Vector(path.back()))) {
+        const int h = SteepestSpoke(mesh_.To(path.back()), sign);
+        if (sign * Steepness(h) < Steepness(middle) / 4) break;
+        path.push_back(h);
+      }
+      if (sign > 0) break;
+      std::ranges::reverse(path);
+      for (int& h : path) h = Twin(h);
+    }
+    return path;
+  }
+
   // Cancelling one pair changes what its neighbours save, so only pairs far apart go between two solutions.
   bool CancelDistantPairs(const std::vector<Path>& paths, const std::vector<double>& resistances, double worth) {
     std::vector<std::pair<double, int>> order;
@@ -253,6 +313,8 @@ absl::Status ArrangeSingularities(const HalfEdgeMesh& mesh, const TangentFrames&
     const bool crowded = kQuadsPerSingularity * arranger.CountSingularities() > quads;
     if (!cancelled && !crowded) break;
     if (crowded) worth += 0.7;
+  }
+  for (int round = 0; round < kMostRounds && arranger.AddPairsAcrossSteps(); ++round) {
   }
   return absl::OkStatus();
 }

@@ -26,7 +26,8 @@ struct AngleProblem {
 };
 
 // Moves singularities out of sectors that cannot hold them, such as an acute corner with no quad or a tip with two;
-// cancels opposite pairs that save less energy than they are worth; and solves for the angles again.
+// cancels opposite pairs that save less energy than they are worth; adds pairs where the wanted size steps; and solves
+// for the angles again.
 absl::Status ArrangeSingularities(const HalfEdgeMesh& mesh, const TangentFrames& frames, const AngleProblem& problem,
                                   double quad_size, CrossField& field);
 
