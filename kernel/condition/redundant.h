@@ -7,8 +7,12 @@
 
 namespace vix {
 
-// Picks small pieces that would not be missed, because nearly all that shows of them is within `gap` of pieces that
-// stay: buttons, straps, cards in a heap of cards. A torn piece is picked at any size if little of it shows.
+// Picks the pieces of at most `most_area` that would not be missed, because nearly all that shows of them is within
+// `gap` of pieces that stay: buttons, straps, cards in a heap of cards.
 std::vector<bool> FindRedundantPieces(std::span<const Piece> pieces, const Scale& scale, double gap, double most_area);
+
+// Picks the torn pieces of which little shows, such as a wall across the inside of a dress. To keep one would leave a
+// border that the source lacks.
+std::vector<bool> FindExpendableTears(std::span<const Piece> pieces, const Scale& scale);
 
 }  // namespace vix

@@ -154,10 +154,11 @@ int RestoreLostParts(std::vector<Piece>& pieces, std::vector<Piece> removed, con
 int RemoveRedundant(std::vector<Piece>& pieces, const Scale& scale, const ConditionOptions& options) {
   const bool pressed =
       options.simplification > 0 || (IsCrowded(pieces, options) && !IsMostlyHardSurface(pieces, scale));
+  const int tears = RemovePieces(pieces, FindExpendableTears(pieces, scale), options.part_of_region);
+  if (!pressed) return tears;
   const auto [gap, quads] = kRedundancy[options.simplification];
-  const double most_area = pressed ? quads * Square(scale.quad) : 0;
-  return RemovePieces(pieces, FindRedundantPieces(pieces, scale, gap * FineRadius(scale), most_area),
-                      options.part_of_region);
+  std::vector<bool> redundant = FindRedundantPieces(pieces, scale, gap * FineRadius(scale), quads * Square(scale.quad));
+  return tears + RemovePieces(pieces, std::move(redundant), options.part_of_region);
 }
 
 }  // namespace
