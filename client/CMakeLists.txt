@@ -7,6 +7,26 @@ vix_expose_headers(vix_client client)
 target_link_libraries(vix_client PUBLIC vix_rpc PRIVATE vix_build_id CLI11::CLI11)
 
 add_executable(vixclient cli/main.cc)
-target_link_libraries(vixclient PRIVATE vix_client)
+vix_expose_headers(vixclient client)
 # The client starts these, so it is no use without them.
 add_dependencies(vixclient vixserver vixworker vixrunner)
+
+# Loading gRPC's fifty shared libraries takes half the time of a cache hit, so the client links their archives where
+# the system has them. OpenSSL stays shared, for its security updates.
+find_library(VIX_GRPC_ARCHIVE libgrpc++.a)
+if(VIX_GRPC_ARCHIVE)
+  find_package(OpenSSL REQUIRED)
+  pkg_check_modules(Rpc REQUIRED QUIET grpc++ protobuf)
+  list(REMOVE_ITEM Rpc_LIBRARIES ssl crypto rt pthread)
+  list(REMOVE_DUPLICATES Rpc_LIBRARIES)
+  list(JOIN Rpc_LIBRARIES ",-l" archives)
+  # By file, since the targets would bring the shared libraries with them.
+  foreach(library vix_client vix_rpc vix_proto vix_services vix_messages vix_platform vix_build_id)
+    target_link_libraries(vixclient PRIVATE "$<TARGET_FILE:${library}>")
+    add_dependencies(vixclient ${library})
+  endforeach()
+  target_link_libraries(vixclient PRIVATE "-Wl,-Bstatic,--start-group,-l${archives},--end-group,-Bdynamic" OpenSSL::SSL)
+  target_link_options(vixclient PRIVATE -static-libstdc++ -static-libgcc LINKER:--gc-sections)
+else()
+  target_link_libraries(vixclient PRIVATE vix_client)
+endif()

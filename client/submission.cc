@@ -71,15 +71,13 @@ void Submission::AddDependency(const std::string& name) {
 
   if (name.find('\0') != std::string::npos) return;
   // With links followed, since one inside the folder may lead out of it.
-  std::error_code error;
-  const fs::path path = fs::weakly_canonical(folder_ / name, error);
-  if (error) return;
-  if (!IsInside(path, folder_)) {
+  std::error_code absent;
+  const fs::path path = fs::canonical(folder_ / name, absent);
+  if (!IsInside(absent ? (folder_ / name).lexically_normal() : path, folder_)) {
     leave_out("Only files inside the model's folder are sent.");
     return;
   }
-  // The job knows whether it can do without an absent file, and says so.
-  if (!fs::exists(folder_ / name, error)) return;
+  if (absent) return;  // The job knows whether it can do without the file, and says so.
   if (const absl::StatusOr<v1::Digest> digest = Register(path); digest.ok()) {
     *dependency.mutable_digest() = *digest;
   } else {
