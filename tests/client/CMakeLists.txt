@@ -1,0 +1,1 @@
+vix_add_tests(client_tests vix_client)

@@ -1,0 +1,1 @@
+vix_add_tests(platform_tests vix_platform)

@@ -1,0 +1,4 @@
+vix_add_protos(example_settings PROTOS example_settings.proto)
+target_link_libraries(example_settings PUBLIC vix_messages)
+
+vix_add_tests(proto_tests vix_proto example_settings)

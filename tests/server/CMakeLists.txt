@@ -1,0 +1,1 @@
+vix_add_tests(server_tests vix_server)

@@ -1,0 +1,1 @@
+vix_add_tests(storage_tests vix_storage)

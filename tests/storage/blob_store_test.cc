@@ -1,0 +1,78 @@
+#include "storage/blob_store.h"
+
+#include "tests/support/scratch.h"
+#include "tests/support/status_matchers.h"
+
+namespace vix {
+namespace {
+
+using enum absl::StatusCode;
+using testing::IsEmpty;
+
+class BlobStoreTest : public testing::Test {
+ protected:
+  BlobUpload Begin(int64_t offset, std::string_view bytes) {
+    BlobUpload upload = store_.BeginUpload(digest_, offset).value();
+    EXPECT_THAT(upload.Append(bytes), IsOk());
+    return upload;
+  }
+
+  std::string Stored() { return store_.OpenVerified(digest_).value().ReadTail(100).value(); }
+
+  Scratch scratch_;
+  BlobStore store_ = BlobStore::Open(scratch_.path()).value();
+  Digest digest_ = DigestOf("hello world");
+};
+
+TEST_F(BlobStoreTest, HasABlobOnlyOnceItIsCommitted) {
+  BlobUpload upload = Begin(0, "hello world");
+  EXPECT_FALSE(store_.Has(digest_));
+  EXPECT_THAT(store_.OpenVerified(digest_), Fails(kDataLoss, "missing"));
+  ASSERT_THAT(std::move(upload).Commit(), IsOk());
+  EXPECT_TRUE(store_.Has(digest_));
+  EXPECT_EQ(Stored(), "hello world");
+}
+
+TEST_F(BlobStoreTest, ResumesAnUploadAfterARestart) {
+  Begin(0, "hello");
+  store_ = BlobStore::Open(scratch_.path()).value();
+  EXPECT_EQ(store_.ResumeOffset(digest_), 5);
+  EXPECT_THAT(store_.BeginUpload(digest_, 6), Fails(kAborted, "resume"));
+  ASSERT_THAT(Begin(5, " world").Commit(), IsOk());
+  EXPECT_EQ(Stored(), "hello world");
+}
+
+TEST_F(BlobStoreTest, DiscardsBytesThatDoNotMatchTheDigest) {
+  EXPECT_THAT(Begin(0, "hello World").Commit(), Fails(kDataLoss, "digest"));
+  EXPECT_THAT(scratch_.Files(), IsEmpty());
+  EXPECT_THAT(Begin(0, "hello world").Append("!"), Fails(kInvalidArgument, "longer"));
+}
+
+TEST_F(BlobStoreTest, KeepsTwoUploadsOfOneBlobApart) {
+  BlobUpload stalled = Begin(0, "HELLO");
+  EXPECT_EQ(store_.ResumeOffset(digest_), 0);
+  ASSERT_THAT(Begin(0, "hello world").Commit(), IsOk());
+  ASSERT_THAT(stalled.Append(" WORLD"), IsOk());
+  EXPECT_THAT(std::move(stalled).Commit(), Fails(kDataLoss, "digest"));
+  EXPECT_EQ(Stored(), "hello world");
+}
+
+TEST_F(BlobStoreTest, FindsAndRemovesADamagedBlob) {
+  for (const char* damaged : {"hello worle", "hello", "hello world!"}) {
+    ASSERT_THAT(Begin(0, "hello world").Commit(), IsOk());
+    scratch_.Write(*scratch_.Files().begin(), damaged);
+    EXPECT_THAT(store_.OpenVerified(digest_), Fails(kDataLoss, "damaged"));
+    EXPECT_THAT(scratch_.Files(), IsEmpty());
+  }
+}
+
+TEST_F(BlobStoreTest, SweepsUploadsAbandonedLongAgo) {
+  Begin(0, "hello");
+  std::filesystem::last_write_time(scratch_ / *scratch_.Files().begin(),
+                                   std::filesystem::file_time_type::clock::now() - std::chrono::hours(48));
+  ASSERT_THAT(BlobStore::Open(scratch_.path()), IsOk());
+  EXPECT_THAT(scratch_.Files(), IsEmpty());
+}
+
+}  // namespace
+}  // namespace vix
