@@ -74,7 +74,7 @@ class JsonForScripts final : public Report {
 
   void Detached(const v1::Job& job) override { Ended(job, {}); }
 
-  void Status(const v1::Job& job) override { Ended(job, {}); }
+  void Status(const v1::Job& job) override { Print(Whole(job, {})); }
 
   void Jobs(const std::vector<v1::Job>& jobs) override {
     Json list = Json::array();

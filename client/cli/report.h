@@ -9,8 +9,8 @@
 
 namespace vix {
 
-// Tells the user how a command ended, for people or as JSON. A command makes exactly one of these calls. Warnings and
-// errors also go to standard error, in either form.
+// Tells the user how a command ended, for people or as JSON. A command makes exactly one of these calls. In either
+// form, the warnings and errors that decide its exit code also go to standard error.
 class Report {
  public:
   virtual ~Report() = default;

@@ -71,7 +71,7 @@ class Text final : public Report {
                            {"submitted", Submitted(job)},
                            {"state", Standing(job)}}));
     PrintSummary(job);
-    NoteProblems(terminal_, job);
+    if (job.state() != v1::JOB_STATE_CANCELLED) NoteProblems(terminal_, job);
   }
 
   void Jobs(const std::vector<v1::Job>& jobs) override {

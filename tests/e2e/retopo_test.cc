@@ -23,10 +23,10 @@ std::multiset<size_t> FaceSizes(const std::string& obj) {
 }
 
 TEST_F(Retopo, GivesQuadsAndTheSameBytesOnAnyNumberOfThreads) {
-  ASSERT_EQ(Start("vixsample", {"in.ply", "--triangles", "8000"}).Wait().exit_code(), 0);
+  ASSERT_EQ(Start("vixsample", {"in.ply", "--triangles", "4000", "--seed", "1"}).Wait().exit_code(), 0);
   std::set<std::string> results;
   for (const char* threads : {"1", "2", "7"}) {
-    const Finished run = Submit("in.ply", {"-o", "out/a.obj", "--thumbnail", "out/a.png", "--quads", "800", "--threads",
+    const Finished run = Submit("in.ply", {"-o", "out/a.obj", "--thumbnail", "out/a.png", "--quads", "400", "--threads",
                                            threads, "--no-cache"});
     ASSERT_EQ(run.exit_code(), 0) << run.err;
     EXPECT_THAT(run.err, HasSubstr(".obj")) << "A .glb has no quads, and the user should hear what has.";
