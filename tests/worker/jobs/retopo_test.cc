@@ -1,0 +1,82 @@
+#include "worker/jobs/retopo.h"
+
+#include <nlohmann/json.hpp>
+
+#include "kernel/sample/sample.h"
+#include "tests/worker/formats/reading.h"
+#include "worker/formats/write_model.h"
+
+namespace vix {
+namespace {
+
+using testing::Contains;
+using testing::ElementsAre;
+using testing::Field;
+using testing::HasSubstr;
+
+v1::RetopoSettings FewQuads() {
+  v1::RetopoSettings settings;
+  settings.set_quads(400);
+  settings.set_adaptivity(0.5);
+  settings.set_feature_angle(35);
+  settings.set_thumbnail(true);
+  return settings;
+}
+
+// A GLB of two bumpy balls: "left" of clay at the origin, and "right" of glass at x = 5.
+std::string TwoBalls() {
+  Solid solid;
+  solid.Add(Limb{.from_radius = 1, .to_radius = 1}, 0);
+  Scene scene = Unflatten(MeshSample(solid, {.triangles = 3000, .roughness = 0.001}),
+                          {.parts = {{"left", "ball"}},
+                           .materials = {{.name = "clay"}, {.name = "glass"}},
+                           .part_of_region = {0},
+                           .material_of_region = {0}});
+  scene.AddRoot(scene.meshes[0]);
+  scene.meshes[1].primitives[0].material = 1;
+  scene.nodes[1] = {.name = "right", .transform = {.origin = {5, 0, 0}}, .mesh = 1};
+  return WriteModel(scene, "glb")->bytes;
+}
+
+TEST(RetopoJob, KeepsEachMeshsNamePlaceAndMaterialAndReportsWhatItWrote) {
+  const std::string source = TwoBalls();
+  Progress progress;
+  const absl::StatusOr<JobResult> result =
+      RunRetopo(FewQuads(), {.source = {"balls", source}, .formats = {"glb", "obj"}}, progress);
+  ASSERT_TRUE(result.ok()) << result.status();
+  ASSERT_THAT(result->artefacts,
+              ElementsAre(Field(&Artefact::name, "vix-result.glb"), Field(&Artefact::name, "vix-result.obj"),
+                          Field(&Artefact::name, "thumbnail.png")));
+  EXPECT_THAT(result->warnings, Contains(HasSubstr(".glb format has no quads")));
+
+  const nlohmann::json report = nlohmann::json::parse(result->report_json);
+  const Scene scene = MustRead(result->artefacts[1].bytes).scene;
+  ASSERT_EQ(scene.meshes.size(), 2);
+  for (int i = 0; i < 2; ++i) {
+    const Mesh& mesh = scene.meshes[i];
+    const Primitive& primitive = mesh.primitives.at(0);
+    EXPECT_EQ(mesh.name, i == 0 ? "left" : "right");
+    EXPECT_EQ(scene.materials.at(primitive.material).name, i == 0 ? "clay" : "glass");
+    EXPECT_EQ(primitive.faces.Count(), report["meshes"][i]["quads"].get<int>());
+    EXPECT_EQ(primitive.faces.Corners().size(), 4 * primitive.faces.Count());
+    // Euler's formula for a sphere of quads, which holds only if they share their positions.
+    EXPECT_EQ(mesh.vertex_sets.at(0).positions.size(), primitive.faces.Count() + 2);
+    for (const Vec3& position : mesh.vertex_sets[0].positions)
+      ASSERT_NEAR(Distance(position, {5.0 * i, 0, 0}), 1, 0.2);
+  }
+  EXPECT_EQ(SoupOf(result->artefacts[0].bytes).faces.size(), 2 * report["quads"].get<int>());
+  EXPECT_THAT(result->summary, testing::StartsWith(report["quads"].dump() + " quads from "));
+}
+
+TEST(RetopoJob, NamesTheFileWhenItHasNoSurface) {
+  Progress progress;
+  const absl::Status failure =
+      RunRetopo(FewQuads(), {.source = {"needle", "v 0 0 0\nv 1 0 0\nv 2 0 0\nf 1 2 3\n"}, .formats = {"obj"}},
+                progress)
+          .status();
+  EXPECT_EQ(failure.code(), absl::StatusCode::kInvalidArgument);
+  EXPECT_THAT(std::string(failure.message()), testing::StartsWith("needle"));
+}
+
+}  // namespace
+}  // namespace vix
