@@ -22,7 +22,8 @@ function(vix_add_protos target)
   list(TRANSFORM arg_PROTOS REPLACE "(.*)proto$" "${generated}/\\1${infix}.h" OUTPUT_VARIABLE headers)
   add_custom_command(
     OUTPUT ${sources} ${headers}
-    COMMAND protobuf::protoc -I . -I "${PROJECT_SOURCE_DIR}/proto" ${generator} ${arg_PROTOS}
+    COMMAND protobuf::protoc -I . -I "${PROJECT_SOURCE_DIR}/proto" -I "${Protobuf_INCLUDE_DIR}"
+            ${generator} ${arg_PROTOS}
     WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
     DEPENDS ${arg_PROTOS}
     COMMENT "Generating ${target}")

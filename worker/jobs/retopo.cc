@@ -63,7 +63,9 @@ absl::StatusOr<JobResult> RunRetopo(const v1::RetopoSettings& settings, const Jo
       .quads = settings.quads(), .adaptivity = settings.adaptivity(), .feature_angle = settings.feature_angle()};
   absl::StatusOr<Retopology> retopology = Retopologize(source, options, progress);
   if (const absl::Status& failure = retopology.status(); !failure.ok()) {
-    return absl::Status(failure.code(), input.source.name + ": " + std::string(failure.message()));
+    // A count that is too small for the shape is, to the user, one more way of finding no sound result.
+    const absl::StatusCode code = absl::IsOutOfRange(failure) ? absl::StatusCode::kFailedPrecondition : failure.code();
+    return absl::Status(code, input.source.name + ": " + std::string(failure.message()));
   }
   std::ranges::move(retopology->warnings, std::back_inserter(result.warnings));
   result.report_json = RetopoReport(source, *retopology);
