@@ -22,8 +22,10 @@ namespace {
 absl::StatusOr<std::string> Encode(const TriangleMesh& mesh, const std::string& extension) {
   constexpr int kPictureSize = 1024;
   if (extension == ".ply") return WritePly(mesh);
-  if (extension == ".png") return WritePng(Render(mesh, Frame(mesh.positions, Viewpoint(), kPictureSize, kPictureSize)));
-  const Scene scene = Unflatten(mesh, {.parts = {{"sample", "sample"}}, .part_of_region = {0}, .material_of_region = {kNone}});
+  if (extension == ".png")
+    return WritePng(Render(mesh, Frame(mesh.positions, Viewpoint(), kPictureSize, kPictureSize)));
+  const Scene scene =
+      Unflatten(mesh, {.parts = {{"sample", "sample"}}, .part_of_region = {0}, .material_of_region = {kNone}});
   VIX_ASSIGN_OR_RETURN(WrittenModel written, WriteModel(scene, extension.substr(1)));
   return std::move(written.bytes);
 }
@@ -48,8 +50,12 @@ int Run(int argc, char** argv) {
   std::optional<uint64_t> seed;
   bool clean = false;
   CLI::App app("Writes a mesh like an image-to-3D model's raw output: dense and bumpy, with debris and holes.");
-  app.add_option("outputs", outputs, "Files to write: .ply, .obj, .glb, or .png for a picture")->required()->check(CheckExtension);
-  app.add_option("--triangles", triangles, "About how many")->capture_default_str()->check(CLI::Range(1000, 100'000'000));
+  app.add_option("outputs", outputs, "Files to write: .ply, .obj, .glb, or .png for a picture")
+      ->required()
+      ->check(CheckExtension);
+  app.add_option("--triangles", triangles, "About how many")
+      ->capture_default_str()
+      ->check(CLI::Range(1000, 100'000'000));
   app.add_option("--seed", seed, "Make the random shape of this number, not the elephant");
   app.add_flag("--clean", clean, "Leave out the bumps, debris and holes");
   try {
@@ -58,8 +64,9 @@ int Run(int argc, char** argv) {
     return app.exit(error) == 0 ? 0 : 2;
   }
 
-  const TriangleMesh mesh = MeshSample(seed ? RandomSolid(*seed) : Elephant(),
-                                       clean ? SampleOptions{.triangles = triangles} : RawOutput(triangles, seed.value_or(0)));
+  const TriangleMesh mesh =
+      MeshSample(seed ? RandomSolid(*seed) : Elephant(),
+                 clean ? SampleOptions{.triangles = triangles} : RawOutput(triangles, seed.value_or(0)));
   for (const std::string& output : outputs) {
     if (const absl::Status saved = Save(mesh, output); !saved.ok()) {
       std::cerr << saved.message() << '\n';
