@@ -43,15 +43,20 @@ double Evaluate(const QuadCorners& p, const QuadTarget& target, double unit, int
     const int before = (i + 3) & 3;
     const Vec3 &a = side[before], &b = side[i];
     const double cosine = Dot(a, b), sine = Dot(Cross(a, b), normal);
-    const double squared = Square(cosine) + Square(1 - sine), error = std::sqrt(squared + Square(kCornerRounding));
-    const double steep = std::max(0.0, error - kSteepFrom);
-    energy += kCornerLinear * (error - kCornerRounding) + kCornerSquare * squared + kSteepness * Square(steep);
+    const Vec2 off_target = Vec2{cosine, sine} - target.turn[i], off_square{cosine, sine - 1};
+    const double error = std::sqrt(SquaredLength(off_target) + Square(kCornerRounding));
+    const double steep = SquaredLength(off_square) > Square(kSteepFrom) ? Length(off_square) - kSteepFrom : 0;
+    energy += kCornerLinear * (error - kCornerRounding) + kCornerSquare * SquaredLength(off_target) +
+              kSteepness * Square(steep);
     if (!kLinearize || i == ((moving + 2) & 3)) continue;
     const double along_a = i == moving ? inverse_length[before] : before == moving ? -inverse_length[before] : 0;
     const double along_b = i == moving ? -inverse_length[i] : before == moving ? 0 : inverse_length[i];
-    const double weight = kCornerSquare + (kCornerLinear / 2 + kSteepness * steep) / error;
-    equations->Add(along_a * (b - cosine * a) + along_b * (a - cosine * b), cosine, weight);
-    equations->Add(along_a * (Cross(b, normal) - sine * a) + along_b * (Cross(normal, a) - sine * b), sine - 1, weight);
+    const double gentle = kCornerSquare + kCornerLinear / (2 * error),
+                 sharp = kSteepness * steep / (steep + kSteepFrom);
+    const Vec2 off = (gentle * off_target + sharp * off_square) / (gentle + sharp);
+    equations->Add(along_a * (b - cosine * a) + along_b * (a - cosine * b), off.x, gentle + sharp);
+    equations->Add(along_a * (Cross(b, normal) - sine * a) + along_b * (Cross(normal, a) - sine * b), off.y,
+                   gentle + sharp);
   }
 
   const double scale = 1 / unit;

@@ -23,6 +23,7 @@ struct Contact {
 struct QuadTarget {
   Vec3 facing;
   std::array<double, 4> side_length{};
+  std::array<Vec2, 4> turn{{{0, 1}, {0, 1}, {0, 1}, {0, 1}}};  // Cosine and sine of the outline's turn at each corner.
   absl::InlinedVector<Contact, 5> contacts;
 };
 

@@ -1,7 +1,5 @@
 #include "kernel/remesh/quad_fitter.h"
 
-#include <bit>
-
 #include "kernel/base/parallel.h"
 #include "kernel/base/portable_math.h"
 #include "kernel/spatial/closest_point.h"
@@ -10,6 +8,8 @@ namespace vix {
 namespace {
 
 constexpr double kGauss = 0.2113248654;  // The first of two points that integrate a cubic over [0, 1].
+// Contacts lie a little outside those points, or nothing would hold a vertex from standing out.
+constexpr double kInset = 0.16;
 constexpr double kSearchReach = 1.5;     // In quads.
 constexpr double kLandmarkSlack = 0.06;  // In quads. Nearer landmarks are served by the quads' own contacts.
 
@@ -54,6 +54,17 @@ double QuadFitter::SideLength(int h) const {
   return mean + 0.1 * (surface_.quad_size - mean);
 }
 
+// Three quads can only all be square at a spike, so round a pole they should be alike instead.
+Vec2 QuadFitter::CornerTurn(int h) const {
+  if (mesh_.Turn(mesh_.Turn(mesh_.Turn(mesh_.Turn(h)))) == h) return {0, 1};
+  const IndexList spokes = mesh_.Spokes(mesh_.From(h));
+  if (std::ranges::any_of(spokes, [&](int spoke) { return mesh_.OnCurve(spoke); })) return {0, 1};
+  double sum = 0;
+  for (const int spoke : spokes) sum += mesh_.CornerAngle(spoke);
+  const double angle = std::clamp(sum / static_cast<double>(spokes.size()), Radians(65), Radians(120));
+  return {-Cos(angle), Sin(angle)};
+}
+
 double QuadFitter::Urgency(double distance) const { return std::min(1 + Square(Square(distance / surface_.far)), 5.0); }
 
 void QuadFitter::AimAtCurve(int side, int h, const QuadCorners& p, QuadTarget& target) const {
@@ -91,7 +102,7 @@ void QuadFitter::Aim(int f) {
   target.contacts.clear();
   Vec3 normals;
   for (const auto& blend :
-       {Blend(kGauss, kGauss), Blend(1 - kGauss, kGauss), Blend(1 - kGauss, 1 - kGauss), Blend(kGauss, 1 - kGauss)}) {
+       {Blend(kInset, kInset), Blend(1 - kInset, kInset), Blend(1 - kInset, 1 - kInset), Blend(kInset, 1 - kInset)}) {
     const Vec3 point = Blended(p, blend);
     const std::optional<SurfacePoint> facing_point =
         surface_.tree.ClosestFacing(point, facing, kSearchReach * surface_.quad_size, state.nearest_face);
@@ -109,6 +120,7 @@ void QuadFitter::Aim(int f) {
 
   for (int side = 0; const int h : mesh_.Loop<4>(mesh_.Side(f))) {
     target.side_length[side] = SideLength(h);
+    target.turn[side] = CornerTurn(h);
     if (mesh_.OnCurve(h)) AimAtCurve(side, h, p, target);
     ++side;
   }

@@ -64,6 +64,7 @@ class QuadFitter {
   void AssignLandmarks();
   double Urgency(double distance) const;
   void AimAtSource(const QuadCorners& p, double weight, QuadTarget& target) const;
+  Vec2 CornerTurn(int h) const;
   double SideLength(int h) const;
   void AimAtCurve(int side, int h, const QuadCorners& p, QuadTarget& target) const;
 

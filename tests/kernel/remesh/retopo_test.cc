@@ -27,6 +27,7 @@ TEST(Retopologize, ABallGetsEightPolesAndFacesThatLieOnIt) {
   double sink = 0;
   for (int f = 0; f < result.mesh.faces.size(); ++f) sink += 1 - Length(CentreOf(result.mesh, f));
   EXPECT_LT(sink / 600, 0.004);
+  for (const Vec3& p : result.mesh.positions) ASSERT_LT(Length(p), 1.01) << "a pole stands out";
 }
 
 TEST(Retopologize, ADoughnutGetsRingsAndNoPoles) {
