@@ -26,7 +26,7 @@ class Connection {
   template <typename Function>
   std::invoke_result_t<Function, Channel&> Call(const Function& call) {
     std::invoke_result_t<Function, Channel&> result;
-    const absl::Status status = Persist([&](Channel& channel) { return StatusOf(result = call(channel)); });
+    absl::Status status = Persist([&](Channel& channel) { return StatusOf(result = call(channel)); });
     if (!status.ok()) return status;
     return result;
   }

@@ -70,7 +70,7 @@ class Rpc : public Service {
     *request.mutable_digest() = ToProto(digest);
     request.set_offset(offset);
     std::string bytes;
-    const absl::Status status = Connect()->Download(request, [&](std::string_view chunk) {
+    absl::Status status = Connect()->Download(request, [&](std::string_view chunk) {
       bytes += chunk;
       return absl::OkStatus();
     });
