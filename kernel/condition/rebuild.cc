@@ -27,18 +27,20 @@ struct Sizes {
   double thickness, closing, sealing, plugging;
 };
 constexpr std::array<Sizes, kMaxSimplification + 1> kSizes = {{
-    {.thickness = 1.0, .closing = 0.55, .sealing = 1.1, .plugging = 1.1},
+    {.thickness = 0.9, .closing = 0.55, .sealing = 1.1, .plugging = 1.1},
     {.thickness = 1.1, .closing = 0.75, .sealing = 1.3, .plugging = 1.35},
     {.thickness = 1.2, .closing = 1.0, .sealing = 1.7, .plugging = 1.65},
     {.thickness = 1.5, .closing = 1.4, .sealing = 2.4, .plugging = 2.4},
 }};
+constexpr double kMostClosingQuads = 0.37;  // Wider closing would web fingers that the quads could part.
 constexpr double kSpacing = 0.5;
 constexpr double kCoarseCell = 0.8;          // In spacings: the lattice could tell nothing finer apart.
-constexpr double kMostLatticePoints = 16e6;  // About 300 MB.
+constexpr double kMostLatticePoints = 10e6;  // About 200 MB and a second or two.
 
 // Shares of the diagonal.
-constexpr double kWidestSpan = 0.015;   // The radius of a hole that the volume may span.
-constexpr double kFacingReach = 0.007;  // How far past its nearest point the source may vouch for a side.
+constexpr double kWidestSpan = 0.015;    // The radius of a hole that the volume may span.
+constexpr double kFacingReach = 0.007;   // How far past its nearest point the source may vouch for a side.
+constexpr double kLeastSealing = 0.005;  // More quads are no reason to line crevices that nobody sees into.
 constexpr double kBorderReach = 0.02;
 
 // In quads.
@@ -61,8 +63,8 @@ WrapOptions ChooseOptions(const Box& bounds, const Scale& scale, int simplificat
   const Sizes& sizes = kSizes[simplification];
   return {.spacing = spacing,
           .thickness = sizes.thickness * fine,
-          .closing = sizes.closing * fine,
-          .sealing = sizes.sealing * fine,
+          .closing = sizes.closing * std::min(fine, kMostClosingQuads * scale.quad),
+          .sealing = sizes.sealing * std::max(fine, kLeastSealing * scale.diagonal),
           .plugging = sizes.plugging * fine,
           .spanning = kWidestSpan * scale.diagonal};
 }

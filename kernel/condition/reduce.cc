@@ -188,11 +188,11 @@ class Reducer {
     for (const int side : {h, twins_[h]}) {
       if (side != kNone && on_feature_[Next(side)] && on_feature_[Previous(side)]) return false;
     }
-    const auto touches_to = [&](int vertex) {
-      return vertex == to.border_neighbour || std::ranges::any_of(to.leaving, [&](int s) { return Head(s) == vertex; });
-    };
-    int shared = from.border_neighbour != kNone && touches_to(from.border_neighbour);
-    for (const int spoke : from.leaving) shared += touches_to(Head(spoke));
+    absl::InlinedVector<int, 16> beyond;
+    for (const int spoke : to.leaving) beyond.push_back(Head(spoke));
+    if (to.border_neighbour != kNone) beyond.push_back(to.border_neighbour);
+    auto shared = std::ranges::count(beyond, from.border_neighbour);
+    for (const int spoke : from.leaving) shared += std::ranges::count(beyond, Head(spoke));
     if (twins_[h] == kNone) return shared == 1;
     return shared == 2 && from.leaving.size() + to.leaving.size() > 6;
   }

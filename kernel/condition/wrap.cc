@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "kernel/base/parallel.h"
+#include "kernel/base/portable_math.h"
 #include "kernel/condition/bridges.h"
 #include "kernel/condition/outside.h"
 #include "kernel/condition/tunnels.h"
@@ -19,9 +20,10 @@ namespace vix {
 namespace {
 
 // In spacings.
-constexpr float kLeastClearance = 0.6F;   // Over a half, so that no step along an axis crosses the surface.
-constexpr float kThickeningSlack = 0.2F;  // Of the half thickness. A right-angled edge seems this much too thin.
-constexpr float kLargestBridge = 60;      // In cubes of the closing radius.
+constexpr float kLeastClearance = 0.6F;      // Over a half, so that no step along an axis crosses the surface.
+constexpr float kLeastHalfThickness = 0.9F;  // Over half a cell's diagonal, so that a wire stays in one piece.
+constexpr float kThickeningSlack = 0.2F;     // Of the half thickness. A right-angled edge seems this much too thin.
+constexpr float kLargestBridge = 12;         // In cubes of the closing radius, and one spacing for the lattice.
 
 constexpr int kLeastViews = 3;  // Of 26. A place with fewer is a crevice or the inside of a wall.
 constexpr int kChunk = 1 << 14;
@@ -117,9 +119,13 @@ std::vector<float> FindSolid(const TriangleTree& soup, const Lattice& lattice, f
 }  // namespace
 
 Wrapping Wrap(const TriangleTree& soup, const WrapOptions& options) {
-  const auto in_spacings = [&](double length) { return static_cast<float>(std::max(length / options.spacing, 1.0)); };
-  const float closing = in_spacings(options.closing), sealing = in_spacings(options.sealing);
-  const float plugging = in_spacings(options.plugging), half = in_spacings(options.thickness / 2);
+  const auto in_spacings = [&](double length, float least) {
+    return std::max(static_cast<float>(length / options.spacing), least);
+  };
+  const float closing = in_spacings(options.closing, kLeastClearance);
+  const float sealing = in_spacings(options.sealing, kLeastClearance);
+  const float plugging = in_spacings(options.plugging, kLeastClearance);
+  const float half = in_spacings(options.thickness / 2, kLeastHalfThickness);
   // The outermost balls stand up to a spacing past their least radius, and must know of the growth.
   const float reach = std::max({closing + 1, sealing, plugging}) + half;
   const Lattice lattice = Lattice::Around(soup.mesh().Bounds(), options.spacing, static_cast<int>(reach) + 3);
@@ -130,7 +136,7 @@ Wrapping Wrap(const TriangleTree& soup, const WrapOptions& options) {
 
   std::vector<float> closed = SweepBalls(lattice, solid, Flood(lattice, Above(solid, closing)), 1);
   ParallelFor(solid.size(), [&](int i) { closed[i] = std::min(closed[i], solid[i]); }, kChunk);
-  RemoveBridges(lattice, solid, static_cast<int>(kLargestBridge * closing * closing * closing), closed);
+  RemoveBridges(lattice, solid, static_cast<int>(kLargestBridge * Pow(closing + 1, 3)), closed);
   PlugTunnels(lattice, plugging, closed);
 
   Wrapping wrapping{.mesh = ExtractIsosurface(lattice, closed)};

@@ -10,8 +10,8 @@ namespace vix {
 
 struct WrapOptions {
   double spacing = 0;    // Of the lattice.
-  double thickness = 0;  // What is thinner grows to this, and to at least two spacings.
-  // Radii of balls, each at least one spacing. Where the ball cannot get in:
+  double thickness = 0;  // What is thinner grows to this, and to nearly two spacings at least.
+  // Radii of balls, each a little over half a spacing at least. Where the ball cannot get in:
   double closing = 0;   // any gap or slit is filled;
   double sealing = 0;   // a cavity that can hardly be seen into is filled;
   double plugging = 0;  // a tunnel is walled off.
