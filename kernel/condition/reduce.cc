@@ -102,12 +102,12 @@ class Reducer {
   Buckets SortIntoCells(int cells_along, const Vec3& shift) {
     constexpr int kSide = kCellsAlong + 1;
     const double scale = cells_along / bounds_.Diagonal();
-    std::vector<int8_t> cell_of(leaving_.size(), kNone);
+    std::vector<int> cell_of(leaving_.size(), kNone);
     const auto place = [&](int vertex) {
       if (leaving_[vertex] == kNone) return;
       const Vec3 p = scale * (mesh_.positions[vertex] - bounds_.low) + shift;
       const auto along = [](double x) { return std::clamp(static_cast<int>(x), 0, kSide - 1); };
-      cell_of[vertex] = static_cast<int8_t>(along(p.x) + kSide * (along(p.y) + kSide * along(p.z)));
+      cell_of[vertex] = along(p.x) + kSide * (along(p.y) + kSide * along(p.z));
     };
     ParallelFor(cell_of.size(), place, 16384);
     free_.assign(leaving_.size(), 1);
