@@ -88,6 +88,7 @@ void Submission::AddDependency(const std::string& name) {
 absl::StatusOr<v1::Digest> Submission::Register(const fs::path& path) {
   VIX_ASSIGN_OR_RETURN(const File file, File::OpenToRead(path));
   VIX_ASSIGN_OR_RETURN(const Digest digest, DigestOf(file));
+  paths_.push_back(path);
   path_of_sha256_[digest.sha256] = path;
   return ToProto(digest);
 }

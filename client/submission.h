@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <map>
 #include <string>
+#include <vector>
 
 #include "client/connection.h"
 
@@ -18,6 +19,9 @@ class Submission {
   const std::string& id() const { return submission_.job_id(); }
   const v1::JobRequest& request() const { return submission_.request(); }
 
+  // Every file that has been read for the request.
+  const std::vector<std::filesystem::path>& paths() const { return paths_; }
+
   // Gives the server whatever it asks for, until it accepts the job.
   absl::StatusOr<v1::Job> Send(Connection& connection, Observer& observer);
 
@@ -31,6 +35,7 @@ class Submission {
 
   v1::SubmitRequest submission_;
   std::filesystem::path folder_;
+  std::vector<std::filesystem::path> paths_;
   std::map<std::string, std::filesystem::path> path_of_sha256_;
 };
 

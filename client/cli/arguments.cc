@@ -225,7 +225,8 @@ class Parser {
       outputs.models.emplace_back(path);
       request.add_formats(ExtensionOf(path));
     }
-    return CheckOutputs(outputs, {kind.options().formats().begin(), kind.options().formats().end()}, input_);
+    outputs.inputs = {input_};
+    return CheckOutputs(outputs, {kind.options().formats().begin(), kind.options().formats().end()});
   }
 
   void ReadFetch(const CLI::App& command) {

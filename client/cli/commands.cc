@@ -68,7 +68,9 @@ class Command {
     VIX_RETURN_IF_ERROR(connection_.RequireOwnBuild());
     CancelOnInterrupt(submission.id());
     VIX_ASSIGN_OR_RETURN(job_, submission.Send(connection_, terminal_));
-    if (!invocation_.detach) return Deliver();
+    Outputs outputs = invocation_.outputs;
+    outputs.inputs = submission.paths();
+    if (!invocation_.detach) return Deliver(outputs);
     report_.Detached(job_);
     return Verdict();
   }
@@ -76,12 +78,14 @@ class Command {
   absl::StatusOr<ExitCode> FetchEarlierJob() {
     VIX_RETURN_IF_ERROR(Ask(&Channel::GetJob));
     const auto& formats = job_.request().formats();
-    VIX_RETURN_IF_ERROR(CheckOutputs(invocation_.outputs, {formats.begin(), formats.end()}, ""));
-    return Deliver();
+    Outputs outputs = invocation_.outputs;
+    outputs.inputs = FindInputs(outputs, job_.request());
+    VIX_RETURN_IF_ERROR(CheckOutputs(outputs, {formats.begin(), formats.end()}));
+    return Deliver(outputs);
   }
 
-  absl::StatusOr<ExitCode> Deliver() {
-    VIX_ASSIGN_OR_RETURN(const Fetched fetched, Fetch(connection_, job_, invocation_.outputs, terminal_));
+  absl::StatusOr<ExitCode> Deliver(const Outputs& outputs) {
+    VIX_ASSIGN_OR_RETURN(const Fetched fetched, Fetch(connection_, job_, outputs, terminal_));
     {
       const std::lock_guard uninterrupted(mutex_);
       VIX_RETURN_IF_ERROR(WriteOutputs(fetched.files, fetched.contents));

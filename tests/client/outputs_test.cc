@@ -1,5 +1,7 @@
 #include "client/outputs.h"
 
+#include <sys/stat.h>
+
 #include "proto/errors.h"
 #include "tests/support/scratch.h"
 #include "tests/support/status_matchers.h"
@@ -7,6 +9,7 @@
 namespace vix {
 namespace {
 
+namespace fs = std::filesystem;
 using enum absl::StatusCode;
 using testing::ElementsAre;
 
@@ -63,15 +66,43 @@ TEST_F(OutputsTest, WritesNothingIfOneFileFails) {
   EXPECT_EQ(scratch_.Read("a.obj"), "old");
 }
 
+TEST_F(OutputsTest, PutsOldFilesBackIfTheLastCannotTakeItsPlace) {
+  Add("vix-result.obj", "new");
+  scratch_.Write("a.obj", "old");
+  // The folder that one output needs appears where another is to go.
+  EXPECT_FALSE(
+      Write({.models = {scratch_ / "a.obj", scratch_ / "b.obj", scratch_ / "c.obj", scratch_ / "c.obj/d.obj"}}).ok());
+  EXPECT_THAT(scratch_.Files(), ElementsAre("a.obj"));
+  EXPECT_EQ(scratch_.Read("a.obj"), "old");
+}
+
+TEST_F(OutputsTest, WritesThroughLinksAndKeepsPermissions) {
+  Add("vix-result.obj", "new");
+  scratch_.Write("private.obj", "old");
+  fs::permissions(scratch_ / "private.obj", fs::perms::owner_read | fs::perms::owner_write);
+  fs::create_symlink("private.obj", scratch_ / "link.obj");
+  fs::create_symlink("absent.obj", scratch_ / "loose.obj");
+  ASSERT_THAT(Write({.models = {scratch_ / "link.obj", scratch_ / "loose.obj"}}), IsOk());
+  EXPECT_THAT(scratch_.Files(), ElementsAre("absent.obj", "link.obj", "loose.obj", "private.obj"));
+  EXPECT_TRUE(fs::is_symlink(scratch_ / "link.obj"));
+  EXPECT_EQ(scratch_.Read("private.obj"), "new");
+  EXPECT_EQ(fs::status(scratch_ / "private.obj").permissions(), fs::perms::owner_read | fs::perms::owner_write);
+}
+
 TEST_F(OutputsTest, AreCheckedBeforeAnyWork) {
   scratch_.Write("in.obj", "");
   scratch_.Write("folder.obj/x", "");
-  const auto check = [&](const char* name) {
-    return CheckOutputs({.models = {scratch_ / name}}, {"obj"}, scratch_ / "in.obj");
+  const auto check = [&](const std::string& name) {
+    return CheckOutputs({.models = {scratch_ / name}, .inputs = {scratch_ / "in.obj"}}, {"obj"});
   };
   EXPECT_THAT(check("new/deep/out.obj"), IsOk());
   EXPECT_FALSE(scratch_.Has("new"));
-  EXPECT_THAT(check("./in.obj"), Fails(kInvalidArgument, "it is the input"));
+  fs::create_symlink("in.obj", scratch_ / "link.obj");
+  for (const char* name : {"./in.obj", "new/../in.obj", "link.obj", "new/../link.obj"})
+    EXPECT_THAT(check(name), Fails(kInvalidArgument, "it is an input")) << name;
+  ASSERT_EQ(mkfifo((scratch_ / "pipe.obj").c_str(), 0600), 0);
+  EXPECT_THAT(check("pipe.obj"), Fails(kInvalidArgument, "a pipe"));
+  EXPECT_THAT(check(std::string(300, 'x') + ".obj"), Fails(kInvalidArgument, "too long"));
   EXPECT_THAT(check("folder.obj"), Fails(kInvalidArgument, "it is a folder"));
   EXPECT_THAT(check("in.obj/out.obj"), Fails(kInvalidArgument, "is not a folder"));
 }

@@ -115,6 +115,23 @@ TEST_F(Service, RefusesAWrongCallBeforeStartingAnything) {
   EXPECT_FALSE(scratch_.Has("home"));
 }
 
+TEST_F(Service, OverwritesNeitherTheInputNorAFileThatItRefersTo) {
+  const std::string model = "mtllib paint.mtl\nv 0 0 0\n";
+  scratch_.Write("model/in.obj", model);
+  scratch_.Write("model/paint.mtl", "mine");
+  EXPECT_EQ(Client({"submit", "retopo", "model/in.obj", "-o", "model/paint.obj"}).exit_code(), 2);
+
+  const std::string id = Submit("model/in.obj", {"-o", "low.obj", "--detach"}).json().at("id");
+  EXPECT_EQ(Client({"fetch", id, "-o", "model/in.obj"}).exit_code(), 2);
+  std::filesystem::rename(scratch_ / "model", scratch_ / "moved");
+  for (const char* output : {"moved/in.obj", "moved/paint.obj"})
+    EXPECT_THAT(Client({"fetch", id, "-o", output}).err, HasSubstr("it is an input"));
+  EXPECT_THAT(scratch_.Files("moved"), ElementsAre("in.obj", "paint.mtl"));
+  EXPECT_EQ(scratch_.Read("moved/in.obj"), model);
+  EXPECT_EQ(scratch_.Read("moved/paint.mtl"), "mine");
+  EXPECT_EQ(Client({"fetch", id, "-o", "moved/low.obj"}).exit_code(), 0);
+}
+
 TEST_F(Service, ShowsAJobThroughItsLife) {
   WriteGated("in.obj");
   std::string id = Client({"submit", "retopo", "in.obj", "-o", "a.glb", "--detach"}).out;
