@@ -58,7 +58,11 @@ bool PrivateServer::IsRunning() const {
 absl::StatusOr<bool> PrivateServer::Start() const {
   absl::StatusOr<bool> started = Launch();
   if (started.ok()) return started;
-  return absl::UnavailableError(absl::StrCat("The private server did not start. ", started.status().message()));
+  const std::string message = absl::StrCat("The private server did not start. ", started.status().message());
+  // What stopped it once will stop it again, unless it was slow, killed or short of room.
+  if (absl::IsAborted(started.status())) return absl::UnavailableError(message);
+  if (absl::IsResourceExhausted(started.status())) return absl::ResourceExhaustedError(message);
+  return absl::InternalError(absl::StrCat(message, " Its folder is ", home_.native(), "; VIX_HOME chooses another."));
 }
 
 absl::StatusOr<bool> PrivateServer::Launch() const {
@@ -79,7 +83,9 @@ absl::StatusOr<bool> PrivateServer::Launch() const {
   const auto give_up = std::chrono::steady_clock::now() + kLongestStart;
   while (!route.IsLiveSocket()) {
     if (const std::optional<Ending> ending = server.Poll()) {
-      return absl::AbortedError(absl::StrCat("It ended with ", ending->Describe(), ". ", LastLine(output)));
+      if (IsRunning()) return false;  // Another server took the folder first.
+      const std::string message = absl::StrCat("It ended with ", ending->Describe(), ". ", LastLine(output));
+      return ending->signal == 0 && ending->exit_code != 0 ? absl::InternalError(message) : absl::AbortedError(message);
     }
     if (std::chrono::steady_clock::now() > give_up)
       return absl::AbortedError(absl::StrCat("See ", log().native(), "."));

@@ -87,6 +87,9 @@ absl::Status Database::Transact(absl::FunctionRef<absl::Status()> body) {
 absl::Status Database::Check(int code) const {
   if (code == SQLITE_OK || code == SQLITE_DONE) return absl::OkStatus();
   const std::string message = absl::StrCat(path_, ": ", sqlite3_errmsg(connection_.get()), ".");
+  if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB) {
+    return absl::InternalError(message + " Delete it to start afresh, without the jobs and results that it lists.");
+  }
   return code == SQLITE_FULL ? absl::ResourceExhaustedError(message) : absl::InternalError(message);
 }
 

@@ -60,7 +60,18 @@ TEST_F(Servers, APrivateServerThatCannotStartSaysWhy) {
   scratch_.Write("home/index.sqlite", std::string(5000, 'x'));
   const Finished run = Submit("in.obj");
   EXPECT_EQ(run.exit_code(), 1);
-  EXPECT_THAT(run.err, HasSubstr("index.sqlite: file is not a database"));
+  EXPECT_THAT(run.err, HasSubstr("index.sqlite: file is not a database. Delete it"));
+  EXPECT_EQ(run.json().at("error").at("retryable"), false);
+
+  fs::remove(home_ / "index.sqlite");
+  EXPECT_EQ(Submit("in.obj").exit_code(), 0);
+}
+
+TEST_F(Servers, AHomeThatCannotBeUsedIsNotWorthARetry) {
+  home_ = scratch_ / "in.obj";
+  const Finished run = Submit("in.obj");
+  EXPECT_THAT(run.err, HasSubstr("VIX_HOME"));
+  EXPECT_EQ(run.json().at("error").at("retryable"), false);
 }
 
 TEST_F(Servers, ShutdownKeepsUnfinishedJobsAndStartsNoServer) {
