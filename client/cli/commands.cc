@@ -5,6 +5,8 @@
 #include <iostream>
 #include <mutex>
 
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "client/cli/arguments.h"
 #include "client/cli/report.h"
 #include "client/fetch.h"
@@ -12,6 +14,7 @@
 #include "kernel/base/status_macros.h"
 #include "platform/signals.h"
 #include "proto/errors.h"
+#include "proto/files.h"
 
 namespace vix {
 namespace {
@@ -80,6 +83,11 @@ class Command {
     const auto& formats = job_.request().formats();
     Outputs outputs = invocation_.outputs;
     outputs.inputs = FindInputs(outputs, job_.request());
+    for (const std::filesystem::path& model : outputs.models) {
+      if (std::ranges::count(formats, ExtensionOf(model)) > 0) continue;
+      return absl::InvalidArgumentError(absl::StrCat("Can't write ", model.native(), ": the job was submitted for .",
+                                                     absl::StrJoin(formats, " and ."), " only."));
+    }
     VIX_RETURN_IF_ERROR(CheckOutputs(outputs, {formats.begin(), formats.end()}));
     return Deliver(outputs);
   }
@@ -150,11 +158,18 @@ class Command {
   // Ctrl-C means that the user no longer wants the job. SIGTERM may only mean that a script's time is up.
   void OnSignal(int signal) {
     const std::lock_guard lock(mutex_);
-    if (signal == SIGINT && !own_job_.empty()) {
-      const absl::StatusOr<std::unique_ptr<Channel>> channel = Channel::Open(connection_.address());
-      if (channel.ok() && (*channel)->GetServer().ok()) (*channel)->CancelJob(own_job_).IgnoreError();
-    }
+    terminal_.Close();
+    if (signal == SIGINT && !own_job_.empty()) std::cerr << CancelOwnJob();
     StopSignals::DieOf(signal);
+  }
+
+  // Returns what the user should be told.
+  std::string CancelOwnJob() const {
+    const absl::StatusOr<std::unique_ptr<Channel>> channel = Channel::Open(connection_.address());
+    if (!channel.ok() || !(*channel)->GetServer().ok())
+      return "No server answers, so job " + own_job_ + " may still run.\n";
+    const absl::StatusOr<v1::Job> job = (*channel)->CancelJob(own_job_);
+    return job.ok() && job->state() == v1::JOB_STATE_CANCELLED ? "Job " + own_job_ + " was cancelled.\n" : "";
   }
 
   const Invocation& invocation_;
@@ -189,8 +204,12 @@ int RunCommandLine(const std::vector<std::string>& arguments) {
 
   v1::Job job;
   const absl::StatusOr<ExitCode> exit_code = Run(invocation, terminal, *report, job);
+  if (exit_code.ok() && std::cout.good()) return *exit_code;
   // A script that could not be given the result must not take it for a success.
-  if (exit_code.ok()) return std::cout.good() ? *exit_code : kFailed;
+  if (exit_code.ok()) {
+    NoteError(terminal, MakeError(v1::ERROR_CODE_CANNOT_WRITE, "Can't write to standard output."));
+    return kFailed;
+  }
   const v1::Error error = ToError(exit_code.status());
   report->Failed(error, job);
   return error.code() == v1::ERROR_CODE_BAD_REQUEST ? kWrongCall : kFailed;

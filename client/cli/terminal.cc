@@ -37,8 +37,9 @@ void Terminal::Print(const std::string& text) {
 }
 
 void Terminal::Note(const std::string& text) {
+  const std::lock_guard lock(mutex_);
   ClearProgress();
-  std::cerr << WithoutControls(text) + '\n';
+  if (!closed_) std::cerr << WithoutControls(text) + '\n';
 }
 
 void Terminal::Step(const std::string& name) { ShowProgress(name + "..."); }
@@ -49,12 +50,20 @@ void Terminal::Changed(const v1::Job& job) {
 }
 
 void Terminal::ClearProgress() {
+  const std::lock_guard lock(mutex_);
   if (progress_shown_) std::cerr << kEraseLine;
   progress_shown_ = false;
 }
 
+void Terminal::Close() {
+  const std::lock_guard lock(mutex_);
+  ClearProgress();
+  closed_ = true;
+}
+
 void Terminal::ShowProgress(const std::string& line) {
-  if (!interactive_) return;
+  const std::lock_guard lock(mutex_);
+  if (!interactive_ || closed_) return;
   std::cerr << kEraseLine + WithoutControls(line.substr(0, LongestLine()));
   progress_shown_ = true;
 }

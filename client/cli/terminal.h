@@ -1,5 +1,6 @@
 #pragma once
 
+#include <mutex>
 #include <string>
 
 #include "client/observer.h"
@@ -20,11 +21,16 @@ class Terminal final : public Observer {
   void Changed(const v1::Job& job) override;
   void ClearProgress();
 
+  // Erases the progress bar and shows no more messages. Any thread may call it.
+  void Close();
+
  private:
   void ShowProgress(const std::string& line);
 
   bool interactive_;
+  std::recursive_mutex mutex_;  // Guards standard error and what follows.
   bool progress_shown_ = false;
+  bool closed_ = false;
 };
 
 // "[########            ]  40% field"

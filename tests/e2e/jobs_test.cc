@@ -1,4 +1,6 @@
 // What a user sees when nothing breaks but the input.
+#include <fcntl.h>
+
 #include <csignal>
 
 #include "tests/e2e/service_fixture.h"
@@ -144,10 +146,19 @@ TEST_F(Service, ShowsAJobThroughItsLife) {
   OpenGate();
   EXPECT_EQ(watcher.Wait().out, "An echo.\n");
   EXPECT_FALSE(scratch_.Has("a.glb"));
-  EXPECT_EQ(Client({"fetch", id, "-o", "a.obj"}).exit_code(), 2);
+  const Finished other_format = Client({"fetch", id, "-o", "a.obj"});
+  EXPECT_EQ(other_format.exit_code(), 2);
+  EXPECT_THAT(other_format.err, HasSubstr("submitted for .glb only"));
   EXPECT_EQ(Client({"fetch", id, "-o", "a.glb", "--thumbnail", "a.png"}).exit_code(), 2);
   EXPECT_THAT(Client({"fetch", id, "-o", "a.glb"}).out, HasSubstr("Wrote a.glb"));
   EXPECT_EQ(Client({"status", "nothing", "--json"}).json().at("error").at("code"), "not_found");
+}
+
+TEST_F(Service, SaysSoIfItCannotPrint) {
+  const File full = File::Open("/dev/full", O_WRONLY).value();
+  const File err = File::InMemory("stderr").value();
+  EXPECT_EQ(Process::Start({programs_ / "vixclient", "--version"}, {nullptr, &full, &err})->Wait().exit_code, 1);
+  EXPECT_THAT(err.ReadTail(1000).value(), HasSubstr("Can't write to standard output"));
 }
 
 TEST_F(Service, AcceptsJobsWhileEveryWorkerIsBusy) {
@@ -177,7 +188,9 @@ TEST_F(Service, InterruptingSubmitCancelsItsJob) {
   Running client = StartSubmit("in.obj");
   AwaitRuns(1);
   kill(client.process.pid(), SIGINT);
-  EXPECT_EQ(client.Wait().ending.signal, SIGINT);
+  const Finished run = client.Wait();
+  EXPECT_EQ(run.ending.signal, SIGINT);
+  EXPECT_THAT(run.err, testing::ContainsRegex("Job [0-9a-f]+ was cancelled"));
   EXPECT_EQ(Client({"jobs", "--json"}).json().at("jobs").at(0).at("state"), "cancelled");
 }
 
