@@ -31,6 +31,13 @@ absl::StatusOr<File> LockDataFolder(const std::filesystem::path& data) {
   return absl::FailedPreconditionError(absl::StrCat("Another server is using ", data.native(), "."));
 }
 
+// Nobody could then reach the server, not even to stop it, while its lock kept any other out.
+bool HasLostSocket(const Address& address) {
+  std::error_code ignored;
+  return address.is_socket() &&
+         std::filesystem::status(address.socket(), ignored).type() == std::filesystem::file_type::not_found;
+}
+
 }  // namespace
 
 absl::Status Serve(const ServerOptions& options) {
@@ -57,6 +64,7 @@ absl::Status Serve(const ServerOptions& options) {
     if (stop) return "it was told to";
     if (scheduler.IsDrained()) return "it has drained";
     if (lock.IsDeleted()) return "its data folder was deleted";
+    if (HasLostSocket(options.address)) return "its socket was deleted";
     if (options.idle_exit.count() > 0 && scheduler.IdleTime() > options.idle_exit) return "it is idle";
     return nullptr;
   };

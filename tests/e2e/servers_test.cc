@@ -130,6 +130,14 @@ TEST_F(Servers, AServerEndsWhenIdleOrWhenItsFolderIsDeleted) {
   EXPECT_TRUE(Eventually([&] { return !IsAlive(server); }));
 }
 
+TEST_F(Servers, APrivateServerWhoseSocketIsDeletedMakesWayForAnother) {
+  WriteGated("gated.obj");
+  const std::string id = Detach("gated.obj");
+  fs::remove(home_ / "server.sock");
+  OpenGate();
+  EXPECT_EQ(Fetch(id).exit_code(), 0);
+}
+
 TEST_F(Servers, AWorkerAndAClientStartedByHandOutliveARestartOfTheirServer) {
   Running server = Start("vixserver", {"--data", "data", "--listen", "127.0.0.1:0", "--workers", "0"});
   const std::string address = AwaitAddress(server);
