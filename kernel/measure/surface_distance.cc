@@ -9,6 +9,7 @@
 #include "kernel/base/disjoint_sets.h"
 #include "kernel/base/parallel.h"
 #include "kernel/mesh/adjacency.h"
+#include "kernel/mesh/fan_triangles.h"
 #include "kernel/mesh/surface_samples.h"
 #include "kernel/mesh/weld.h"
 #include "kernel/spatial/edge_tree.h"
@@ -175,15 +176,6 @@ Spread DistancesTo(const TriangleTree& tree, std::span<const Vec3> points, doubl
   const auto p99 = distances.begin() + std::ssize(distances) * 99 / 100;
   std::ranges::nth_element(distances, p99);
   return {.mean = mean, .p99 = *p99, .max = *std::max_element(p99, distances.end())};
-}
-
-template <int N>
-TriangleMesh FanTriangles(const FaceMesh<N>& mesh) {
-  TriangleMesh triangles{.positions = mesh.positions};
-  for (const auto& face : mesh.faces) {
-    for (int corner = 2; corner < N; ++corner) triangles.faces.push_back({face[0], face[corner - 1], face[corner]});
-  }
-  return triangles;
 }
 
 template <int N>

@@ -11,6 +11,12 @@ namespace {
 
 constexpr double kQuarter = kPi / 2;
 constexpr double kFixed = 1e7;  // The weight that holds a face to its curve.
+// Curvature is averaged over about a quad. Its pull is scale-free, like smoothness, so one weight serves any mesh.
+constexpr int kCurvatureRings = 10;
+constexpr double kCurvatureWeight = 4;
+// Diffusing widely, in quads, settles the layout and merges close singularities. Diffusing narrowly then places them.
+constexpr double kWideReach = 6, kNarrowReach = 1.5;
+constexpr int kWideSteps = 8, kNarrowSteps = 20;
 
 // A cross is the unit complex number at four times the angle of its arms.
 using Complex = std::complex<double>;
@@ -30,10 +36,10 @@ struct Pulls {
 
 Pulls GatherPulls(const HalfEdgeMesh& mesh, const TangentFrames& frames, std::span<const Steering> steering) {
   Pulls pulls{std::vector<Complex>(mesh.FaceSlots()), std::vector<double>(mesh.FaceSlots())};
-  const std::vector<Curvature> curvature = EstimateCurvature(mesh, frames, 10);
+  const std::vector<Curvature> curvature = EstimateCurvature(mesh, frames, kCurvatureRings);
   for (int f = 0; f < mesh.FaceSlots(); ++f) {
     const Vec2 deviation = curvature[f].deviation;
-    pulls.Add(f, Atan2(deviation.y, deviation.x) / 2, 4 * SquaredLength(deviation) * frames.area[f]);
+    pulls.Add(f, Atan2(deviation.y, deviation.x) / 2, kCurvatureWeight * SquaredLength(deviation) * frames.area[f]);
     for (const int h : mesh.Sides(f)) {
       if (mesh.OnCurve(h)) pulls.Add(f, frames.edge_angle[h], kFixed);
     }
@@ -112,8 +118,8 @@ absl::StatusOr<CrossField> SolveCrossField(const HalfEdgeMesh& mesh, const Tange
   Random random(1);
   std::vector<Complex> crosses(mesh.FaceSlots());
   for (Complex& cross : crosses) cross = 1e-6 * CrossAt(random.Uniform(0, kQuarter));
-  VIX_RETURN_IF_ERROR(Diffuse(mesh, frames, problem, pulls, 6 * quad_size, 8, crosses));
-  VIX_RETURN_IF_ERROR(Diffuse(mesh, frames, problem, pulls, 1.5 * quad_size, 20, crosses));
+  VIX_RETURN_IF_ERROR(Diffuse(mesh, frames, problem, pulls, kWideReach * quad_size, kWideSteps, crosses));
+  VIX_RETURN_IF_ERROR(Diffuse(mesh, frames, problem, pulls, kNarrowReach * quad_size, kNarrowSteps, crosses));
 
   CrossField field{.steered = std::vector<double>(mesh.FaceSlots())};
   for (const Steering& wish : wishes.steering) field.steered[wish.face] += wish.weight;

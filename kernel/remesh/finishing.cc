@@ -6,6 +6,7 @@
 namespace vix {
 namespace {
 
+constexpr int kFirstRounds = 2, kLastRounds = 4, kLastCoarseRounds = 10;  // Of fitting, before and after rewiring.
 constexpr int kMostRepairs = 6;
 // Fitting aims for kSound. A result is refused only below this.
 constexpr double kAcceptable = 0.12;
@@ -45,10 +46,10 @@ void SplitEdgesOnMirror(HalfEdgeMesh& quads, int axis) {
 std::vector<int> FinishQuads(HalfEdgeMesh& quads, const FitSurface& surface, bool quickly) {
   SplitEdgesOnMirror(quads, surface.mirror_axis);
   QuadFitter fitter(quads, surface);
-  fitter.Fit(quickly ? 1 : 2);
+  fitter.Fit(quickly ? 1 : kFirstRounds);
   Rewire(quads, fitter, quickly ? RewireScope::kUnsound : RewireScope::kAll);
   // Few quads are quick to fit, and gain most by it.
-  fitter.Fit(quickly ? 1 : surface.IsCoarse() ? 10 : 4);
+  fitter.Fit(quickly ? 1 : surface.IsCoarse() ? kLastCoarseRounds : kLastRounds);
   for (int repair = 0; repair < kMostRepairs; ++repair) {
     const std::vector<int> unsound = FacesBelow(quads, fitter, repair < 2 ? kSound : kAcceptable);
     if (unsound.empty()) break;

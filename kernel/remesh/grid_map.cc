@@ -12,7 +12,11 @@ constexpr int kMostUnknowns = 5000;
 
 // A quad of the wrong length is better than one askew, so an error along an arm weighs less than one across it.
 constexpr double kLengthWeight = 0.15;
-constexpr double kMostFirmness = 12;
+constexpr double kMostFirmness = 12;  // Under a guide.
+// A face should get at least this share of the length that it asks for, and may ask for up to kMostStretch times more.
+constexpr double kLeastSqueeze = 0.6, kMostStretch = 6;
+constexpr int kRelaxRounds = 6;
+constexpr double kFoldHarm = 5;  // A folded quad, in quads that are as askew as can be.
 
 void MergeEntries(std::vector<MatrixEntry>& entries) {
   std::ranges::stable_sort(entries, {}, [](const MatrixEntry& entry) { return std::pair(entry.row, entry.column); });
@@ -171,13 +175,13 @@ void GridMapSolver::SetTargets(std::span<const Vec2> stretch) {
 void GridMapSolver::Relax() {
   std::vector<Vec2> stretch(elements_.size(), {1, 1});
   SetTargets(stretch);
-  for (int round = 0; round < 6; ++round) {
+  for (int round = 0; round < kRelaxRounds; ++round) {
     const std::vector<double> values = Complete(optimum_, 1);
     ParallelFor(elements_.size(), [&](int f) {
       const std::array<Vec2, 2> jacobian = Jacobian(elements_[f], values);
       for (int c = 0; c < 2; ++c) {
         const double now = jacobian[c][c] * elements_[f].size[c];
-        stretch[f][c] = std::clamp(stretch[f][c] + 1.5 * (0.6 - now), 1.0, 6.0);
+        stretch[f][c] = std::clamp(stretch[f][c] + 1.5 * (kLeastSqueeze - now), 1.0, kMostStretch);
       }
     });
     SetTargets(stretch);
@@ -215,7 +219,7 @@ GridMapSolver::Coverage GridMapSolver::Cover(std::span<const double> values) con
     coverage.cells += element.weight * ratio;
     // Skew, and most of all a face that is folded or nearly so.
     const double skew = Square(Dot(u, v)) / (SquaredLength(u) * SquaredLength(v) + 1e-300);
-    coverage.harm += element.weight * (skew + (ratio < 0.05 ? 5 * (1 - ratio) : 0));
+    coverage.harm += element.weight * (skew + (ratio < 0.05 ? kFoldHarm * (1 - ratio) : 0));
   }
   return coverage;
 }

@@ -1,6 +1,7 @@
 #include "kernel/remesh/guides.h"
 
 #include "kernel/base/portable_math.h"
+#include "kernel/mesh/fan_triangles.h"
 #include "kernel/spatial/triangle_tree.h"
 
 namespace vix {
@@ -51,9 +52,7 @@ std::vector<GuideEffect> MeasureGuides(const ProjectedGuides& guides, const Quad
   std::vector<GuideEffect> effects;
   for (const double reached : guides.reached) effects.push_back({.reached = reached});
   if (guides.samples.empty()) return effects;
-  TriangleMesh halves{.positions = quads.positions};
-  for (const auto& [a, b, c, d] : quads.faces) halves.faces.insert(halves.faces.end(), {{a, b, c}, {a, c, d}});
-  const TriangleTree tree(std::move(halves));
+  const TriangleTree tree(FanTriangles(quads));
   std::vector<int> counts(effects.size());
   for (const GuideSample& sample : guides.samples) {
     const int f = tree.Closest(sample.position).face / 2;

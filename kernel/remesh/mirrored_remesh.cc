@@ -22,6 +22,7 @@ RemeshOptions ForHalf(const RemeshOptions& options, const MirrorFrame& frame) {
       end[axis] = std::abs(end[axis]);
     }
   }
+  for (auto& [point, foot] : half.lost) std::tie(point, foot) = std::pair(frame.ToLocal(point), frame.ToLocal(foot));
   for (GuideSample& sample : half.guides) {
     sample.position = frame.ToLocal(sample.position);
     sample.direction = frame.DirectionToLocal(sample.direction);

@@ -17,6 +17,7 @@ constexpr double kLeastQuads = 20;
 constexpr double kFieldQuads = 5000;
 // Past this multiple of the count, the shape itself needs the quads, and asking for fewer is no use.
 constexpr double kOutOfReach = 1.25;
+constexpr double kExtractionTolerance = 0.5;  // In quads. Fitting takes back most of it.
 constexpr double kPreviewCoarseness = 1.8;
 
 std::vector<Landmark> Landmarks(const HalfEdgeMesh& mesh) {
@@ -47,8 +48,11 @@ PieceRemesher::PieceRemesher(ConditionedSurface surface, const RemeshOptions& op
   HalfEdgeMesh marked(tree_.mesh());
   MarkSeams(marked, tree_, options.seams, 0.25 * quad_size_);
   curves_ = TraceCurves(marked, surface.rebuilt, {even_size, options.feature_angle, options.least_crease_span});
-  working_ = BuildWorkingMesh(std::move(marked), curves_, 1.0 * field_size);
+  working_ = BuildWorkingMesh(std::move(marked), curves_, field_size);
   landmarks_ = Landmarks(working_);
+  for (const auto& [point, foot] : options.lost) {
+    if (rebuilt_ && tree_.ClosestWithin(foot, 1e-3 * quad_size_)) landmarks_.push_back({.position = point});
+  }
 
   const TangentFrames& frames = frames_.emplace(working_);
   const FieldWishes wishes = GatherWishes(working_, options, quad_size_);
@@ -69,7 +73,7 @@ PieceRemesher::Draft PieceRemesher::DraftFromGrid(const GridMapSolver& solver, d
   Draft best;
   for (int attempt = 0; attempt < kMostTries; ++attempt) {
     const GridMap map = solver.Solve(cells, 0.6 * slack);
-    Draft draft{.quads = ExtractGrid(working_, map, 0.5 * quad_size_), .cells = map.cells};
+    Draft draft{.quads = ExtractGrid(working_, map, kExtractionTolerance * quad_size_), .cells = map.cells};
     draft.fallbacks = FindFallbacks(draft.quads);
     MakeAllQuads(draft.quads);
     RemoveDoublets(draft.quads);

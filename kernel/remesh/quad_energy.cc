@@ -3,8 +3,9 @@
 namespace vix {
 namespace {
 
-// Each term is linear for small errors, which lets many be exactly zero (flat faces stay flat), and quadratic for large
-// ones. Corners steepen again past kSteepFrom, about 45 degrees off square.
+// Distance is linear for small errors, which lets many be exactly zero (flat faces stay flat), and quadratic for large
+// ones. Corners are mostly quadratic, which spreads a turn smoothly along a row. They steepen again past kSteepFrom,
+// about 45 degrees off square.
 constexpr double kCornerLinear = 0.08;
 constexpr double kCornerSquare = 1.0;
 constexpr double kCornerRounding = 0.03;

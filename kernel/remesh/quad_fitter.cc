@@ -2,7 +2,7 @@
 
 #include "kernel/base/parallel.h"
 #include "kernel/base/portable_math.h"
-#include "kernel/spatial/closest_point.h"
+#include "kernel/mesh/fan_triangles.h"
 
 namespace vix {
 namespace {
@@ -12,6 +12,11 @@ constexpr double kGauss = 0.2113248654;  // The first of two points that integra
 constexpr double kInset = 0.16;
 constexpr double kSearchReach = 1.5;     // In quads.
 constexpr double kLandmarkSlack = 0.06;  // In quads. Nearer landmarks are served by the quads' own contacts.
+constexpr double kEvening = 0.1;         // How far a side's length is drawn toward the even size.
+// Weights, where all the contacts of an ordinary quad have 1 together.
+constexpr double kLandmarkWeight = 0.2, kSourceWeight = 25, kMostUrgency = 5;
+constexpr double kOvershoot = 1.5;  // Gauss-Seidel converges faster with it.
+constexpr int kSweepsPerRound = 3;
 
 constexpr std::array<double, 4> Blend(double u, double v) {
   return {(1 - u) * (1 - v), u * (1 - v), u * v, (1 - u) * v};
@@ -51,7 +56,7 @@ double QuadFitter::SideLength(int h) const {
   const double next = mesh_.OnCurve(ahead) ? own : SquaredLength(mesh_.Vector(mesh_.Next(Twin(ahead))));
   const double previous = mesh_.OnCurve(behind) ? own : SquaredLength(mesh_.Vector(mesh_.Previous(Twin(behind))));
   const double mean = (1.5 * (std::sqrt(next) + std::sqrt(previous)) + std::sqrt(opposite)) / 4;
-  return mean + 0.1 * (surface_.quad_size - mean);
+  return mean + kEvening * (surface_.quad_size - mean);
 }
 
 // Three quads can only all be square at a spike, so round a pole they should be alike instead.
@@ -65,10 +70,13 @@ Vec2 QuadFitter::CornerTurn(int h) const {
   return {-Cos(angle), Sin(angle)};
 }
 
-double QuadFitter::Urgency(double distance) const { return std::min(1 + Square(Square(distance / surface_.far)), 5.0); }
+double QuadFitter::Urgency(double distance) const {
+  return std::min(1 + Square(Square(distance / surface_.far)), kMostUrgency);
+}
 
 void QuadFitter::AimAtCurve(int side, int h, const QuadCorners& p, QuadTarget& target) const {
-  const double weight = 1.0 * std::max(0.3, Length(mesh_.Vector(h)) / surface_.quad_size) * (mesh_.IsBorder(h) ? 2 : 1);
+  // An inner curve is aimed at from both sides, a border from one.
+  const double weight = std::max(0.3, Length(mesh_.Vector(h)) / surface_.quad_size) * (mesh_.IsBorder(h) ? 2 : 1);
   for (const double t : {kGauss, 1 - kGauss}) {
     Contact contact{.weight = weight};
     contact.blend[side] = 1 - t;
@@ -84,11 +92,16 @@ void QuadFitter::AimAtCurve(int side, int h, const QuadCorners& p, QuadTarget& t
 
 // A stand-in spans the source's gaps. Where that takes a quad noticeably far, it is drawn back.
 void QuadFitter::AimAtSource(const QuadCorners& p, double weight, QuadTarget& target) const {
-  const double allowed = 1.4 * surface_.far;
-  for (const auto& blend : {Blend(0.5, 0.5), Blend(0.1, 0.1), Blend(0.9, 0.1), Blend(0.9, 0.9), Blend(0.1, 0.9)}) {
+  const double allowed = surface_.far;
+  const int diagonal = NearerDiagonal(p, kNone);
+  std::array<double, 4> middle{};
+  middle[diagonal] = middle[diagonal + 2] = 0.5;
+  for (const auto& blend : {middle, Blend(0.1, 0.1), Blend(0.9, 0.1), Blend(0.9, 0.9), Blend(0.1, 0.9), Blend(0.5, 0.1),
+                            Blend(0.9, 0.5), Blend(0.5, 0.9), Blend(0.1, 0.5)}) {
     const Vec3 point = Blended(p, blend), gap = point - surface_.nearest_source(point);
     if (Length(gap) <= allowed) continue;
-    target.contacts.push_back({blend, point - gap + allowed * Normalized(gap), Normalized(gap), 20 * weight});
+    target.contacts.push_back(
+        {blend, point - gap + allowed * Normalized(gap), Normalized(gap), kSourceWeight * weight});
   }
 }
 
@@ -129,7 +142,7 @@ void QuadFitter::Aim(int f) {
   const Vec3& landmark = surface_.landmarks[state.landmark].position;
   const std::array<double, 4> blend = NearestBlend(p, landmark);
   const Vec3 gap = Blended(p, blend) - landmark;
-  target.contacts.push_back({blend, landmark, Normalized(gap), 0.15 * Urgency(Length(gap))});
+  target.contacts.push_back({blend, landmark, Normalized(gap), kLandmarkWeight * Urgency(Length(gap))});
 }
 
 void QuadFitter::Relax(int v) {
@@ -191,8 +204,7 @@ void QuadFitter::Relax(int v) {
     return true;
   };
 
-  // Gauss-Seidel converges faster when it overshoots.
-  Vec3 move = 1.5 * equations.Move();
+  Vec3 move = kOvershoot * equations.Move();
   const double longest = 0.5 * surface_.quad_size;
   if (Length(move) > longest) move = longest * Normalized(move);
   const bool tangled = energy > kTangled;
@@ -223,22 +235,20 @@ std::vector<std::vector<int>> QuadFitter::IndependentSets() const {
 
 // Contacts alone would let a tip or a ridge sink into the shape, as the quads that remain are all near the surface.
 void QuadFitter::AssignLandmarks() {
-  TriangleMesh halves;
   std::vector<int> quad_of_pair;
-  for (int v = 0; v < mesh_.VertexSlots(); ++v) halves.positions.push_back(mesh_.Position(v));
   for (int f = 0; f < mesh_.FaceSlots(); ++f) {
     if (!mesh_.HasFace(f)) continue;
-    const auto [a, b, c, d] = mesh_.Corners<4>(mesh_.Side(f));
-    halves.faces.insert(halves.faces.end(), {{a, b, c}, {a, c, d}});
     quad_of_pair.push_back(f);
     quads_[f].landmark = kNone;
   }
-  const TriangleTree tree(std::move(halves));
+  const TriangleTree tree(FanTriangles(mesh_.ToFaces<4>()));
   std::vector<SurfacePoint> nearest(surface_.landmarks.size());
   ParallelFor(nearest.size(), [&](int i) {
     const Landmark& landmark = surface_.landmarks[i];
-    nearest[i] =
-        tree.ClosestFacing(landmark.position, landmark.normal, 3 * surface_.quad_size).value_or(SurfacePoint{});
+    const double reach = 3 * surface_.quad_size;
+    nearest[i] = (landmark.normal == Vec3{} ? tree.ClosestWithin(landmark.position, reach)
+                                            : tree.ClosestFacing(landmark.position, landmark.normal, reach))
+                     .value_or(SurfacePoint{});
   });
   std::vector<double> farthest(mesh_.FaceSlots(), kLandmarkSlack * surface_.quad_size);
   for (int i = 0; i < nearest.size(); ++i) {
@@ -262,20 +272,26 @@ void QuadFitter::Fit(int rounds) {
           if (mesh_.HasFace(f)) Aim(f);
         },
         64);
-    for (int sweep = 0; sweep < 3; ++sweep) {
+    for (int sweep = 0; sweep < kSweepsPerRound; ++sweep) {
       for (const std::vector<int>& set : sets) ParallelFor(set.size(), [&](int i) { Relax(set[i]); }, 32);
     }
   }
 }
 
+// The corner that it starts at: 0 or 1.
+int QuadFitter::NearerDiagonal(const QuadCorners& p, int hint_face) const {
+  const auto distance = [&](int from) {
+    const Vec3 middle = Lerp(p[from], p[from + 2], 0.5);
+    return surface_.nearest_source ? Distance(middle, surface_.nearest_source(middle))
+                                   : surface_.tree.Closest(middle, hint_face).distance;
+  };
+  return distance(1) < distance(0) ? 1 : 0;
+}
+
 void QuadFitter::ChooseDiagonals() {
   ParallelFor(mesh_.FaceSlots(), [&](int f) {
-    if (!mesh_.HasFace(f)) return;
-    const QuadCorners p = Corners(f);
-    const auto distance = [&](int from) {
-      return surface_.tree.Closest(Lerp(p[from], p[from + 2], 0.5), quads_[f].nearest_face).distance;
-    };
-    if (distance(1) < distance(0)) mesh_.SetFirstSide(mesh_.Next(mesh_.Side(f)));
+    if (!mesh_.HasFace(f) || NearerDiagonal(Corners(f), quads_[f].nearest_face) == 0) return;
+    mesh_.SetFirstSide(mesh_.Next(mesh_.Side(f)));
   });
 }
 

@@ -14,7 +14,8 @@ namespace vix {
 
 // A point of the surface that the quads should come near.
 struct Landmark {
-  Vec3 position, normal;
+  Vec3 position;
+  Vec3 normal;  // Zero if quads facing any way will do.
 };
 
 struct FitSurface {
@@ -65,6 +66,7 @@ class QuadFitter {
   double Urgency(double distance) const;
   void AimAtSource(const QuadCorners& p, double weight, QuadTarget& target) const;
   Vec2 CornerTurn(int h) const;
+  int NearerDiagonal(const QuadCorners& p, int hint_face) const;
   double SideLength(int h) const;
   void AimAtCurve(int side, int h, const QuadCorners& p, QuadTarget& target) const;
 

@@ -20,6 +20,7 @@ struct RemeshOptions {
   double least_crease_span = 0;                     // In quads.
   double far = kInfinity;                           // A distance from the surface that a user would notice.
   std::function<Vec3(const Vec3&)> nearest_source;  // For rebuilt pieces; may be absent.
+  std::vector<Segment> lost;  // From each visible point of the source that the surface misses, to the surface.
   std::vector<Segment> seams;
   std::vector<GuideSample> guides;
   std::function<double(const Vec3&)> density;  // Relative; may be absent. Called from many threads.

@@ -58,6 +58,17 @@ void ClaimQuadsForMissingParts(const RetopoSource& source, double reach, QuadMes
   }
 }
 
+// Those too far away were given up on purpose.
+std::vector<Segment> LostPoints(const SourceSurface& source, const TriangleMesh& surface, double far) {
+  const TriangleTree tree(surface);
+  std::vector<Segment> lost;
+  for (const Vec3& point : source.visible_points()) {
+    const std::optional<SurfacePoint> foot = tree.ClosestWithin(point, 2.5 * far);
+    if (foot && foot->distance > far / 2) lost.push_back({point, foot->position});
+  }
+  return lost;
+}
+
 class Retopologizer {
  public:
   Retopologizer(const RetopoSource& source, Progress& progress) : source_(source), progress_(progress) {
@@ -122,12 +133,13 @@ class Retopologizer {
         .adaptivity = options.adaptivity,
         .feature_angle = options.feature_angle,
         .least_crease_span = rung.least_crease_span,
-        .far = 0.5 * kGoodDistance * measured_source_->diagonal(),
+        .far = kGoodDistance / 2 * measured_source_->diagonal(),
         .nearest_source = [this](const Vec3& point) { return measured_source_->tree().Closest(point).position; },
         .seams = source_.seams,
         .guides = guides.samples,
         .preview = options.preview,
         .draw_stages = options.draw_stages};
+    if (!surface.rebuilt.empty()) remesh.lost = LostPoints(*measured_source_, surface.mesh, remesh.far);
     if (soup_tree_) remesh.density = [this](const Vec3& point) { return DensityAt(point); };
     VIX_ASSIGN_OR_RETURN(Remeshed remeshed, options.symmetry
                                                 ? RemeshMirrored(surface, *options.symmetry, remesh, progress_)

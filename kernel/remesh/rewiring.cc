@@ -5,7 +5,7 @@
 namespace vix {
 namespace {
 
-// In the fitter's energy, where an ordinary quad has about 0.3.
+// In the fitter's energy, where an ordinary quad has about 0.1.
 constexpr double kIrregularCost = 2.5;
 constexpr double kUnsoundCost = 30, kLeastGain = 0.3;
 constexpr double kPoor = 0.45;  // A quad below this Soundness is worth trying any edit on.
@@ -255,12 +255,10 @@ void Rewire(HalfEdgeMesh& mesh, QuadFitter& fitter, RewireScope scope) {
   std::vector<bool> waiting(pending.size(), true);
   Rewirer rewirer(mesh, fitter);
   const int most_trials = 2000 + 2 * mesh.FaceSlots();
-  int edits = 0;
   for (size_t i = 0; i < pending.size() && rewirer.trials() < most_trials; ++i) {
     waiting[pending[i]] = false;
     if (!worth_a_look(pending[i])) continue;
     const IndexList changed = rewirer.Improve(pending[i]);
-    edits += !changed.empty();
     waiting.resize(mesh.FaceSlots());
     for (const int f : changed) {
       if (!waiting[f]) pending.push_back(f);

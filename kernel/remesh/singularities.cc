@@ -17,11 +17,13 @@ constexpr double kWidestCorner = Radians(140), kNarrowestCorner = Radians(50);
 constexpr double kTipReach = 0.7, kCornerReach = 2.5, kPairReach = 8;
 // The field's energy that a pair must save to stay. It rises while quads are too few for the singularities.
 constexpr double kPairWorth = 0.5;
+constexpr double kPairWorthStep = 0.7;
 constexpr double kQuadsPerSingularity = 9;
 // Of a step in the logarithm of the wanted size: its least slope for each quad, how far it is followed in quads, and
 // how much of it may be left unmade.
 constexpr double kUnmadeStep = 0.2;
 constexpr double kLeastSteepness = 0.04, kStepReach = 3;
+constexpr double kOldPairRoom = 0.7, kNewPairRoom = 2;  // Left round other singularities, in lengths of the pair.
 constexpr int kBlock = SparseCholesky::kBlock;
 
 int LeastQuads(const Sector& sector) {
@@ -123,7 +125,8 @@ class Arranger {
       bool free = sectors_[sector_of_[path.front()]].whole && sectors_[sector_of_[Twin(path.back())]].whole;
       // New pairs keep farther apart, as their effect on each other is not yet solved for.
       for (size_t i = 0; i < taken.size() && free; ++i) {
-        free = std::min(Distance(taken[i], a), Distance(taken[i], b)) > (i < before ? 0.7 : 2.0) * Distance(a, b);
+        free = std::min(Distance(taken[i], a), Distance(taken[i], b)) >
+               (i < before ? kOldPairRoom : kNewPairRoom) * Distance(a, b);
       }
       if (!free) continue;
       Pass(path, -1);
@@ -312,7 +315,7 @@ absl::Status ArrangeSingularities(const HalfEdgeMesh& mesh, const TangentFrames&
     const bool cancelled = arranger.CancelPairs(worth);
     const bool crowded = kQuadsPerSingularity * arranger.CountSingularities() > quads;
     if (!cancelled && !crowded) break;
-    if (crowded) worth += 0.7;
+    if (crowded) worth += kPairWorthStep;
   }
   for (int round = 0; round < kMostRounds && arranger.AddPairsAcrossSteps(); ++round) {
   }
