@@ -26,6 +26,10 @@ absl::Status Complete(const Setting& setting, pb::Message& settings) {
   VIX_RETURN_IF_ERROR(RefuseUnknownFields(holder));
 
   const std::vector<SettingValue> values = ValuesOf(setting, settings);
+  if (const std::optional<Setting> needed = setting.Needed(); needed && ValuesOf(*needed, settings).empty()) {
+    if (values.empty()) return absl::OkStatus();
+    return absl::InvalidArgumentError(absl::StrCat(setting.Flag(), " does nothing without ", needed->Flag(), "."));
+  }
   const std::string& fallback = setting.options().default_value();
   if (values.empty() && !fallback.empty()) return SetFromText(setting, fallback, settings);
 

@@ -32,6 +32,11 @@ void CollectFiles(pb::Message& message, std::vector<v1::File*>& files) {
 
 std::string Setting::Flag() const { return "--" + Dashed(name()); }
 
+std::optional<Setting> Setting::Needed() const {
+  if (options().needs().empty()) return std::nullopt;
+  return Setting{.groups = groups, .field = field->containing_type()->FindFieldByName(options().needs())};
+}
+
 const pb::Message& Setting::Holder(const pb::Message& settings) const {
   const pb::Message* holder = &settings;
   for (const pb::FieldDescriptor* group : groups) holder = &holder->GetReflection()->GetMessage(*holder, group);

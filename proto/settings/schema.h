@@ -27,6 +27,9 @@ struct Setting {
   // Whether its value is a message of further settings, its parts.
   bool HasParts() const { return field->message_type() != nullptr && !IsFile(); }
 
+  // The setting without which this one means nothing, if there is one.
+  std::optional<Setting> Needed() const;
+
   // The message within `settings` that has the field.
   const pb::Message& Holder(const pb::Message& settings) const;
   pb::Message& MutableHolder(pb::Message& settings) const;

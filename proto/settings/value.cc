@@ -11,6 +11,7 @@
 #include "absl/strings/str_join.h"
 #include "kernel/base/status_macros.h"
 #include "platform/text.h"
+#include "proto/settings/plane.h"
 
 namespace vix {
 namespace {
@@ -146,6 +147,7 @@ absl::Status CheckValue(const Setting& setting, const SettingValue& value) {
   if (const auto* text = std::get_if<std::string>(&value)) {
     const std::string& pattern = setting.options().pattern();
     if (!pattern.empty() && !RE2::FullMatch(*text, RE2(pattern))) return Refuse(setting, *text);
+    if (setting.options().plane() && !ParsePlane(*text)) return Refuse(setting, *text);
   }
   return absl::OkStatus();
 }
@@ -184,6 +186,7 @@ std::string Placeholder(const Setting& setting) {
 }
 
 std::string Allowed(const Setting& setting) {
+  if (setting.options().plane()) return "x, y, z, or A,B,C,D for the plane Ax + By + Cz + D = 0 with A, B or C not 0";
   switch (setting.field->cpp_type()) {
     case Field::CPPTYPE_BOOL:
       return "true or false";

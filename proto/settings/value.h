@@ -16,7 +16,7 @@ using SettingValue = std::variant<bool, int, double, std::string, const pb::Enum
 // None if the setting is unset, and more than one only if it repeats.
 std::vector<SettingValue> ValuesOf(const Setting& setting, const pb::Message& settings);
 
-// Fails, naming what is allowed, unless `value` is in range, a known choice or a match of the pattern.
+// Fails, naming what is allowed, unless `value` is in range, a known choice, or text of the right form.
 absl::Status CheckValue(const Setting& setting, const SettingValue& value);
 
 // Sets the setting from `text` as a user types it, or adds to it if it repeats. A File gets only its name.

@@ -6,6 +6,7 @@
 #include "proto/files.h"
 #include "proto/settings/complete.h"
 #include "proto/settings/json.h"
+#include "proto/settings/plane.h"
 #include "proto/settings/value.h"
 #include "tests/support/status_matchers.h"
 
@@ -80,6 +81,29 @@ TEST(Settings, TakeASuffixFromAFileOnlyIfItReadsAsOne) {
   EXPECT_THAT(names, testing::ElementsAre("a.obj", "b:c.obj", "d:1"));
   EXPECT_EQ(settings.guide(0).strength(), 2.5);
   EXPECT_FALSE(settings.guide(1).has_strength());
+}
+
+TEST(Settings, TakeAPlaneAtAnyScaleIfItHasANormal) {
+  using Numbers = std::array<double, 4>;
+  EXPECT_EQ(ParsePlane("y"), (Numbers{0, 1, 0, 0}));
+  EXPECT_EQ(ParsePlane("-2, 1, 0, 5"), (Numbers{-1, 0.5, 0, 2.5}));
+  EXPECT_EQ(ParsePlane("0,0,1e-300,0"), ParsePlane("z"));
+  for (const char* text : {"", "w", "xy", "1,0,0", "1,0,0,0,0", "1,,0,0", "0,0,0,1", "-0,0.0,0e5,0", "nan,1,0,0",
+                           "1,inf,0,0", "1,0,0,1e99"}) {
+    EXPECT_THAT(Try("--mirror", text), Fails(kInvalidArgument, "Ax + By + Cz + D = 0")) << text;
+  }
+}
+
+TEST(Settings, ThatNeedAnotherAreRefusedWithoutItAndGetTheirDefaultWithIt) {
+  example::Settings settings;
+  settings.set_blend(2);
+  EXPECT_THAT(CompleteSettings(settings), Fails(kInvalidArgument, "--blend does nothing without --mirror"));
+  settings.clear_blend();
+  ASSERT_THAT(CompleteSettings(settings), IsOk());
+  EXPECT_FALSE(settings.has_blend());
+  settings.set_mirror("x");
+  ASSERT_THAT(CompleteSettings(settings), IsOk());
+  EXPECT_EQ(settings.blend(), 2);
 }
 
 TEST(Settings, SurviveJson) {
