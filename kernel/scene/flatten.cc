@@ -54,6 +54,14 @@ FlatScene Flatten(const Scene& scene) {
   return flat;
 }
 
+std::vector<const VertexSet*> FlattenedSets(const Scene& scene) {
+  std::vector<const VertexSet*> sets;
+  for (const int node : Instances(scene)) {
+    for (const VertexSet& set : scene.meshes[scene.nodes[node].mesh].vertex_sets) sets.push_back(&set);
+  }
+  return sets;
+}
+
 template <int N>
 Scene Unflatten(const FaceMesh<N>& mesh, const Legend& legend) {
   std::vector<Polygons> faces(legend.part_of_region.size());

@@ -30,6 +30,9 @@ struct FlatScene {
 
 FlatScene Flatten(const Scene& scene);
 
+// The vertex sets whose positions, one set after another, are those of the flattened scene's soup.
+std::vector<const VertexSet*> FlattenedSets(const Scene& scene);
+
 // A scene with one root for each part that has faces, named and coloured as the legend says. The positions are kept
 // bit for bit, and the faces of a part share them across its materials.
 template <int N>
