@@ -18,7 +18,7 @@ bool HasPolygons(const Scene& scene) {
 
 }  // namespace
 
-absl::StatusOr<WrittenModel> WriteModel(const Scene& scene, std::string_view format) {
+absl::StatusOr<WrittenModel> WriteModel(const Scene& scene, std::string_view format, const WriteOptions& options) {
   if (format == "obj") return WrittenModel{.bytes = WriteObj(scene)};
   const std::string extension = "." + std::string(format);
   if (format != "glb" && format != "gltf") {
@@ -26,7 +26,7 @@ absl::StatusOr<WrittenModel> WriteModel(const Scene& scene, std::string_view for
   }
   WrittenModel written;
   VIX_ASSIGN_OR_RETURN(written.bytes,
-                       WriteGltf(scene, format == "glb" ? GltfContainer::kBinary : GltfContainer::kText));
+                       WriteGltf(scene, format == "glb" ? GltfContainer::kBinary : GltfContainer::kText, options));
   if (HasPolygons(scene)) {
     written.notes.push_back("The " + extension + " format has no quads, so each was written as two triangles. " +
                             "An .obj output would keep them.");

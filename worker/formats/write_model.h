@@ -9,6 +9,11 @@
 
 namespace vix {
 
+struct WriteOptions {
+  // The scene is its own mirror image, and must stay so bit for bit in a format that rounds, even between meshes.
+  bool mirrored = false;
+};
+
 struct WrittenModel {
   std::string bytes;
   std::vector<std::string> notes;  // For the user: what the format could not hold.
@@ -16,6 +21,6 @@ struct WrittenModel {
 
 // Writes the faces that the scene shows, in their places, with their names and materials, as one file of the format
 // "obj", "glb" or "gltf". Attributes, skins and the hierarchy are not written.
-absl::StatusOr<WrittenModel> WriteModel(const Scene& scene, std::string_view format);
+absl::StatusOr<WrittenModel> WriteModel(const Scene& scene, std::string_view format, const WriteOptions& options = {});
 
 }  // namespace vix

@@ -37,7 +37,7 @@ TEST(PlyReader, ReadsColoursAndCustomProperties) {
   EXPECT_EQ(attributes[0].name, kColours);
   EXPECT_THAT(attributes[0].values.back(), FloatNear(0.2159, 1e-4));
   EXPECT_EQ(attributes[1].name, "_density");
-  EXPECT_THAT(attributes[1].values, ElementsAre(0.5, 1, 0, 2));
+  EXPECT_THAT(attributes[1].values, ElementsAre(0.5, 1, testing::IsNan(), 2));
 }
 
 TEST(PlyReader, ReadsBigEndianDoublesPastAnUnknownElement) {

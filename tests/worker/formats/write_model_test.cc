@@ -82,5 +82,24 @@ TEST(WriteModel, KeepsInstancesApartAndFacingOut) {
   }
 }
 
+TEST(WriteModel, KeepsAMirrorExactWhenTheHalvesAreDividedIntoDifferentMeshes) {
+  // Three small boxes, far from the origin: one mesh holds the one on the plane and the one to its right.
+  QuadMesh boxes;
+  for (const int side : {-1, 0, 1}) {
+    const QuadMesh box = BoxQuads();
+    const int first = static_cast<int>(boxes.positions.size());
+    for (const Vec3& p : box.positions) boxes.positions.push_back({0.1 * (p.x - 2) + side, 1000 + p.y / 7, p.z / 3});
+    for (const auto& [a, b, c, d] : box.faces) boxes.faces.push_back({first + a, first + b, first + c, first + d});
+    boxes.regions.resize(boxes.faces.size(), side < 0 ? 0 : 1);
+  }
+  const Scene scene =
+      Unflatten(boxes, {.parts = {{"left"}, {"rest"}}, .part_of_region = {0, 1}, .material_of_region = {kNone, kNone}});
+  for (const char* format : {"obj", "glb", "gltf"}) {
+    const std::vector<Vec3> read = SoupOf(WriteModel(scene, format, {.mirrored = true})->bytes).positions;
+    ASSERT_EQ(read.size(), 24);
+    for (const Vec3& p : read) EXPECT_EQ(std::ranges::count(read, Vec3{-p.x, p.y, p.z}), 1) << format;
+  }
+}
+
 }  // namespace
 }  // namespace vix

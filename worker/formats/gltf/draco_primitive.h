@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "worker/formats/gltf/gltf_accessor.h"
-#include "worker/formats/gltf/json_field.h"
+#include "worker/formats/json_field.h"
 
 namespace draco {
 class Mesh;
@@ -13,7 +13,7 @@ class Mesh;
 
 namespace vix {
 
-// A primitive's KHR_draco_mesh_compression, decoded. Throws GltfFault.
+// A primitive's KHR_draco_mesh_compression, decoded. Throws JsonFault.
 class DracoPrimitive {
  public:
   DracoPrimitive(JsonField extension, GltfBuffers& buffers);

@@ -5,11 +5,11 @@
 
 #include "worker/formats/binary.h"
 #include "worker/formats/gltf/gltf_buffers.h"
-#include "worker/formats/gltf/json_field.h"
+#include "worker/formats/json_field.h"
 
 namespace vix {
 
-// A typed array of a glTF file. Throws GltfFault.
+// A typed array of a glTF file. Throws JsonFault.
 class GltfAccessor {
  public:
   explicit GltfAccessor(JsonField accessor);

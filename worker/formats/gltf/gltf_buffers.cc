@@ -56,7 +56,7 @@ std::string_view GltfBuffers::Buffer(int index) {
   const JsonField buffer = root_["buffers"][index];
   const std::string_view bytes = Contents(buffer, index);
   if (const int64_t length = buffer["byteLength"].Count(); length > std::ssize(bytes)) {
-    throw GltfFault(Truncated(BufferFile(buffer).value_or(buffer.Path()) + " should have " + Grouped(length) +
+    throw JsonFault(Truncated(BufferFile(buffer).value_or(buffer.Path()) + " should have " + Grouped(length) +
                               " bytes and has " + Grouped(std::ssize(bytes))));
   }
   return buffers_[index] = bytes;
@@ -66,7 +66,7 @@ std::string_view GltfBuffers::Contents(const JsonField& buffer, int index) {
   if (const std::optional<std::string> name = BufferFile(buffer)) {
     const auto file = files_.referenced.find(*name);
     if (file != files_.referenced.end()) return file->second;
-    throw GltfFault(absl::NotFoundError("keeps its geometry in " + *name +
+    throw JsonFault(absl::NotFoundError("keeps its geometry in " + *name +
                                         ", which is missing. Put it in the model's folder, or export a .glb."));
   }
   const std::string_view uri = buffer["uri"].Text();

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "worker/formats/gltf/json_field.h"
+#include "worker/formats/json_field.h"
 #include "worker/formats/model_files.h"
 
 namespace vix {
@@ -15,7 +15,7 @@ namespace vix {
 std::optional<std::string> BufferFile(const JsonField& buffer);
 
 // The bytes behind a glTF's buffer views. A buffer is found, and a view decompressed, only when it is first asked for,
-// so one that holds no geometry may be missing. Throws GltfFault.
+// so one that holds no geometry may be missing. Throws JsonFault.
 class GltfBuffers {
  public:
   GltfBuffers(JsonField root, std::optional<std::string_view> binary_chunk, const ModelFiles& files)

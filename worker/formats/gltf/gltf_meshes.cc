@@ -161,7 +161,7 @@ GltfMeshes ReadGltfMeshes(const JsonField& root, GltfBuffers& buffers) {
                                  .faces = reader.Faces(mode, std::ssize(mesh.vertex_sets[set->second].positions))});
       // Checked as it grows, since any number of primitives can name one large accessor.
       result.triangles += mesh.primitives.back().faces.Count();
-      if (absl::Status size = CheckSize(vertices, result.triangles); !size.ok()) throw GltfFault(std::move(size));
+      if (absl::Status size = CheckSize(vertices, result.triangles); !size.ok()) throw JsonFault(std::move(size));
     }
   }
   return result;

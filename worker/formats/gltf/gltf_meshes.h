@@ -5,7 +5,7 @@
 
 #include "kernel/scene/scene.h"
 #include "worker/formats/gltf/gltf_buffers.h"
-#include "worker/formats/gltf/json_field.h"
+#include "worker/formats/json_field.h"
 
 namespace vix {
 
@@ -16,7 +16,7 @@ struct GltfMeshes {
   bool has_lines = false;
 };
 
-// Primitives of a mesh that name the same accessors share a vertex set. Throws GltfFault.
+// Primitives of a mesh that name the same accessors share a vertex set. Throws JsonFault.
 GltfMeshes ReadGltfMeshes(const JsonField& root, GltfBuffers& buffers);
 
 }  // namespace vix

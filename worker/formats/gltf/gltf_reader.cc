@@ -11,26 +11,10 @@
 #include "worker/formats/gltf/gltf_buffers.h"
 #include "worker/formats/gltf/gltf_meshes.h"
 #include "worker/formats/gltf/gltf_nodes.h"
-#include "worker/formats/gltf/json_field.h"
+#include "worker/formats/json_field.h"
 
 namespace vix {
 namespace {
-
-absl::StatusOr<nlohmann::json> ParseJson(std::string_view text) {
-  try {
-    return nlohmann::json::parse(text);
-  } catch (const nlohmann::json::parse_error& error) {
-    const std::string_view read = text.substr(0, error.byte - 1);
-    const std::string line = "line " + std::to_string(1 + std::ranges::count(read, '\n'));
-    if (read.size() == text.size()) return Truncated("its JSON stops short at " + line);
-    // The library's words come after its own account of the place, and before a quotation of any length.
-    std::string_view cause = error.what();
-    cause.remove_prefix(cause.find(": ") + 2);
-    return FaultAt(line + " of its JSON", std::string(cause.substr(0, cause.find("; last read"))));
-  } catch (const nlohmann::json::out_of_range&) {
-    return FaultAt("its JSON", "a number is too large");
-  }
-}
 
 absl::Status CheckRequirements(const JsonField& root) {
   // Those that the reader implements, then the families that leave geometry as it is.
@@ -84,7 +68,7 @@ absl::StatusOr<LoadedModel> ReadGltf(const ModelFiles& files) {
   VIX_ASSIGN_OR_RETURN(const nlohmann::json document, ParseJson(chunks.json));
   try {
     return ReadDocument(JsonField(document), chunks, files);
-  } catch (const GltfFault& fault) {
+  } catch (const JsonFault& fault) {
     return fault.status;
   }
 }
@@ -98,7 +82,7 @@ std::vector<std::string> ScanGltf(std::string_view bytes) {
       if (std::optional<std::string> name = BufferFile(buffer)) names.push_back(*std::move(name));
     }
     return names;
-  } catch (const GltfFault&) {
+  } catch (const JsonFault&) {
     return {};
   }
 }

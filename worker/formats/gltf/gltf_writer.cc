@@ -24,11 +24,17 @@ Json Named(const std::string& name, Json object) {
 
 // glTF holds floats, which would round a small mesh far from the origin to a staircase. Such a mesh is stored about
 // its centre, and its node carries it back.
-Vec3 StorageOrigin(std::span<const Vec3> positions) {
+Vec3 StorageOrigin(const Box& box) {
   constexpr double kFar = 16;  // Diagonals. Nearer than this, at most 4 of a float's 24 bits are lost.
-  Box box;
-  for (const Vec3& position : positions) box.Add(position);
   return Length(box.Centre()) > kFar * box.Diagonal() ? box.Centre() : Vec3();
+}
+
+Box BoundsOf(std::span<const Placement> placements) {
+  Box box;
+  for (const Placement& placement : placements) {
+    for (const Vec3& position : placement.positions) box.Add(position);
+  }
+  return box;
 }
 
 class Document {
@@ -40,8 +46,7 @@ class Document {
     Add("materials", Named(material.name, std::move(entry)));
   }
 
-  void AddInstance(const Node& node, const Mesh& mesh, const Placement& placement) {
-    const Vec3 origin = StorageOrigin(placement.positions);
+  void AddInstance(const Node& node, const Mesh& mesh, const Placement& placement, const Vec3& origin) {
     const size_t positions = AddPositions(placement.positions, origin);
     Json primitives;
     for (const Primitive& primitive : mesh.primitives) {
@@ -113,13 +118,21 @@ class Document {
 
 }  // namespace
 
-absl::StatusOr<std::string> WriteGltf(const Scene& scene, GltfContainer container) {
+absl::StatusOr<std::string> WriteGltf(const Scene& scene, GltfContainer container, const WriteOptions& options) {
   Document document;
   for (const Material& material : scene.materials) document.AddMaterial(material);
   const std::vector<Transform> world = WorldTransforms(scene);
-  for (const int index : Instances(scene)) {
-    const Node& node = scene.nodes[index];
-    document.AddInstance(node, scene.meshes[node.mesh], Place(scene, world, index));
+  const std::vector<int> instances = Instances(scene);
+  std::vector<Placement> placements;
+  placements.reserve(instances.size());
+  for (const int index : instances) placements.push_back(Place(scene, world, index));
+
+  // Mirror images round alike only about one origin on their plane, and the centre of the whole scene is on it.
+  const Box whole = BoundsOf(placements);
+  for (size_t i = 0; i < instances.size(); ++i) {
+    const Node& node = scene.nodes[instances[i]];
+    const Vec3 origin = StorageOrigin(options.mirrored ? whole : BoundsOf({&placements[i], 1}));
+    document.AddInstance(node, scene.meshes[node.mesh], placements[i], origin);
   }
   return std::move(document).Finish(container);
 }

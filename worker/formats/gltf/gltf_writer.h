@@ -5,6 +5,7 @@
 
 #include "absl/status/statusor.h"
 #include "kernel/scene/scene.h"
+#include "worker/formats/write_model.h"
 
 namespace vix {
 
@@ -14,6 +15,6 @@ enum class GltfContainer : uint8_t {
 };
 
 // One root node and one mesh for each instance, in triangles. The scene must show at least one face.
-absl::StatusOr<std::string> WriteGltf(const Scene& scene, GltfContainer container);
+absl::StatusOr<std::string> WriteGltf(const Scene& scene, GltfContainer container, const WriteOptions& options);
 
 }  // namespace vix

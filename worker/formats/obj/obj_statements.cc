@@ -70,9 +70,14 @@ struct Omissions {
 // Writes a stretch's vertices straight to their places in the arrays of the whole file.
 class StretchParser {
  public:
-  StretchParser(std::string_view stretch, const Tally& before, ObjStatements& file, ObjFaces& faces,
+  StretchParser(std::string_view stretch, const Tally& before, ObjLines lines, ObjStatements& file, ObjFaces& faces,
                 Omissions& omissions)
-      : cursor_(stretch, before.lines), seen_(before), file_(file), faces_(faces), omissions_(omissions) {}
+      : cursor_(stretch, before.lines),
+        seen_(before),
+        lines_(lines),
+        file_(file),
+        faces_(faces),
+        omissions_(omissions) {}
 
   absl::Status Parse() {
     while (cursor_.NextLine()) VIX_RETURN_IF_ERROR(ParseStatement(cursor_.Word()));
@@ -85,6 +90,7 @@ class StretchParser {
     if (keyword == "f") return ParseFace();
     if (keyword == "v") return ParsePosition();
     if (keyword == "vt") return ParseUv();
+    if (keyword == "l" && lines_ == ObjLines::kRead) return ParseLine();
     if (keyword == "o") return Label(ObjLabel::Kind::kObject);
     if (keyword == "g") return Label(ObjLabel::Kind::kGroup);
     if (keyword == "usemtl") return Label(ObjLabel::Kind::kMaterial);
@@ -149,11 +155,12 @@ class StretchParser {
     return index >= 0 && index < total ? static_cast<int>(index) : kNone;
   }
 
-  absl::Status BadIndex(std::string_view word, const std::string& what, size_t total) const {
+  absl::Status BadIndex(const std::string& element, std::string_view word, const std::string& what,
+                        size_t total) const {
     if (!ParseInteger(word)) return cursor_.Unexpected(word, "the number of a " + what);
-    return FaultAt(
-        "line " + std::to_string(cursor_.LineNumber()),
-        "the face names " + what + " " + std::string(word) + ", and they run from 1 to " + std::to_string(total));
+    return FaultAt("line " + std::to_string(cursor_.LineNumber()), "the " + element + " names " + what + " " +
+                                                                       std::string(word) + ", and they run from 1 to " +
+                                                                       std::to_string(total));
   }
 
   absl::Status ParseFace() {
@@ -164,17 +171,30 @@ class StretchParser {
       };
       const std::string_view position = before_slash(word);
       if (corners_.emplace_back(Resolve(position, seen_.positions, file_.positions.size())) == kNone) {
-        return BadIndex(position, "vertex", file_.positions.size());
+        return BadIndex("face", position, "vertex", file_.positions.size());
       }
       if (file_.uvs.empty()) continue;
       const std::string_view uv = before_slash(word.substr(std::min(position.size() + 1, word.size())));
       const bool absent = uv.empty() || uv == "0";
       if (faces_.uv_of_corner.emplace_back(Resolve(uv, seen_.uvs, file_.uvs.size())) == kNone && !absent) {
-        return BadIndex(uv, "texture coordinate", file_.uvs.size());
+        return BadIndex("face", uv, "texture coordinate", file_.uvs.size());
       }
     }
     if (corners_.size() < 3) return cursor_.Fault("a face has fewer than 3 corners");
     faces_.polygons.Add(corners_);
+    return absl::OkStatus();
+  }
+
+  absl::Status ParseLine() {
+    corners_.clear();
+    for (std::string_view word = Argument(); !word.empty(); word = Argument()) {
+      const std::string_view position = word.substr(0, word.find('/'));
+      if (corners_.emplace_back(Resolve(position, seen_.positions, file_.positions.size())) == kNone) {
+        return BadIndex("line", position, "vertex", file_.positions.size());
+      }
+    }
+    if (corners_.size() < 2) return cursor_.Fault("a line has fewer than 2 vertices");
+    for (size_t i = 1; i < corners_.size(); ++i) faces_.segments.push_back({corners_[i - 1], corners_[i]});
     return absl::OkStatus();
   }
 
@@ -185,6 +205,7 @@ class StretchParser {
 
   TextCursor cursor_;
   Tally seen_;
+  ObjLines lines_;
   ObjStatements& file_;
   ObjFaces& faces_;
   Omissions& omissions_;
@@ -221,7 +242,7 @@ bool LooksLikeObj(std::string_view text) {
   return false;
 }
 
-absl::StatusOr<ObjStatements> ParseObj(std::string_view text) {
+absl::StatusOr<ObjStatements> ParseObj(std::string_view text, ObjLines lines) {
   const std::vector<std::string_view> stretches = Stretches(WithoutByteOrderMark(text));
   std::vector<Tally> before(stretches.size() + 1);
   ParallelFor(stretches.size(), [&](int i) { before[i + 1] = Count(stretches[i]); }, 1);
@@ -238,7 +259,7 @@ absl::StatusOr<ObjStatements> ParseObj(std::string_view text) {
   ParallelFor(
       stretches.size(),
       [&](int i) {
-        outcomes[i] = StretchParser(stretches[i], before[i], file, file.stretches[i], omissions[i]).Parse();
+        outcomes[i] = StretchParser(stretches[i], before[i], lines, file, file.stretches[i], omissions[i]).Parse();
       },
       1);
   for (const absl::Status& outcome : outcomes) VIX_RETURN_IF_ERROR(outcome);

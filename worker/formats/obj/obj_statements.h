@@ -1,6 +1,7 @@
 // An OBJ file's statements, parsed on all cores but not yet sorted into meshes.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -26,6 +27,7 @@ struct ObjFaces {
   Polygons polygons;
   std::vector<int> uv_of_corner;  // kNone where a corner has none; empty if the file has no coordinates.
   std::vector<ObjLabel> labels;
+  std::vector<std::array<int, 2>> segments;  // Of its lines, if they are read.
 };
 
 struct ObjStatements {
@@ -39,7 +41,9 @@ struct ObjStatements {
 // OBJ has no signature. True if a vertex or a material library comes among the first statements.
 bool LooksLikeObj(std::string_view text);
 
+enum class ObjLines : uint8_t { kLeaveOut, kRead };
+
 // The labels point into `text`.
-absl::StatusOr<ObjStatements> ParseObj(std::string_view text);
+absl::StatusOr<ObjStatements> ParseObj(std::string_view text, ObjLines lines = ObjLines::kLeaveOut);
 
 }  // namespace vix

@@ -88,4 +88,23 @@ std::string WriteObj(const Scene& scene) {
   return text;
 }
 
+std::string WriteObj(const Drawing& drawing) {
+  std::string text = "# Vix\no " + drawing.name + "\n";
+  for (size_t vertex = 0; vertex < drawing.positions.size(); ++vertex) {
+    text += 'v';
+    for (int axis = 0; axis < 3; ++axis) AppendNumber(drawing.positions[vertex][axis], text);
+    for (int channel = 0; channel < 3; ++channel)
+      AppendNumber(static_cast<float>(drawing.colours[vertex][channel]), text);
+    text += '\n';
+  }
+  const auto append_element = [&](char keyword, std::span<const int> vertices) {
+    text += keyword;
+    for (const int vertex : vertices) AppendNumber(vertex + 1, text);
+    text += '\n';
+  };
+  for (const std::vector<int>& polygon : drawing.polygons) append_element('f', polygon);
+  for (const std::array<int, 2>& line : drawing.lines) append_element('l', line);
+  return text;
+}
+
 }  // namespace vix

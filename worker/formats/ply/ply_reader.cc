@@ -66,7 +66,7 @@ VertexLayout LayOut(const PlyElement& element) {
   return layout;
 }
 
-float FiniteOrZero(double value) { return InRange(value) ? static_cast<float>(value) : 0; }
+float FiniteOr(float fallback, double value) { return InRange(value) ? static_cast<float>(value) : fallback; }
 
 void FlipV(Attribute& coordinates) {
   for (size_t i = 1; i < coordinates.values.size(); i += 2) coordinates.values[i] = 1 - coordinates.values[i];
@@ -143,8 +143,10 @@ class BodyReader {
       if (!InRange(position)) return records_.Fault("a coordinate is not a finite number");
       vertices_.positions.push_back(position);
       for (size_t i = 0; i < layout.sources.size(); ++i) {
+        // Scanners mark a missing measurement as NaN, and 0 would pass for a real one.
+        const float unknown = layout.sources[i].attribute.starts_with('_') ? NAN : 0;
         for (const int property : layout.sources[i].properties) {
-          vertices_.attributes[i].values.push_back(FiniteOrZero(scalars_[property]));
+          vertices_.attributes[i].values.push_back(FiniteOr(unknown, scalars_[property]));
         }
       }
     }
@@ -202,7 +204,7 @@ class BodyReader {
 
   void AddCornerCoordinates(const std::vector<double>& values) {
     corner_uv_.values.resize(2 * faces_.Corners().size());  // Earlier faces may have had none.
-    for (const double value : values) corner_uv_.values.push_back(FiniteOrZero(value));
+    for (const double value : values) corner_uv_.values.push_back(FiniteOr(0, value));
   }
 
   Records records_;

@@ -9,20 +9,23 @@
 
 #include <nlohmann/json_fwd.hpp>
 
-#include "absl/status/status.h"
+#include "absl/status/statusor.h"
 
 namespace vix {
 
-// Any of a glTF file's hundreds of fields can be wrong, so inside its reader a fault travels as an exception, as the
-// JSON library's own do. None leaves ReadGltf or ScanGltf.
-struct GltfFault : std::exception {
-  explicit GltfFault(absl::Status cause) : status(std::move(cause)) {}
+// A failure names the line.
+absl::StatusOr<nlohmann::json> ParseJson(std::string_view text);
+
+// Any of a document's hundreds of fields can be wrong, so inside its reader a fault travels as an exception, as the
+// JSON library's own do. None leaves a reader.
+struct JsonFault : std::exception {
+  explicit JsonFault(absl::Status cause) : status(std::move(cause)) {}
 
   absl::Status status;
 };
 
 // A place in a JSON document, where there may be no value. It knows its path, so a fault can name it. Each getter
-// throws GltfFault if the value is of another type, or is absent and has no fallback.
+// throws JsonFault if the value is of another type, or is absent and has no fallback.
 class JsonField {
  public:
   explicit JsonField(const nlohmann::json& root) : value_(&root) {}

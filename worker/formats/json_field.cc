@@ -1,4 +1,6 @@
-#include "worker/formats/gltf/json_field.h"
+#include "worker/formats/json_field.h"
+
+#include <algorithm>
 
 #include <nlohmann/json.hpp>
 
@@ -6,6 +8,22 @@
 #include "worker/formats/faults.h"
 
 namespace vix {
+
+absl::StatusOr<nlohmann::json> ParseJson(std::string_view text) {
+  try {
+    return nlohmann::json::parse(text);
+  } catch (const nlohmann::json::parse_error& error) {
+    const std::string_view read = text.substr(0, error.byte - 1);
+    const std::string line = "line " + std::to_string(1 + std::ranges::count(read, '\n'));
+    if (read.size() == text.size()) return Truncated("its JSON stops short at " + line);
+    // The library's words come after its own account of the place, and before a quotation of any length.
+    std::string_view cause = error.what();
+    cause.remove_prefix(cause.find(": ") + 2);
+    return FaultAt(line + " of its JSON", std::string(cause.substr(0, cause.find("; last read"))));
+  } catch (const nlohmann::json::out_of_range&) {
+    return FaultAt("its JSON", "a number is too large");
+  }
+}
 
 // Some exporters write null for a field that they mean to leave out.
 JsonField::JsonField(const nlohmann::json* value, std::string path)
@@ -75,7 +93,7 @@ int JsonField::IndexInto(const JsonField& array) const {
 
 int JsonField::OptionalIndexInto(const JsonField& array) const { return *this ? IndexInto(array) : kNone; }
 
-void JsonField::Fail(const std::string& cause) const { throw GltfFault(FaultAt(path_, cause)); }
+void JsonField::Fail(const std::string& cause) const { throw JsonFault(FaultAt(path_, cause)); }
 
 void JsonField::Require(bool met, const std::string& type) const {
   if (!met) Fail(*this ? "it should be " + type : "it is missing");
