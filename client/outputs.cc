@@ -17,6 +17,7 @@
 #include "proto/artefact_names.h"
 #include "proto/errors.h"
 #include "proto/files.h"
+#include "proto/settings/schema.h"
 
 namespace vix {
 namespace {
@@ -120,18 +121,24 @@ class Planner {
 
   absl::Status AddExtra(const std::string& output, const fs::path& path) {
     if (!IsFolderOutput(output)) return Add(output, path, path.stem());
+    const size_t before = files_.size();
     for (const v1::Artefact& artefact : result_.artefacts()) {
       if (!artefact.name().starts_with(output)) continue;
       const fs::path inside = artefact.name().substr(output.size());
       if (inside.is_absolute() || std::ranges::count(inside, "..") > 0) return BadName(artefact.name());
       files_.push_back({.artefact = artefact, .path = path / inside});
     }
-    return absl::OkStatus();
+    return files_.size() > before ? absl::OkStatus() : NotAskedFor(output, path);
   }
 
   std::vector<OutputFile> Finish() && { return std::move(files_); }
 
  private:
+  static absl::Status NotAskedFor(const std::string& name, const fs::path& path) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("Can't write ", path.native(), ": the job was not asked for ", name, "."));
+  }
+
   static absl::Status BadName(const std::string& name) {
     return absl::InternalError(
         absl::StrCat("The server gave an artefact the name '", name, "', which is not safe to write."));
@@ -140,10 +147,7 @@ class Planner {
   absl::Status Add(const std::string& name, const fs::path& path, const std::string& stem) {
     if (!planned_.insert(path.lexically_normal()).second) return absl::OkStatus();
     const auto artefact = std::ranges::find(result_.artefacts(), name, &v1::Artefact::name);
-    if (artefact == result_.artefacts().end()) {
-      return absl::InvalidArgumentError(
-          absl::StrCat("Can't write ", path.native(), ": the job was not asked for ", name, "."));
-    }
+    if (artefact == result_.artefacts().end()) return NotAskedFor(name, path);
     OutputFile file = {.artefact = *artefact, .path = path};
     for (const std::string& other : artefact->refers_to()) {
       if (!other.starts_with(kResultStem) || other.find('/') != std::string::npos) return BadName(other);
@@ -234,6 +238,7 @@ absl::Status CheckOutputs(const Outputs& outputs, const std::vector<std::string>
   }
   for (const fs::path& path : outputs.models) VIX_RETURN_IF_ERROR(CheckFile(path, formats, outputs.inputs));
   for (const auto& [output, path] : outputs.extras) {
+    if (path.empty()) return absl::InvalidArgumentError("Can't write to a path that is empty.");
     VIX_RETURN_IF_ERROR(IsFolderOutput(output) ? CheckCanWriteIn(path, path)
                                                : CheckFile(path, {ExtensionOf(output)}, outputs.inputs));
   }
@@ -255,6 +260,10 @@ std::vector<fs::path> FindInputs(const Outputs& outputs, const v1::JobRequest& r
   for (const fs::path& model : outputs.models)
     candidates.push_back(Destination(model).parent_path() / named.filename());
   std::vector<fs::path> inputs;
+  v1::Settings settings = request.settings();
+  for (const v1::File* file : FilesIn(settings)) {
+    if (Holds(file->name(), file->digest())) inputs.emplace_back(file->name());
+  }
   for (const fs::path& source : candidates) {
     if (!Holds(source, request.source().digest())) continue;
     inputs.push_back(source);

@@ -225,7 +225,7 @@ class Parser {
       outputs.models.emplace_back(path);
       request.add_formats(ExtensionOf(path));
     }
-    outputs.inputs = {input_};
+    for (const v1::File* file : NamedFiles(request)) outputs.inputs.emplace_back(file->name());
     return CheckOutputs(outputs, {kind.options().formats().begin(), kind.options().formats().end()});
   }
 

@@ -56,6 +56,15 @@ TEST_F(OutputsTest, FillsAFolderAndNeverLeavesIt) {
   EXPECT_THAT(Write(outputs), Fails(kInternal, "not safe"));
 }
 
+TEST_F(OutputsTest, RefusesAFolderThatTheJobDidNotFillOrThatWouldLoseAnInput) {
+  scratch_.Write("dump/2-creases.obj", "a guide");
+  const Outputs outputs = {.extras = {{"stages/", scratch_ / "dump"}}, .inputs = {scratch_ / "dump/2-creases.obj"}};
+  EXPECT_THAT(Write(outputs), Fails(kInvalidArgument, "not asked for stages/"));
+  Add("stages/2-creases.obj", "creases");
+  EXPECT_THAT(Write(outputs), Fails(kInvalidArgument, "it is an input"));
+  EXPECT_EQ(scratch_.Read("dump/2-creases.obj"), "a guide");
+}
+
 TEST_F(OutputsTest, WritesNothingIfOneFileFails) {
   Add("vix-result.obj", "new");
   scratch_.Write("a.obj", "old");

@@ -1,4 +1,5 @@
 // The real job, through the real programs.
+#include "absl/strings/str_format.h"
 #include "absl/strings/str_split.h"
 #include "tests/e2e/service_fixture.h"
 
@@ -56,6 +57,61 @@ TEST_F(Retopo, NeedsTheBufferOfAGltfAndFindsItBesideIt) {
   const Finished run = Submit("model/in.gltf", {"--quads", "100"});
   ASSERT_EQ(run.exit_code(), 0) << run.err;
   EXPECT_EQ(run.json().at("report").at("source_triangles"), 2);
+}
+
+constexpr char kSquare[] = "v -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nf 1 2 3 4\n";
+
+TEST_F(Retopo, KeysAGuideByItsContentsAndStrengthAndCallsItByEachRequestsName) {
+  scratch_.Write("in.obj", kSquare);
+  const auto submit = [&](const std::string& name, const std::string& strength, const std::string& y) {
+    scratch_.Write(name, "v -1 " + y + " 0\nv 1 " + y + " 0\nl 1 2\n");
+    const Json job = Submit("in.obj", {"--quads", "100", "--guide", name + strength}).json();
+    EXPECT_EQ(job.at("report").at("guides").at(0).at("file"), name);
+    return job.at("cached").get<bool>();
+  };
+  EXPECT_FALSE(submit("a.obj", "", "0"));
+  EXPECT_TRUE(submit("other/\"b\".txt", ":1", "0"));
+  EXPECT_FALSE(submit("a.obj", ":2", "0"));
+  EXPECT_FALSE(submit("a.obj", "", "0.5"));
+}
+
+TEST_F(Retopo, RefusesAWrongControlBeforeAnyJobIsMade) {
+  scratch_.Write("in.obj", kSquare);
+  scratch_.Write("guide.obj", "v 0 0 0\nv 1 0 0\nl 1 2\n");
+  for (const Words& wrong : {Words{"--symmetry", "0,0,0,1"}, Words{"--density-ratio", "2"},
+                             Words{"--guide", "absent.obj"}, Words{"--guide", "guide.obj:0"},
+                             Words{"--guide", "guide.obj", "-o", "guide.obj"}, Words{"--dump-stages", "in.obj"}}) {
+    EXPECT_EQ(Submit("in.obj", wrong).exit_code(), 2) << wrong[0] << " " << wrong[1];
+  }
+  EXPECT_EQ(Client({"jobs", "--json"}).json().at("jobs").size(), 0);
+}
+
+TEST_F(Retopo, ReplacesAnEarlierDumpOfStagesAndLeavesOtherFilesAlone) {
+  scratch_.Write("in.obj", kSquare);
+  scratch_.Write("dump/notes.txt", "mine");
+  for (const char* quads : {"100", "400"}) {
+    ASSERT_EQ(Submit("in.obj", {"-o", "a.obj", "--quads", quads, "--dump-stages", "dump"}).exit_code(), 0);
+    EXPECT_EQ(scratch_.Read("dump/8-quads.obj"), scratch_.Read("a.obj"));
+    EXPECT_EQ(scratch_.Files("dump").size(), 9);
+  }
+  EXPECT_EQ(scratch_.Read("dump/notes.txt"), "mine");
+}
+
+TEST_F(Retopo, GivesTooSmallACountItsOwnCode) {
+  // Each is a mesh of its own, and so must be kept.
+  std::string squares;
+  for (int i = 0; i < 150; ++i) {
+    const int x = 2 * (i % 15), y = 2 * (i / 15);
+    absl::StrAppendFormat(&squares, "o tile%d\nv %d %d 0\nv %d %d 0\nv %d %d 0\nv %d %d 0\nf -4 -3 -2 -1\n", i, x, y,
+                          x + 1, y, x + 1, y + 1, x, y + 1);
+  }
+  scratch_.Write("in.obj", squares);
+  const Finished run = Submit("in.obj", {"--quads", "100"});
+  EXPECT_EQ(run.exit_code(), 1);
+  const Json error = run.json().at("error");
+  EXPECT_EQ(error.at("code"), "too_few_quads");
+  EXPECT_EQ(error.at("retryable"), false);
+  EXPECT_THAT(error.at("message"), HasSubstr("Ask for at least"));
 }
 
 }  // namespace

@@ -11,6 +11,7 @@
 //   kUnimplemented       unsupported_input  The file is sound, but needs something that Vix lacks.
 //   kNotFound            missing_file       A file that the source can't do without is absent.
 //   kResourceExhausted   too_large          The file is past a stated limit.
+//   kOutOfRange          too_few_quads      The shape needs more quads than were asked for.
 //   kFailedPrecondition  no_sound_result    The input was read, and no sound result was found.
 //   any other            internal
 #pragma once
@@ -33,6 +34,11 @@ struct InputFile {
   // Keep it out of artefacts.
   std::string name;
   std::string_view bytes;  // Valid until the job returns.
+
+  // Puts this file's name before a failure's message.
+  absl::Status Blame(const absl::Status& status) const {
+    return status.ok() ? status : absl::Status(status.code(), name + ": " + std::string(status.message()));
+  }
 };
 
 struct JobInput {

@@ -2,44 +2,30 @@
 
 #include <algorithm>
 
+#include "absl/strings/str_cat.h"
 #include "kernel/base/status_macros.h"
 #include "kernel/preview/render.h"
-#include "kernel/remesh/retopo.h"
-#include "kernel/scene/flatten.h"
 #include "worker/formats/png_writer.h"
-#include "worker/formats/read_model.h"
 #include "worker/formats/write_model.h"
+#include "worker/jobs/retopo_problem.h"
 #include "worker/jobs/retopo_report.h"
+#include "worker/jobs/retopo_stages.h"
 
 namespace vix {
 namespace {
 
 constexpr int kThumbnailSize = 1024;
 
-// The scene ends here, so that its memory is free before the remesher needs it.
-absl::StatusOr<FlatScene> ReadSource(const JobInput& input, std::vector<std::string>& warnings) {
-  VIX_ASSIGN_OR_RETURN(LoadedModel model, ReadModel({.name = input.source.name,
-                                                     .extension = input.source_extension,
-                                                     .bytes = input.source.bytes,
-                                                     .referenced = input.dependencies}));
-  std::ranges::move(model.warnings, std::back_inserter(warnings));
-  return Flatten(model.scene);
+// A generated model's atlas has thousands of islands, and keeping each costs quads.
+absl::Status WithAdvice(const absl::Status& failure, const RetopoSource& source) {
+  if (source.seams.empty() || !(absl::IsOutOfRange(failure) || absl::IsFailedPrecondition(failure))) return failure;
+  return {failure.code(), absl::StrCat(failure.message(), " Leaving out --keep-uv-seams may also help.")};
 }
 
-// Users know a mesh by either name, and files often have neither.
-std::vector<std::string> PartNames(const Legend& legend) {
-  std::vector<std::string> names;
-  for (const auto& [node, mesh] : legend.parts) {
-    std::string name = node.empty() ? mesh : node;
-    if (!node.empty() && !mesh.empty() && node != mesh) name += " (" + mesh + ")";
-    names.push_back(name.empty() ? "mesh " + std::to_string(names.size() + 1) : name);
-  }
-  return names;
-}
-
-absl::Status WriteModels(const Scene& scene, const std::vector<std::string>& formats, JobResult& result) {
+absl::Status WriteModels(const Scene& scene, const std::vector<std::string>& formats, const WriteOptions& options,
+                         JobResult& result) {
   for (const std::string& format : formats) {
-    VIX_ASSIGN_OR_RETURN(WrittenModel written, WriteModel(scene, format));
+    VIX_ASSIGN_OR_RETURN(WrittenModel written, WriteModel(scene, format, options));
     result.artefacts.push_back({.name = std::string(kResultStem) + "." + format, .bytes = std::move(written.bytes)});
     std::ranges::move(written.notes, std::back_inserter(result.warnings));
   }
@@ -53,26 +39,22 @@ absl::StatusOr<std::string> Thumbnail(const QuadMesh& mesh) {
 }  // namespace
 
 absl::StatusOr<JobResult> RunRetopo(const v1::RetopoSettings& settings, const JobInput& input, Progress& progress) {
-  JobResult result;
   VIX_RETURN_IF_ERROR(progress.Begin("read", 0));
-  VIX_ASSIGN_OR_RETURN(FlatScene flat, ReadSource(input, result.warnings));
+  VIX_ASSIGN_OR_RETURN(const RetopoProblem problem, ReadProblem(settings, input));
 
-  const RetopoSource source{
-      .soup = std::move(flat.soup), .part_of_region = flat.legend.part_of_region, .part_names = PartNames(flat.legend)};
-  const RetopoOptions options{
-      .quads = settings.quads(), .adaptivity = settings.adaptivity(), .feature_angle = settings.feature_angle()};
-  absl::StatusOr<Retopology> retopology = Retopologize(source, options, progress);
-  if (const absl::Status& failure = retopology.status(); !failure.ok()) {
-    // A count that is too small for the shape is, to the user, one more way of finding no sound result.
-    const absl::StatusCode code = absl::IsOutOfRange(failure) ? absl::StatusCode::kFailedPrecondition : failure.code();
-    return absl::Status(code, input.source.name + ": " + std::string(failure.message()));
-  }
-  std::ranges::move(retopology->warnings, std::back_inserter(result.warnings));
-  result.report_json = RetopoReport(source, *retopology);
-  result.summary = RetopoSummary(source, *retopology);
+  const absl::StatusOr<Retopology> retopology = Retopologize(problem.source, problem.options, progress);
+  if (!retopology.ok()) return input.source.Blame(WithAdvice(retopology.status(), problem.source));
+  JobResult result{.warnings = problem.warnings,
+                   .report_json = RetopoReport(problem, *retopology),
+                   .summary = RetopoSummary(problem, *retopology)};
+  std::ranges::copy(retopology->warnings, std::back_inserter(result.warnings));
 
   VIX_RETURN_IF_ERROR(progress.Begin("write", 0.96));
-  VIX_RETURN_IF_ERROR(WriteModels(Unflatten(retopology->mesh, flat.legend), input.formats, result));
+  const Scene scene = Unflatten(retopology->mesh, problem.legend);
+  const bool mirrored = retopology->symmetry && retopology->symmetry->exact;
+  VIX_RETURN_IF_ERROR(WriteModels(scene, input.formats, {.mirrored = mirrored}, result));
+  if (settings.dump_stages())
+    std::ranges::move(StageFiles(retopology->stages, scene), std::back_inserter(result.artefacts));
   if (settings.thumbnail()) {
     VIX_RETURN_IF_ERROR(progress.Begin("thumbnail", 0.98));
     VIX_ASSIGN_OR_RETURN(std::string png, Thumbnail(retopology->mesh));

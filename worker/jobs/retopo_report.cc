@@ -2,6 +2,8 @@
 
 #include <array>
 #include <cmath>
+#include <cstdlib>
+#include <ranges>
 
 #include <nlohmann/json.hpp>
 
@@ -14,6 +16,8 @@ namespace vix {
 namespace {
 
 using Json = nlohmann::ordered_json;
+
+constexpr int kFallbacksListed = 10;
 
 // One thing that conditioning counts: its key in the report, and its words in the summary.
 struct Change {
@@ -50,6 +54,41 @@ Json Meshes(const RetopoSource& source, const QuadMesh& mesh) {
   return meshes;
 }
 
+// For a length or a coordinate, which may be of any scale.
+double Significant(double value) { return std::strtod(absl::StrFormat("%.6g", value).c_str(), nullptr); }
+
+Json Fallbacks(const std::vector<Fallback>& fallbacks) {
+  Json largest = Json::array();
+  for (const auto& [centre, radius, triangles] : fallbacks | std::views::take(kFallbacksListed)) {
+    largest.push_back({{"centre", {Significant(centre.x), Significant(centre.y), Significant(centre.z)}},
+                       {"radius", Significant(radius)},
+                       {"triangles", triangles}});
+  }
+  return {{"count", fallbacks.size()}, {"largest", std::move(largest)}};
+}
+
+Json Guides(const std::vector<Guide>& guides, const std::vector<GuideEffect>& effects) {
+  Json entries = Json::array();
+  for (size_t i = 0; i < guides.size(); ++i) {
+    entries.push_back({{"file", guides[i].name},
+                       {"strength", guides[i].strength},
+                       {"curves", guides[i].polylines.size()},
+                       {"reached_percent", Rounded(100 * effects[i].reached)},
+                       {"angle", effects[i].reached > 0 ? Json(Rounded(effects[i].angle)) : Json()}});
+  }
+  return entries;
+}
+
+Json Symmetry(const std::optional<SymmetryReport>& symmetry) {
+  if (!symmetry) return nullptr;
+  return {{"exact", symmetry->exact}, {"asymmetry_percent", Rounded(100 * symmetry->asymmetry)}};
+}
+
+Json Mask(const std::optional<MaskReading>& mask) {
+  if (!mask) return nullptr;
+  return {{"attribute", mask->attribute}, {"black", Significant(mask->black)}, {"white", Significant(mask->white)}};
+}
+
 // How far the worst corner is from a right angle, in degrees.
 double WorstCorner(const QuadQuality& quality) { return Degrees(Acos(quality.jacobian_min)); }
 
@@ -62,9 +101,46 @@ std::string Changes(const ConditionReport& report) {
   return changes.empty() ? "The source needed no repair." : "Before remeshing: " + absl::StrJoin(changes, ", ") + ".";
 }
 
+// A line for each way in which the remesher gave ground.
+void AppendConcessions(const Retopology& retopology, std::string& summary) {
+  if (retopology.simplification > 0) {
+    absl::StrAppendFormat(&summary, "\nThe surface was simplified to fit the count: step %d of %d.",
+                          retopology.simplification, kMaxSimplification);
+  }
+  if (!retopology.fallbacks.empty()) {
+    const Vec3& centre = retopology.fallbacks.front().centre;
+    absl::StrAppendFormat(&summary,
+                          "\nQuads fell back to a less regular pattern in %s, most of all near (%.4g, %.4g, %.4g).",
+                          Counted(std::ssize(retopology.fallbacks), "place", "places"), centre.x, centre.y, centre.z);
+  }
+}
+
+// A line for each control that took hold. One that did not has a warning.
+void AppendControls(const RetopoProblem& problem, const Retopology& retopology, std::string& summary) {
+  if (!problem.source.seams.empty()) {
+    absl::StrAppendFormat(&summary, "\nUV seams: %s of the source.",
+                          Counted(std::ssize(problem.source.seams), "edge", "edges"));
+  }
+  if (problem.mask && !problem.source.density.empty()) {
+    absl::StrAppendFormat(&summary, "\nDensity mask: %s, from black at %g to white at %g.", problem.mask->attribute,
+                          problem.mask->black, problem.mask->white);
+  }
+  if (retopology.symmetry) {
+    absl::StrAppendFormat(&summary, "\nSymmetry: %s. The source is %.3f %% of its diagonal from its mirror image.",
+                          retopology.symmetry->exact ? "exact" : "rounded", 100 * retopology.symmetry->asymmetry);
+  }
+  for (size_t i = 0; i < retopology.guides.size(); ++i) {
+    const auto [reached, angle] = retopology.guides[i];
+    if (reached == 0) continue;
+    absl::StrAppendFormat(&summary, "\nGuide %s: edges run %.1f° from it on average, along %.0f %% of its length.",
+                          problem.options.guides[i].name, angle, 100 * reached);
+  }
+}
+
 }  // namespace
 
-std::string RetopoReport(const RetopoSource& source, const Retopology& retopology) {
+std::string RetopoReport(const RetopoProblem& problem, const Retopology& retopology) {
+  const RetopoSource& source = problem.source;
   const QuadQuality& quality = retopology.quality;
   const SurfaceDistance& distance = retopology.distance;
   Json report = {{"source_triangles", source.soup.faces.size()},
@@ -84,21 +160,33 @@ std::string RetopoReport(const RetopoSource& source, const Retopology& retopolog
                   {{"mean", Rounded(100 * distance.mean)},
                    {"p99", Rounded(100 * distance.p99)},
                    {"max", Rounded(100 * distance.max)}}},
-                 {"meshes", Meshes(source, retopology.mesh)}};
+                 {"meshes", Meshes(source, retopology.mesh)},
+                 {"fallbacks", Fallbacks(retopology.fallbacks)},
+                 {"simplification", retopology.simplification},
+                 {"preview", problem.options.preview},
+                 {"uv_seam_edges", source.seams.size()},
+                 {"density_mask", Mask(problem.mask)},
+                 {"symmetry", Symmetry(retopology.symmetry)},
+                 {"guides", Guides(problem.options.guides, retopology.guides)}};
   for (const Change& change : kChanges) report["conditioning"][change.key] = retopology.conditioning.*change.count;
   return report.dump();
 }
 
-std::string RetopoSummary(const RetopoSource& source, const Retopology& retopology) {
+std::string RetopoSummary(const RetopoProblem& problem, const Retopology& retopology) {
+  const RetopoSource& source = problem.source;
   const QuadQuality& quality = retopology.quality;
-  return absl::StrFormat(
-      "%s from %s, with %s.\n"
+  std::string summary = absl::StrFormat(
+      "%s%s from %s, with %s.\n"
       "Corners are %.1f° from square on average, and %.0f° at worst.\n"
       "Distance from the source: %.3f %% of its diagonal on average, %.2f %% at most.\n"
       "%s",
-      Counted(quality.quads, "quad", "quads"), Counted(std::ssize(source.soup.faces), "triangle", "triangles"),
+      problem.options.preview ? "Preview: " : "", Counted(quality.quads, "quad", "quads"),
+      Counted(std::ssize(source.soup.faces), "triangle", "triangles"),
       Counted(quality.irregular, "irregular vertex", "irregular vertices"), quality.angle_error, WorstCorner(quality),
       100 * retopology.distance.mean, 100 * retopology.distance.max, Changes(retopology.conditioning));
+  AppendConcessions(retopology, summary);
+  AppendControls(problem, retopology, summary);
+  return summary;
 }
 
 }  // namespace vix

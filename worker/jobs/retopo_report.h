@@ -4,13 +4,14 @@
 #include <string>
 
 #include "kernel/remesh/retopo.h"
+#include "worker/jobs/retopo_problem.h"
 
 namespace vix {
 
 // One JSON object.
-std::string RetopoReport(const RetopoSource& source, const Retopology& retopology);
+std::string RetopoReport(const RetopoProblem& problem, const Retopology& retopology);
 
 // A few lines, with no last newline.
-std::string RetopoSummary(const RetopoSource& source, const Retopology& retopology);
+std::string RetopoSummary(const RetopoProblem& problem, const Retopology& retopology);
 
 }  // namespace vix

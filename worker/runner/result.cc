@@ -34,6 +34,8 @@ v1::ErrorCode CodeOf(const absl::Status& status) {
       return v1::ERROR_CODE_MISSING_FILE;
     case absl::StatusCode::kResourceExhausted:
       return v1::ERROR_CODE_TOO_LARGE;
+    case absl::StatusCode::kOutOfRange:
+      return v1::ERROR_CODE_TOO_FEW_QUADS;
     case absl::StatusCode::kFailedPrecondition:
       return v1::ERROR_CODE_NO_SOUND_RESULT;
     default:
