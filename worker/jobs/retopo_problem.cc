@@ -55,7 +55,7 @@ absl::Status CheckPlaneMeets(const Plane& plane, const TriangleMesh& soup) {
   const Vec3 centre = box.Centre();
   double reach = kTouching * box.Diagonal() * Length(plane.normal);
   for (int axis = 0; axis < 3; ++axis) reach += std::abs(plane.normal[axis]) * (box.high[axis] - centre[axis]);
-  const double centred_offset = -Dot(plane.normal, centre);
+  const double centred_offset = 0 - Dot(plane.normal, centre);  // Negation would print as -0.
   if (std::abs(plane.offset - centred_offset) <= reach) return absl::OkStatus();
   return absl::InvalidArgumentError(absl::StrFormat(
       "The plane of symmetry misses the model. To mirror about its centre, use --symmetry %g,%g,%g,%.9g.",
