@@ -17,7 +17,7 @@ std::vector<int> TopDown(const Scene& scene, std::vector<int> roots) {
 }
 
 VertexSet Subset(const VertexSet& pool, std::span<const int> vertices) {
-  VertexSet set;
+  VertexSet set{.pool_numbers = {vertices.begin(), vertices.end()}};
   for (const int vertex : vertices) set.positions.push_back(pool.positions[vertex]);
   for (const Attribute& attribute : pool.attributes) {
     std::vector<float> values;

@@ -39,6 +39,9 @@ struct VertexSet {
   std::vector<Vec3> positions;
   std::vector<Attribute> attributes;
   Influences influences;
+  // For each vertex, or empty: its number in a pool that several meshes were dealt from. Where two meshes have the same
+  // number at the same place, one surface runs on from one into the other.
+  std::vector<int> pool_numbers;
 };
 
 // Faces of one material.

@@ -48,6 +48,18 @@ TEST(WriteModel, AssimpFindsTheFacesNamesAndMaterials) {
   }
 }
 
+TEST(WriteModel, ObjKeepsASurfaceClosedAcrossMeshes) {
+  QuadMesh box = BoxQuads();
+  box.regions = {0, 0, 0, 1, 1, 1};
+  const Legend legend{
+      .parts = {{"lid", ""}, {"tray", ""}}, .part_of_region = {0, 1}, .material_of_region = {kNone, kNone}};
+  const std::string text = WriteModel(Unflatten(box, legend), "obj")->bytes;
+  EXPECT_EQ(std::ranges::count(text, 'v'), 8);
+  const FlatScene flat = Flatten(MustRead(text).scene);
+  EXPECT_EQ(flat.legend.parts.size(), 2);
+  EXPECT_NEAR(flat.soup.Area(), box.Area(), 1e-9);
+}
+
 TEST(WriteModel, SaysWhichFormatSplitTheQuads) {
   EXPECT_THAT(WriteModel(PaintedBox(), "obj")->notes, IsEmpty());
   EXPECT_THAT(WriteModel(PaintedBox(), "glb")->notes, ElementsAre(AllOf(HasSubstr(".glb"), HasSubstr(".obj"))));

@@ -4,6 +4,7 @@
 #include <array>
 #include <charconv>
 #include <map>
+#include <unordered_map>
 
 #include "absl/strings/ascii.h"
 #include "kernel/scene/placement.h"
@@ -37,20 +38,43 @@ void AppendNumber(T number, std::string& text) {
   text.append(digits.data(), std::to_chars(digits.data() + 1, digits.data() + digits.size(), number).ptr);
 }
 
-void AppendPositions(std::span<const Vec3> positions, std::string& text) {
-  for (const Vec3& position : positions) {
-    text += 'v';
-    for (int axis = 0; axis < 3; ++axis) AppendNumber(position[axis], text);
-    text += '\n';
+// OBJ numbers vertices through the whole file, so a surface that spans objects can stay closed.
+class VertexNumbers {
+ public:
+  // Writes the placed mesh's vertices that are not yet in the file. Returns the number of each.
+  std::vector<int64_t> Append(const Mesh& mesh, const Placement& placement, std::string& text) {
+    std::vector<int64_t> numbers;
+    numbers.reserve(placement.positions.size());
+    for (const VertexSet& set : mesh.vertex_sets) {
+      for (size_t i = 0; i < set.positions.size(); ++i) {
+        const Vec3& position = placement.positions[numbers.size()];
+        if (!set.pool_numbers.empty()) {
+          const auto [first, added] = pooled_.try_emplace(set.pool_numbers[i], written_ + 1, position);
+          if (!added && first->second.second == position) {
+            numbers.push_back(first->second.first);
+            continue;
+          }
+        }
+        numbers.push_back(++written_);
+        text += 'v';
+        for (int axis = 0; axis < 3; ++axis) AppendNumber(position[axis], text);
+        text += '\n';
+      }
+    }
+    return numbers;
   }
-}
 
-void AppendFaces(const Polygons& faces, int64_t first_vertex, bool reversed, std::string& text) {
+ private:
+  int64_t written_ = 0;
+  std::unordered_map<int, std::pair<int64_t, Vec3>> pooled_;
+};
+
+void AppendFaces(const Polygons& faces, std::span<const int64_t> numbers, bool reversed, std::string& text) {
   for (int face = 0; face < faces.Count(); ++face) {
     const std::span<const int> corners = faces[face];
     text += 'f';
     for (size_t i = 0; i < corners.size(); ++i) {
-      AppendNumber(first_vertex + corners[reversed ? corners.size() - 1 - i : i], text);
+      AppendNumber(numbers[corners[reversed ? corners.size() - 1 - i : i]], text);
     }
     text += '\n';
   }
@@ -66,24 +90,23 @@ std::string WriteObj(const Scene& scene) {
 
   const std::vector<Transform> world = WorldTransforms(scene);
   std::string text = "# Vix\n";
-  int64_t first_vertex = 1;
+  VertexNumbers vertices;
   int material = kNone;
   for (const int index : Instances(scene)) {
     const Node& node = scene.nodes[index];
     const Mesh& mesh = scene.meshes[node.mesh];
     const Placement placement = Place(scene, world, index);
     text += "o " + object_names.Take(node.name.empty() ? mesh.name : node.name) + "\n";
-    AppendPositions(placement.positions, text);
+    const std::vector<int64_t> numbers = vertices.Append(mesh, placement, text);
     for (const Primitive& primitive : mesh.primitives) {
       // Readers disagree on whether a material lasts into the next object, so it is always said again.
       if (primitive.material != kNone || material != kNone) {
         material = primitive.material;
         text.append("usemtl ").append(material == kNone ? kNoObjMaterial : materials[material]).append("\n");
       }
-      AppendFaces(primitive.faces, first_vertex + placement.first_vertex[primitive.vertex_set], placement.mirrored,
-                  text);
+      AppendFaces(primitive.faces, std::span(numbers).subspan(placement.first_vertex[primitive.vertex_set]),
+                  placement.mirrored, text);
     }
-    first_vertex += std::ssize(placement.positions);
   }
   return text;
 }
