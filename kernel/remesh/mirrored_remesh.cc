@@ -8,7 +8,8 @@
 namespace vix {
 namespace {
 
-constexpr double kCutGap = 0.01;  // In quads.
+constexpr double kCutGap = 0.01;    // In quads.
+constexpr double kFarthest = 1000;  // In diagonals. Much farther, and the mesh loses its digits in the plane's frame.
 constexpr double kClearlyLarger = 1.2;
 
 RemeshOptions ForHalf(const RemeshOptions& options, const MirrorFrame& frame) {
@@ -62,6 +63,10 @@ absl::StatusOr<Remeshed> RemeshMirrored(const ConditionedSurface& surface, const
                                         const RemeshOptions& options, Progress& progress) {
   const double area = surface.mesh.Area(), gap = kCutGap * std::sqrt(area / options.quads);
   MirrorFrame frame(plane);
+  if (const Box box = surface.mesh.Bounds();
+      !(std::abs(frame.ToLocal(box.Centre())[frame.axis()]) < kFarthest * box.Diagonal())) {
+    return absl::InvalidArgumentError("The plane of symmetry is nowhere near the mesh.");
+  }
   ConditionedSurface half = PositiveHalf(surface, frame, gap);
   if (area - half.mesh.Area() > kClearlyLarger * half.mesh.Area()) {
     frame.TurnOver();

@@ -3,6 +3,7 @@
 #include "absl/strings/str_format.h"
 #include "kernel/base/parallel.h"
 #include "kernel/base/status_macros.h"
+#include "kernel/mesh/adjacency.h"
 #include "kernel/mesh/half_edge_mesh.h"
 #include "kernel/remesh/mirrored_remesh.h"
 #include "kernel/remesh/remesh.h"
@@ -67,6 +68,21 @@ std::vector<Segment> LostPoints(const SourceSurface& source, const TriangleMesh&
     if (foot && foot->distance > far / 2) lost.push_back({point, foot->position});
   }
   return lost;
+}
+
+// The mirrored half need not be like the source at all, so only the half that was remeshed can be at fault.
+void JudgeByFirstHalf(const SourceSurface& source, Retopology& result) {
+  const QuadMesh& mesh = result.mesh;
+  const std::vector<int> twins = Twins(mesh);
+  result.distance.backward = result.distance.new_open_edges = 0;
+  for (int f = 0; f < mesh.faces.size() / 2; ++f) {
+    const Vec3 centre = (mesh.Corner(f, 0) + mesh.Corner(f, 1) + mesh.Corner(f, 2) + mesh.Corner(f, 3)) / 4;
+    if (source.IsBackward(centre, mesh.AreaVector(f))) ++result.distance.backward;
+    for (int i = 0; i < 4; ++i) {
+      const Vec3 middle = Lerp(mesh.Corner(f, i), mesh.Corner(f, (i + 1) % 4), 0.5);
+      if (twins[4 * f + i] == kNone && !source.IsNearBorder(middle)) ++result.distance.new_open_edges;
+    }
+  }
 }
 
 class Retopologizer {
@@ -168,6 +184,7 @@ class Retopologizer {
     result.guides = MeasureGuides(guides, result.mesh);
     std::ranges::stable_sort(result.fallbacks, std::greater(), &Fallback::triangles);
     if (!options.symmetry) return;
+    JudgeByFirstHalf(source, result);
     const MirrorFrame frame(*options.symmetry);
     const std::vector<Vec3>& points = source.visible_points();
     const double sum =

@@ -2,7 +2,30 @@
 
 #include <map>
 
+#include "kernel/mesh/adjacency.h"
+#include "kernel/mesh/subset.h"
+
 namespace vix {
+namespace {
+
+// Where a limb pokes through the plane from the other side, the cut leaves a cap, which would mirror into a loose lens.
+// `whole_area` is, for each face, the area of the piece that it was cut from.
+void DropScraps(const std::vector<double>& whole_area, ConditionedSurface& half) {
+  constexpr double kScrapShare = 0.03;
+  const Pieces pieces = FindPieces(half.mesh);
+  std::vector<double> area(pieces.count);
+  for (int f = 0; f < whole_area.size(); ++f) area[pieces.of_face[f]] += Length(half.mesh.AreaVector(f));
+  const auto is_scrap = [&](int f) { return area[pieces.of_face[f]] < kScrapShare * whole_area[f]; };
+  std::vector<bool> rebuilt;
+  for (int f = 0; f < half.rebuilt.size(); ++f) {
+    if (!is_scrap(f)) rebuilt.push_back(half.rebuilt[f]);
+  }
+  half.rebuilt = std::move(rebuilt);
+  RemoveFacesIf(half.mesh, is_scrap);
+  RemoveUnusedVertices(half.mesh);
+}
+
+}  // namespace
 
 MirrorFrame::MirrorFrame(const Plane& plane) {
   const Vec3 normal = Normalized(plane.normal);
@@ -52,6 +75,10 @@ ConditionedSurface PositiveHalf(const ConditionedSurface& surface, const MirrorF
     }
     return found->second;
   };
+  const Pieces pieces = FindPieces(surface.mesh);
+  std::vector<double> piece_area(pieces.count), whole_area;
+  for (int f = 0; f < surface.mesh.faces.size(); ++f)
+    piece_area[pieces.of_face[f]] += Length(surface.mesh.AreaVector(f));
   for (int f = 0; f < surface.mesh.faces.size(); ++f) {
     std::vector<int> polygon;
     for (int i = 0; i < 3; ++i) {
@@ -62,9 +89,11 @@ ConditionedSurface PositiveHalf(const ConditionedSurface& surface, const MirrorF
     for (size_t i = 2; i < polygon.size(); ++i) {
       half.mesh.faces.push_back({polygon[0], polygon[i - 1], polygon[i]});
       half.mesh.regions.push_back(surface.mesh.Region(f));
+      whole_area.push_back(piece_area[pieces.of_face[f]]);
       if (!surface.rebuilt.empty()) half.rebuilt.push_back(surface.rebuilt[f]);
     }
   }
+  DropScraps(whole_area, half);
   return half;
 }
 

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "kernel/base/portable_math.h"
+#include "kernel/mesh/subset.h"
 #include "kernel/sample/figures.h"
 #include "kernel/sample/sample.h"
 #include "tests/kernel/remesh/test_shapes.h"
@@ -101,6 +102,18 @@ TEST(Symmetry, WarnsWhenTheSourceIsNot) {
       MustRetopologize({Ball({-0.4, 0, 0}, {1, 1, 1})}, {.quads = 400, .symmetry = Plane{{1, 0, 0}}});
   EXPECT_THAT(result.warnings, Contains(HasSubstr("far from symmetric")));
   EXPECT_NEAR(result.mesh.Bounds().high.x, 1.4, 0.02);
+}
+
+TEST(Symmetry, ALopsidedSourceGetsAWarningAndNoLooseScraps) {
+  const RetopoSource elephant{MeshSample(Elephant(), {})};
+  const Plane plane{{0, 1, 0}, -elephant.soup.Bounds().Centre().y};
+  const Retopology result = MustRetopologize(elephant, {.quads = 1000, .symmetry = plane});
+  EXPECT_TRUE(IsSound(result.mesh, 1000));
+  EXPECT_THAT(result.warnings, Contains(HasSubstr("far from symmetric")));
+
+  RetopoSource pair{Ball({0.98, 0, 0}, {1, 1, 1})};
+  Append(pair.soup, Ball({-0.98, 5, 0}, {1, 1, 1}));
+  EXPECT_EQ(MustRetopologize(pair, {.quads = 400, .symmetry = Plane{{1, 0, 0}}}).quality.pieces, 1);
 }
 
 TEST(Guides, SteerEdgesAgainstCurvatureFromOffTheSurface) {
