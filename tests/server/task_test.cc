@@ -39,6 +39,15 @@ std::vector<std::string> OtherValues(const Setting& setting) {
   return candidates;
 }
 
+// With whatever other setting this one needs.
+v1::JobRequest RequestFor(const JobKind& kind, const Setting& setting) {
+  v1::JobRequest request = RequestOf(kind);
+  if (const std::optional<Setting> needed = setting.Needed()) {
+    EXPECT_THAT(SetFromText(*needed, OtherValues(*needed).at(0), kind.Select(*request.mutable_settings())), IsOk());
+  }
+  return request;
+}
+
 TEST(Key, ChangesWithEverySettingOfEveryKind) {
   for (const JobKind& kind : JobKinds()) {
     for (const Setting& setting : kind.Settings()) {
@@ -47,9 +56,10 @@ TEST(Key, ChangesWithEverySettingOfEveryKind) {
           setting.field->enum_type() != nullptr && setting.field->enum_type()->value_count() == 2;
       EXPECT_TRUE(!values.empty() || has_one_choice) << "This test can't vary " << setting.Flag();
       for (const std::string& value : values) {
-        v1::JobRequest request = RequestOf(kind);
+        v1::JobRequest request = RequestFor(kind, setting);
         ASSERT_THAT(SetFromText(setting, value, kind.Select(*request.mutable_settings())), IsOk());
-        EXPECT_EQ(Key(request) == Key(RequestOf(kind)), setting.options().unkeyed()) << setting.Flag() << " " << value;
+        EXPECT_EQ(Key(request) == Key(RequestFor(kind, setting)), setting.options().unkeyed())
+            << setting.Flag() << " " << value;
       }
     }
   }
@@ -59,10 +69,10 @@ TEST(Key, IsTheSameWithADefaultSpelledOut) {
   for (const JobKind& kind : JobKinds()) {
     for (const Setting& setting : kind.Settings()) {
       if (setting.options().default_value().empty()) continue;
-      v1::JobRequest request = RequestOf(kind);
+      v1::JobRequest request = RequestFor(kind, setting);
       ASSERT_THAT(SetFromText(setting, setting.options().default_value(), kind.Select(*request.mutable_settings())),
                   IsOk());
-      EXPECT_EQ(Key(request), Key(RequestOf(kind))) << setting.Flag();
+      EXPECT_EQ(Key(request), Key(RequestFor(kind, setting))) << setting.Flag();
     }
   }
 }

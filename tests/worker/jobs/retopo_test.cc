@@ -61,7 +61,8 @@ TEST(RetopoJob, KeepsEachMeshsNamePlaceAndMaterialAndReportsWhatItWrote) {
     EXPECT_EQ(primitive.faces.Corners().size(), 4 * primitive.faces.Count());
     // Euler's formula for a sphere of quads, which holds only if they share their positions.
     EXPECT_EQ(mesh.vertex_sets.at(0).positions.size(), primitive.faces.Count() + 2);
-    for (const Vec3& position : mesh.vertex_sets[0].positions) ASSERT_NEAR(Distance(position, {5.0 * i, 0, 0}), 1, 0.05);
+    for (const Vec3& position : mesh.vertex_sets[0].positions)
+      ASSERT_NEAR(Distance(position, {5.0 * i, 0, 0}), 1, 0.05);
   }
   EXPECT_EQ(SoupOf(result->artefacts[0].bytes).faces.size(), 2 * report["quads"].get<int>());
   EXPECT_THAT(result->summary, testing::StartsWith(report["quads"].dump() + " quads from "));
