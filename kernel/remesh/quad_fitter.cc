@@ -56,7 +56,8 @@ double QuadFitter::SideLength(int h) const {
   const double next = mesh_.OnCurve(ahead) ? own : SquaredLength(mesh_.Vector(mesh_.Next(Twin(ahead))));
   const double previous = mesh_.OnCurve(behind) ? own : SquaredLength(mesh_.Vector(mesh_.Previous(Twin(behind))));
   const double mean = (1.5 * (std::sqrt(next) + std::sqrt(previous)) + std::sqrt(opposite)) / 4;
-  return mean + kEvening * (surface_.quad_size - mean);
+  // A rim or a tip is short for a reason, and is hardly stretched.
+  return std::min(mean + kEvening * (surface_.quad_size - mean), (1 + kEvening) * mean + 1e-4 * surface_.quad_size);
 }
 
 // Three quads can only all be square at a spike, so round a pole they should be alike instead.
@@ -111,7 +112,7 @@ void QuadFitter::Aim(int f) {
   const QuadCorners p = Corners(f);
   const Vec3 area = 0.5 * Cross(p[2] - p[0], p[3] - p[1]), own = Normalized(area);
   const Vec3 facing = Dot(own, mesh_.Facing(f)) > 0.3 ? own : mesh_.Facing(f);
-  const double weight = (0.1 + 0.9 * Length(area) / Square(surface_.quad_size)) / 4;
+  const double weight = (0.3 + 0.7 * Length(area) / Square(surface_.quad_size)) / 4;
   target.contacts.clear();
   Vec3 normals;
   for (const auto& blend :
@@ -282,6 +283,8 @@ void QuadFitter::Fit(int rounds) {
 int QuadFitter::NearerDiagonal(const QuadCorners& p, int hint_face) const {
   const auto distance = [&](int from) {
     const Vec3 middle = Lerp(p[from], p[from + 2], 0.5);
+    // A diagonal in the mirror would cut off a triangle that lies on its own image.
+    if (surface_.mirror_axis != kNone && middle[surface_.mirror_axis] == 0) return kInfinity;
     return surface_.nearest_source ? Distance(middle, surface_.nearest_source(middle))
                                    : surface_.tree.Closest(middle, hint_face).distance;
   };

@@ -51,6 +51,12 @@ TEST(Retopologize, ABoxKeepsItsCornersEdgesAndFlatFaces) {
   EXPECT_LT(result.distance.max, 1e-4);
 }
 
+TEST(Retopologize, AThinPlateKeepsItsThickness) {
+  const Retopology result = MustRetopologize({Cuboid({1, 0.002, 1})}, {.quads = 400});
+  ASSERT_TRUE(IsSound(result.mesh, 400));
+  for (const Vec3& p : result.mesh.positions) ASSERT_NEAR(std::abs(p.y - 0.001), 0.001, 1e-4);
+}
+
 TEST(Retopologize, ARoundHoleStaysRound) {
   const Retopology result = MustRetopologize({Washer(0.25, 1, 0.3)}, {.quads = 1000});
   ASSERT_TRUE(IsSound(result.mesh, 1000));
