@@ -96,9 +96,12 @@ class Retopologizer {
     std::optional<Attempt> best;
     for (const Rung& rung : kLadder) {
       VIX_ASSIGN_OR_RETURN(Attempt attempt, Try(options, rung));
-      const bool better = !best || attempt.Rank() < best->Rank();
-      if (better) best = std::move(attempt);
-      if (IsSettled(*best, options) || (!better && best->Usable() && attempt.Usable())) break;
+      if (!best || attempt.Rank() < best->Rank()) {
+        best = std::move(attempt);
+      } else if (attempt.Usable()) {
+        break;
+      }
+      if (IsSettled(*best, options)) break;
     }
     return *std::move(best);
   }
