@@ -6,6 +6,14 @@
 
 namespace vix {
 
+struct TransformParts {
+  Vec3 translation;
+  std::array<double, 4> rotation{0, 0, 0, 1};  // A quaternion, as x, y, z, w.
+  Vec3 scale{1, 1, 1};
+
+  friend constexpr bool operator==(const TransformParts&, const TransformParts&) = default;
+};
+
 // An affine map, as the images of the three axes and of the origin.
 struct Transform {
   Vec3 x{1, 0, 0}, y{0, 1, 0}, z{0, 0, 1};

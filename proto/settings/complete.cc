@@ -21,12 +21,17 @@ absl::Status CompleteParts(const Setting& setting, pb::Message& value) {
   return CompleteSettings(value);
 }
 
+bool IsOn(const Setting& setting, const pb::Message& settings) {
+  const std::vector<SettingValue> values = ValuesOf(setting, settings);
+  return !values.empty() && values.front() != SettingValue(false) && values.front() != SettingValue(0);
+}
+
 absl::Status Complete(const Setting& setting, pb::Message& settings) {
   pb::Message& holder = setting.MutableHolder(settings);
   VIX_RETURN_IF_ERROR(RefuseUnknownFields(holder));
 
   const std::vector<SettingValue> values = ValuesOf(setting, settings);
-  if (const std::optional<Setting> needed = setting.Needed(); needed && ValuesOf(*needed, settings).empty()) {
+  if (const std::optional<Setting> needed = setting.Needed(); needed && !IsOn(*needed, settings)) {
     if (values.empty()) return absl::OkStatus();
     return absl::InvalidArgumentError(absl::StrCat(setting.Flag(), " does nothing without ", needed->Flag(), "."));
   }

@@ -33,8 +33,11 @@ void CollectFiles(pb::Message& message, std::vector<v1::File*>& files) {
 std::string Setting::Flag() const { return "--" + Dashed(name()); }
 
 std::optional<Setting> Setting::Needed() const {
-  if (options().needs().empty()) return std::nullopt;
-  return Setting{.groups = groups, .field = field->containing_type()->FindFieldByName(options().needs())};
+  if (!options().needs().empty()) {
+    return Setting{.groups = groups, .field = field->containing_type()->FindFieldByName(options().needs())};
+  }
+  if (groups.empty()) return std::nullopt;
+  return Setting{.groups = {groups.begin(), groups.end() - 1}, .field = groups.back()}.Needed();
 }
 
 const pb::Message& Setting::Holder(const pb::Message& settings) const {
@@ -53,7 +56,7 @@ std::vector<Setting> SettingsOf(const pb::Descriptor& message) {
   std::vector<Setting> settings;
   for (int i = 0; i < message.field_count(); ++i) {
     const pb::FieldDescriptor* field = message.field(i);
-    if (field->options().HasExtension(v1::setting) || field->message_type() == nullptr) {
+    if (!field->options().GetExtension(v1::setting).help().empty() || field->message_type() == nullptr) {
       settings.push_back({.field = field});
       continue;
     }

@@ -23,8 +23,8 @@ TEST(Arguments, BecomeARequest) {
   EXPECT_EQ(call.verb, Verb::kSubmit);
   EXPECT_EQ(call.request.source().name(), "jobs");
   EXPECT_THAT(call.request.formats(), ElementsAre("obj", "glb"));
-  EXPECT_EQ(call.request.settings().retopo().quads(), 200);
-  EXPECT_FALSE(call.request.settings().retopo().has_adaptivity());
+  EXPECT_EQ(call.request.settings().retopo().remesh().quads(), 200);
+  EXPECT_FALSE(call.request.settings().retopo().remesh().has_adaptivity());
   EXPECT_TRUE(call.request.settings().retopo().thumbnail());
   EXPECT_TRUE(call.request.run().no_cache());
   EXPECT_THAT(call.outputs.models, ElementsAre("a.OBJ", "[b,c].glb"));
@@ -33,7 +33,8 @@ TEST(Arguments, BecomeARequest) {
 }
 
 TEST(Arguments, LetALaterSettingOverrideAnEarlierOne) {
-  EXPECT_EQ(Parse("submit retopo a.obj -o b.obj --quads 200 --quads 300")->request.settings().retopo().quads(), 300);
+  EXPECT_EQ(Parse("submit retopo a.obj -o b.obj --quads 200 --quads 300")->request.settings().retopo().remesh().quads(),
+            300);
 }
 
 TEST(Arguments, TakeTheServerOnEitherSideOfTheCommand) {

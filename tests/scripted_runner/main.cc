@@ -52,7 +52,7 @@ absl::StatusOr<JobResult> RunScript(const v1::Settings& settings, const JobInput
   for (const auto& [name, bytes] : input.dependencies) echo.append(name).append("=").append(bytes).append("\n");
 
   JobResult result = {.warnings = {input.source.name + " was only echoed."},
-                      .report_json = R"({"quads": )" + std::to_string(settings.retopo().quads()) + "}",
+                      .report_json = R"({"quads": )" + std::to_string(settings.retopo().remesh().quads()) + "}",
                       .summary = "An echo."};
   for (const std::string& format : input.formats) {
     if (format == "obj") {

@@ -42,7 +42,7 @@ std::vector<std::string> OtherValues(const Setting& setting) {
 // With whatever other setting this one needs.
 v1::JobRequest RequestFor(const JobKind& kind, const Setting& setting) {
   v1::JobRequest request = RequestOf(kind);
-  if (const std::optional<Setting> needed = setting.Needed()) {
+  for (std::optional<Setting> needed = setting.Needed(); needed; needed = needed->Needed()) {
     EXPECT_THAT(SetFromText(*needed, OtherValues(*needed).at(0), kind.Select(*request.mutable_settings())), IsOk());
   }
   return request;

@@ -12,10 +12,21 @@ namespace vix {
 struct WriteOptions {
   // The scene is its own mirror image, and must stay so bit for bit in a format that rounds, even between meshes.
   bool mirrored = false;
+  bool compress = false;  // For glTF: quantise the vertices, and pack all data with meshopt.
+  // Starts the name of each file beside the model, such as an OBJ's "STEM.mtl".
+  std::string stem = "model";
+};
+
+struct WrittenFile {
+  std::string name;
+  std::string bytes;
+  std::vector<std::string> refers_to;  // The files beside it that it names.
 };
 
 struct WrittenModel {
   std::string bytes;
+  std::vector<std::string> refers_to;
+  std::vector<WrittenFile> beside;
   std::vector<std::string> notes;  // For the user: what the format could not hold.
 };
 

@@ -6,7 +6,7 @@
 #include "kernel/base/status_macros.h"
 #include "kernel/preview/render.h"
 #include "worker/formats/png_writer.h"
-#include "worker/formats/write_model.h"
+#include "worker/jobs/model_io.h"
 #include "worker/jobs/retopo_problem.h"
 #include "worker/jobs/retopo_report.h"
 #include "worker/jobs/retopo_stages.h"
@@ -22,16 +22,6 @@ absl::Status WithAdvice(const absl::Status& failure, const RetopoSource& source)
   return {failure.code(), absl::StrCat(failure.message(), " Leaving out --keep-uv-seams may also help.")};
 }
 
-absl::Status WriteModels(const Scene& scene, const std::vector<std::string>& formats, const WriteOptions& options,
-                         JobResult& result) {
-  for (const std::string& format : formats) {
-    VIX_ASSIGN_OR_RETURN(WrittenModel written, WriteModel(scene, format, options));
-    result.artefacts.push_back({.name = std::string(kResultStem) + "." + format, .bytes = std::move(written.bytes)});
-    std::ranges::move(written.notes, std::back_inserter(result.warnings));
-  }
-  return absl::OkStatus();
-}
-
 absl::StatusOr<std::string> Thumbnail(const QuadMesh& mesh) {
   return WritePng(Render(mesh, Frame(mesh.positions, Viewpoint(), kThumbnailSize, kThumbnailSize)));
 }
@@ -40,7 +30,7 @@ absl::StatusOr<std::string> Thumbnail(const QuadMesh& mesh) {
 
 absl::StatusOr<JobResult> RunRetopo(const v1::RetopoSettings& settings, const JobInput& input, Progress& progress) {
   VIX_RETURN_IF_ERROR(progress.Begin("read", 0));
-  VIX_ASSIGN_OR_RETURN(const RetopoProblem problem, ReadProblem(settings, input));
+  VIX_ASSIGN_OR_RETURN(const RetopoProblem problem, ReadProblem(settings.remesh(), input));
 
   const absl::StatusOr<Retopology> retopology = Retopologize(problem.source, problem.options, progress);
   if (!retopology.ok()) return input.source.Blame(WithAdvice(retopology.status(), problem.source));
@@ -52,8 +42,8 @@ absl::StatusOr<JobResult> RunRetopo(const v1::RetopoSettings& settings, const Jo
   VIX_RETURN_IF_ERROR(progress.Begin("write", 0.96));
   const Scene scene = Unflatten(retopology->mesh, problem.legend);
   const bool mirrored = retopology->symmetry && retopology->symmetry->exact;
-  VIX_RETURN_IF_ERROR(WriteModels(scene, input.formats, {.mirrored = mirrored}, result));
-  if (settings.dump_stages())
+  VIX_RETURN_IF_ERROR(AddModels(scene, input, {.mirrored = mirrored}, result));
+  if (settings.remesh().dump_stages())
     std::ranges::move(StageFiles(retopology->stages, scene), std::back_inserter(result.artefacts));
   if (settings.thumbnail()) {
     VIX_RETURN_IF_ERROR(progress.Begin("thumbnail", 0.98));

@@ -8,12 +8,12 @@
 #include "proto/settings/plane.h"
 #include "vix/v1/settings.pb.h"
 #include "worker/formats/read_curves.h"
-#include "worker/formats/read_model.h"
+#include "worker/jobs/model_io.h"
 
 namespace vix {
 namespace {
 
-absl::StatusOr<RetopoOptions> ReadOptions(const v1::RetopoSettings& settings, const JobInput& input) {
+absl::StatusOr<RetopoOptions> ReadOptions(const v1::RemeshSettings& settings, const JobInput& input) {
   RetopoOptions options{.quads = settings.quads(),
                         .adaptivity = settings.adaptivity(),
                         .feature_angle = settings.feature_angle(),
@@ -40,7 +40,7 @@ void AddSeams(const Scene& scene, RetopoProblem& problem) {
   problem.source.seams = std::move(seams.edges);
 }
 
-absl::Status AddMask(const Scene& scene, const v1::RetopoSettings& settings, RetopoProblem& problem) {
+absl::Status AddMask(const Scene& scene, const v1::RemeshSettings& settings, RetopoProblem& problem) {
   VIX_ASSIGN_OR_RETURN(DensityMask mask, ReadDensityMask(scene, settings.density_mask(), settings.density_ratio()));
   problem.source.density = std::move(mask.density);
   problem.mask = std::move(mask.reading);
@@ -75,13 +75,10 @@ std::vector<std::string> PartNames(const Legend& legend) {
 
 }  // namespace
 
-absl::StatusOr<RetopoProblem> ReadProblem(const v1::RetopoSettings& settings, const JobInput& input) {
+absl::StatusOr<RetopoProblem> ReadProblem(const v1::RemeshSettings& settings, const JobInput& input) {
   // The guides come first: a fault in one should not wait for a large model.
   VIX_ASSIGN_OR_RETURN(RetopoOptions options, ReadOptions(settings, input));
-  VIX_ASSIGN_OR_RETURN(LoadedModel model, ReadModel({.name = input.source.name,
-                                                     .extension = input.source_extension,
-                                                     .bytes = input.source.bytes,
-                                                     .referenced = input.dependencies}));
+  VIX_ASSIGN_OR_RETURN(LoadedModel model, ReadSource(input));
   RetopoProblem problem{.options = std::move(options), .warnings = std::move(model.warnings)};
   if (settings.has_density_mask()) VIX_RETURN_IF_ERROR(input.source.Blame(AddMask(model.scene, settings, problem)));
   if (settings.keep_uv_seams()) AddSeams(model.scene, problem);

@@ -14,7 +14,7 @@
 namespace vix {
 
 namespace v1 {
-class RetopoSettings;
+class RemeshSettings;
 }
 
 struct RetopoProblem {
@@ -26,6 +26,6 @@ struct RetopoProblem {
 };
 
 // It keeps nothing else of the scene, so that memory is free before the remesher needs it.
-absl::StatusOr<RetopoProblem> ReadProblem(const v1::RetopoSettings& settings, const JobInput& input);
+absl::StatusOr<RetopoProblem> ReadProblem(const v1::RemeshSettings& settings, const JobInput& input);
 
 }  // namespace vix

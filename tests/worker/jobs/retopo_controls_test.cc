@@ -40,7 +40,7 @@ class RetopoControls : public testing::Test {
  protected:
   absl::StatusOr<JobResult> Try(const Json& given) {
     v1::RetopoSettings settings;
-    settings.set_quads(400);
+    settings.mutable_remesh()->set_quads(400);
     EXPECT_THAT(SettingsFromJson(given, settings), IsOk());
     EXPECT_THAT(CompleteSettings(settings), IsOk());
     Progress progress;

@@ -16,9 +16,9 @@ using testing::HasSubstr;
 
 v1::RetopoSettings FewQuads() {
   v1::RetopoSettings settings;
-  settings.set_quads(400);
-  settings.set_adaptivity(0.5);
-  settings.set_feature_angle(35);
+  settings.mutable_remesh()->set_quads(400);
+  settings.mutable_remesh()->set_adaptivity(0.5);
+  settings.mutable_remesh()->set_feature_angle(35);
   settings.set_thumbnail(true);
   return settings;
 }
