@@ -6,6 +6,12 @@ cd "$(dirname "$0")/.."
 
 deploy/build.sh -DVIX_TESTS=ON "$@"
 
+# Node runs the Khronos validator. One that is not Debian's serves as well.
+command -v npm >/dev/null || deploy/install-packages.sh tests/validator/packages.txt
+if [[ ! tests/node_modules/.package-lock.json -nt tests/package-lock.json ]]; then
+  npm ci --prefix tests --ignore-scripts --no-audit --no-fund
+fi
+
 log=$PWD/build/tests.log
 status=0
 ctest --test-dir build --parallel "$(nproc)" --no-tests=error --output-on-failure --output-log "$log" || status=$?
