@@ -19,14 +19,4 @@ absl::Status NoFaces(int64_t points) {
   return Refusal("has " + Counted(points, "point", "points") + " and no faces: it is a point cloud. Mesh it first.");
 }
 
-absl::Status CheckSize(int64_t vertices, int64_t triangles) {
-  const auto too_many = [](int64_t count, const std::string& what, int64_t limit) {
-    return absl::ResourceExhaustedError("has " + Grouped(count) + " " + what + ", and the limit is " + Grouped(limit) +
-                                        ". Split it first.");
-  };
-  if (triangles > kMaxTriangles) return too_many(triangles, "triangles", kMaxTriangles);
-  if (vertices > kMaxVertices) return too_many(vertices, "vertices", kMaxVertices);
-  return absl::OkStatus();
-}
-
 }  // namespace vix

@@ -8,12 +8,9 @@
 
 #include "absl/status/status.h"
 #include "kernel/base/vec.h"
+#include "worker/formats/limits.h"
 
 namespace vix {
-
-// Far above real use, and low enough that an int can number every corner.
-inline constexpr int64_t kMaxTriangles = 200'000'000;
-inline constexpr int64_t kMaxVertices = 3 * kMaxTriangles;
 
 // Whether a float can hold the number, as it must in most formats. False for NaN.
 inline bool InRange(double number) { return std::abs(number) <= std::numeric_limits<float>::max(); }
@@ -23,8 +20,5 @@ absl::Status Refusal(const std::string& predicate);
 absl::Status FaultAt(const std::string& place, const std::string& cause);
 absl::Status Truncated(const std::string& evidence);
 absl::Status NoFaces(int64_t points);
-
-// Fails past the limits above.
-absl::Status CheckSize(int64_t vertices, int64_t triangles);
 
 }  // namespace vix

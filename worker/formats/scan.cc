@@ -8,7 +8,8 @@
 
 namespace vix {
 
-std::vector<std::string> ScanReferences(std::string_view model) {
+std::vector<std::string> ScanReferences(const ModelFiles& files) {
+  const std::string_view model = files.bytes;
   const InputFormat format = Identify(model).value_or(InputFormat::kOther);
   std::vector<std::string> names;
   if (format == InputFormat::kGltf) names = ScanGltf(model);

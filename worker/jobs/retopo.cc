@@ -5,7 +5,7 @@
 #include "absl/strings/str_cat.h"
 #include "kernel/base/status_macros.h"
 #include "kernel/preview/render.h"
-#include "worker/formats/png_writer.h"
+#include "worker/formats/image/encode_image.h"
 #include "worker/jobs/model_io.h"
 #include "worker/jobs/retopo_problem.h"
 #include "worker/jobs/retopo_report.h"
@@ -23,7 +23,7 @@ absl::Status WithAdvice(const absl::Status& failure, const RetopoSource& source)
 }
 
 absl::StatusOr<std::string> Thumbnail(const QuadMesh& mesh) {
-  return WritePng(Render(mesh, Frame(mesh.positions, Viewpoint(), kThumbnailSize, kThumbnailSize)));
+  return EncodePng(Render(mesh, Frame(mesh.positions, Viewpoint(), kThumbnailSize, kThumbnailSize)));
 }
 
 }  // namespace

@@ -61,7 +61,11 @@ absl::StatusOr<JobInput> GatherInput(const v1::RunnerInput& given) {
 absl::StatusOr<v1::Result> Perform(const v1::RunnerInput& given, JobFunction run_job, Progress& progress) {
   VIX_ASSIGN_OR_RETURN(const JobInput input, GatherInput(given));
   const v1::JobRequest& request = given.task().request();
-  if (!request.has_settings()) return PackScan(ScanReferences(input.source.bytes), input.source.name);
+  if (!request.has_settings())
+    return PackScan(
+        ScanReferences(
+            {.extension = input.source_extension, .bytes = input.source.bytes, .referenced = input.dependencies}),
+        input.source.name);
 
   absl::StatusOr<JobResult> result;
   WithThreads(request.run().threads(), [&] { result = run_job(request.settings(), input, progress); });

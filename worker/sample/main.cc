@@ -13,7 +13,7 @@
 #include "kernel/sample/sample.h"
 #include "kernel/scene/flatten.h"
 #include "worker/formats/ply/ply_writer.h"
-#include "worker/formats/png_writer.h"
+#include "worker/formats/image/encode_image.h"
 #include "worker/formats/write_model.h"
 
 namespace vix {
@@ -23,7 +23,7 @@ absl::StatusOr<std::string> Encode(const TriangleMesh& mesh, const std::string& 
   constexpr int kPictureSize = 1024;
   if (extension == ".ply") return WritePly(mesh);
   if (extension == ".png")
-    return WritePng(Render(mesh, Frame(mesh.positions, Viewpoint(), kPictureSize, kPictureSize)));
+    return EncodePng(Render(mesh, Frame(mesh.positions, Viewpoint(), kPictureSize, kPictureSize)));
   const Scene scene =
       Unflatten(mesh, {.parts = {{"sample", "sample"}}, .part_of_region = {0}, .material_of_region = {kNone}});
   VIX_ASSIGN_OR_RETURN(WrittenModel written, WriteModel(scene, extension.substr(1)));

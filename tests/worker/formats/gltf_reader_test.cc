@@ -76,7 +76,7 @@ TEST_F(GltfReader, FindsItsBufferInAChunkAUriOrAFile) {
 
   json_["buffers"][0]["uri"] = "my%20data/100%.bin";
   const std::string text = json_.dump();
-  EXPECT_THAT(ScanReferences(text), ElementsAre("my data/100%.bin"));
+  EXPECT_THAT(ScanReferences({.bytes = text}), ElementsAre("my data/100%.bin"));
   EXPECT_EQ(Flatten(MustRead({.bytes = text, .referenced = {{"my data/100%.bin", data_}}}).scene).soup.Area(),
             kBoxArea);
   EXPECT_EQ(ReadModel({.bytes = text}).status().code(), absl::StatusCode::kNotFound);

@@ -103,7 +103,7 @@ TEST(ObjReader, MakesMeshesOfObjectsAndOfGroupsThatShareNoVertex) {
 
 TEST(ObjReader, FindsItsLibrariesAndWarnsOfAMissingOne) {
   const std::string text = "mtllib my paints.mtl sub\\gone.MTL\n# mtllib no.mtl\nusemtl red paint\n" + Box();
-  EXPECT_THAT(ScanReferences(text), ElementsAre("my paints.mtl", "sub/gone.MTL"));
+  EXPECT_THAT(ScanReferences({.bytes = text}), ElementsAre("my paints.mtl", "sub/gone.MTL"));
   const LoadedModel model =
       MustRead({.bytes = text, .referenced = {{"my paints.mtl", "newmtl red paint\nKd 1 0,5 0\n"}}});
   EXPECT_EQ(model.scene.materials.at(0).name, "red paint");

@@ -72,7 +72,7 @@ TEST(ReadModel, GivesASoundSceneOrAnErrorForDamagedFiles) {
       const auto anywhere = [&] { return 5 + random.Below(static_cast<int>(bytes.size()) - 5); };
       bytes[anywhere()] = intact[anywhere()];
       if (trial % 2 == 1) bytes[anywhere()] = static_cast<char>(random.Next());
-      EXPECT_THAT(ScanReferences(bytes), testing::IsEmpty());
+      EXPECT_THAT(ScanReferences({.bytes = bytes}), testing::IsEmpty());
       const absl::StatusOr<LoadedModel> model = ReadModel({.name = "chair", .bytes = bytes});
       if (!model.ok()) {
         ASSERT_THAT(std::string(model.status().message()), testing::StartsWith("chair "));

@@ -1,4 +1,4 @@
-#include "worker/formats/png_writer.h"
+#include "worker/formats/image/encode_image.h"
 
 #include <gtest/gtest.h>
 #include <png.h>
@@ -6,9 +6,9 @@
 namespace vix {
 namespace {
 
-TEST(WritePng, KeepsEveryPixelInItsPlace) {
+TEST(EncodePng, KeepsEveryPixelInItsPlace) {
   const Picture picture{.width = 1, .height = 2, .pixels = {{1, 2, 3}, {250, 128, 0}}};
-  const std::string bytes = *WritePng(picture);
+  const std::string bytes = *EncodePng(picture);
   png_image image{.version = PNG_IMAGE_VERSION};
   ASSERT_TRUE(png_image_begin_read_from_memory(&image, bytes.data(), bytes.size()));
   ASSERT_EQ(image.format, PNG_FORMAT_RGB);
