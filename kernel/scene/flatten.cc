@@ -1,5 +1,6 @@
 #include "kernel/scene/flatten.h"
 
+#include <algorithm>
 #include <map>
 
 #include "kernel/scene/placement.h"
@@ -41,11 +42,22 @@ void AddPart(const Mesh& mesh, Placement placement, FlatScene& flat) {
   Append(flat.soup.positions, std::move(placement.positions));
 }
 
+Material Untextured(Material material) {
+  // A factor that a map multiplies says nothing alone: it is mostly 1, which would be bare metal, or a white glow.
+  if (material.metallic_roughness_map.texture != kNone || !material.metallic) material.metallic = 0;
+  if (material.emission_map.texture != kNone) material.emission = {};
+  material.base_colour_map = material.metallic_roughness_map = material.normal_map = {};
+  material.occlusion_map = material.emission_map = {};
+  material.annex = {};
+  return material;
+}
+
 }  // namespace
 
 FlatScene Flatten(const Scene& scene) {
   const std::vector<Transform> world = WorldTransforms(scene);
-  FlatScene flat{.legend = {.materials = scene.materials}};
+  FlatScene flat;
+  std::ranges::transform(scene.materials, std::back_inserter(flat.legend.materials), Untextured);
   for (const int node : Instances(scene)) {
     const Mesh& mesh = scene.meshes[scene.nodes[node].mesh];
     flat.legend.parts.push_back({.node_name = scene.nodes[node].name, .mesh_name = mesh.name});

@@ -18,7 +18,7 @@ struct Legend {
   };
 
   std::vector<Part> parts;
-  std::vector<Material> materials;
+  std::vector<Material> materials;  // Without their maps and annexes.
   std::vector<int> part_of_region;
   std::vector<int> material_of_region;  // kNone where there is none.
 };

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "kernel/scene/vertices.h"
+
 namespace vix {
 namespace {
 
@@ -16,17 +18,13 @@ std::vector<int> TopDown(const Scene& scene, std::vector<int> roots) {
   return order;
 }
 
-VertexSet Subset(const VertexSet& pool, std::span<const int> vertices) {
-  VertexSet set{.pool_numbers = {vertices.begin(), vertices.end()}};
-  for (const int vertex : vertices) set.positions.push_back(pool.positions[vertex]);
-  for (const Attribute& attribute : pool.attributes) {
-    std::vector<float> values;
-    for (const ptrdiff_t vertex : vertices) {
-      std::copy_n(attribute.values.begin() + vertex * attribute.width, attribute.width, std::back_inserter(values));
-    }
-    set.attributes.push_back({.name = attribute.name, .width = attribute.width, .values = std::move(values)});
+template <typename Visit>
+void ForEachIndex(Mesh& mesh, const Visit& visit) {
+  for (Primitive& primitive : mesh.primitives) {
+    std::ranges::for_each(primitive.faces.Corners(), visit);
+    std::ranges::for_each(primitive.lines, visit);
+    std::ranges::for_each(primitive.points, visit);
   }
-  return set;
 }
 
 }  // namespace
@@ -50,18 +48,15 @@ void DealVertices(VertexSet pool, std::span<Mesh> meshes) {
   std::vector<int> renumbered(pool.positions.size(), kNone);
   for (Mesh& mesh : meshes) {
     std::vector<int> used;
-    for (const Primitive& primitive : mesh.primitives) {
-      for (const int vertex : primitive.faces.Corners()) {
-        if (std::exchange(renumbered[vertex], 0) == kNone) used.push_back(vertex);
-      }
-    }
+    ForEachIndex(mesh, [&](int vertex) {
+      if (std::exchange(renumbered[vertex], 0) == kNone) used.push_back(vertex);
+    });
     std::ranges::sort(used);
     for (int i = 0; i < used.size(); ++i) renumbered[used[i]] = i;
-    for (Primitive& primitive : mesh.primitives) {
-      for (int& vertex : primitive.faces.Corners()) vertex = renumbered[vertex];
-    }
+    ForEachIndex(mesh, [&](int& vertex) { vertex = renumbered[vertex]; });
     for (const int vertex : used) renumbered[vertex] = kNone;
-    mesh.vertex_sets.push_back(Subset(pool, used));
+    mesh.vertex_sets.push_back(SelectVertices(pool, used));
+    mesh.vertex_sets.back().pool_numbers = std::move(used);
   }
 }
 
