@@ -2,23 +2,64 @@
 
 #include <algorithm>
 
+#include "absl/strings/ascii.h"
 #include "kernel/base/status_macros.h"
+#include "kernel/preview/render.h"
+#include "vix/v1/settings.pb.h"
+#include "worker/formats/image/encode_image.h"
 #include "worker/formats/read_model.h"
 
 namespace vix {
+namespace {
 
-absl::StatusOr<LoadedModel> ReadSource(const JobInput& input) {
-  return ReadModel({.name = input.source.name,
-                    .extension = input.source_extension,
-                    .bytes = input.source.bytes,
-                    .referenced = input.dependencies});
+constexpr int kThumbnailSize = 1024;
+
+// From "z" or "-z".
+Vec3 AxisNamed(const std::string& name) {
+  Vec3 axis;
+  axis[absl::ascii_tolower(name.back()) - 'x'] = name.front() == '-' ? -1 : 1;
+  return axis;
 }
 
-absl::Status AddModels(const Scene& scene, const JobInput& input, WriteOptions options, JobResult& result) {
+Stance StanceOf(const v1::PlacementSettings& settings) {
+  Stance stance;
+  if (settings.has_up()) stance.up = AxisNamed(settings.up());
+  if (settings.has_forward()) stance.forward = AxisNamed(settings.forward());
+  if (settings.has_height()) stance.height = settings.height();
+  if (settings.has_origin()) stance.origin = settings.origin() == v1::ORIGIN_BOTTOM ? Anchor::kBottom : Anchor::kCentre;
+  return stance;
+}
+
+}  // namespace
+
+absl::StatusOr<Asset> ReadSource(const JobInput& input, const v1::PlacementSettings& placement, JobResult& result) {
+  VIX_ASSIGN_OR_RETURN(LoadedModel model, ReadModel({.name = input.source.name,
+                                                     .extension = input.source_extension,
+                                                     .bytes = input.source.bytes,
+                                                     .referenced = input.dependencies}));
+  std::ranges::move(model.warnings, std::back_inserter(result.warnings));
+  Scene& scene = model.scene;
+
+  const Stance stance = StanceOf(placement);
+  const absl::StatusOr<Similarity> change =
+      ChangeFor(stance, stance.height || stance.origin ? ShownBounds(scene) : Box());
+  if (!change.ok()) return input.source.Blame(change.status());
+  const bool had_field = scene.distance_field.has_value();
+  Reframe(scene, *change);
+  if (had_field && !scene.distance_field) {
+    result.warnings.emplace_back("The source's distance field is left out, as the model was moved.");
+  }
+  return Asset{.scene = std::move(scene), .placement = *change};
+}
+
+absl::Status AddModels(const Scene& scene, const std::vector<std::string>& formats, WriteOptions options,
+                       JobResult& result) {
   options.stem = kResultStem;
-  for (const std::string& format : input.formats) {
+  int models = 0;  // They are listed first.
+  for (const std::string& format : formats) {
     VIX_ASSIGN_OR_RETURN(WrittenModel written, WriteModel(scene, format, options));
-    result.artefacts.push_back({options.stem + "." + format, std::move(written.bytes), std::move(written.refers_to)});
+    result.artefacts.insert(result.artefacts.begin() + models++,
+                            {options.stem + "." + format, std::move(written.bytes), std::move(written.refers_to)});
     for (WrittenFile& file : written.beside) {
       // Two formats may share an image.
       if (std::ranges::count(result.artefacts, file.name, &Artefact::name) > 0) continue;
@@ -30,5 +71,16 @@ absl::Status AddModels(const Scene& scene, const JobInput& input, WriteOptions o
   }
   return absl::OkStatus();
 }
+
+template <int N>
+absl::Status AddThumbnail(const FaceMesh<N>& mesh, JobResult& result) {
+  const Picture picture = Render(mesh, Frame(mesh.positions, Viewpoint(), kThumbnailSize, kThumbnailSize));
+  VIX_ASSIGN_OR_RETURN(std::string png, EncodePng(picture));
+  result.artefacts.push_back({.name = "thumbnail.png", .bytes = std::move(png)});
+  return absl::OkStatus();
+}
+
+template absl::Status AddThumbnail(const TriangleMesh&, JobResult&);
+template absl::Status AddThumbnail(const QuadMesh&, JobResult&);
 
 }  // namespace vix

@@ -1,11 +1,14 @@
 #pragma once
 
 #include "vix/v1/settings.pb.h"
-#include "worker/jobs/job.h"
+#include "worker/jobs/model_io.h"
 
 namespace vix {
 
-// Reads the model, remeshes all that it shows into quads, and writes it with its meshes' names and materials.
+// All of the retopo job but the writing of its models: fills in the rest of `result`.
+absl::StatusOr<Asset> MakeRetopology(const v1::RetopoSettings& settings, const JobInput& input, Progress& progress,
+                                     JobResult& result);
+
 absl::StatusOr<JobResult> RunRetopo(const v1::RetopoSettings& settings, const JobInput& input, Progress& progress);
 
 }  // namespace vix

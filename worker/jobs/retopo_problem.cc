@@ -8,28 +8,9 @@
 #include "proto/settings/plane.h"
 #include "vix/v1/settings.pb.h"
 #include "worker/formats/read_curves.h"
-#include "worker/jobs/model_io.h"
 
 namespace vix {
 namespace {
-
-absl::StatusOr<RetopoOptions> ReadOptions(const v1::RemeshSettings& settings, const JobInput& input) {
-  RetopoOptions options{.quads = settings.quads(),
-                        .adaptivity = settings.adaptivity(),
-                        .feature_angle = settings.feature_angle(),
-                        .preview = settings.preview(),
-                        .draw_stages = settings.dump_stages()};
-  if (const auto plane = ParsePlane(settings.symmetry())) {
-    const auto [a, b, c, d] = *plane;
-    options.symmetry = {.normal = {a, b, c}, .offset = d};
-  }
-  for (const v1::Guide& guide : settings.guide()) {
-    const std::string& name = guide.file().name();
-    VIX_ASSIGN_OR_RETURN(std::vector<Polyline> curves, ReadCurves(name, input.setting_files.at(name)));
-    options.guides.push_back({.name = name, .polylines = std::move(curves), .strength = guide.strength()});
-  }
-  return options;
-}
 
 void AddSeams(const Scene& scene, RetopoProblem& problem) {
   UvSeams seams = FindUvSeams(scene);
@@ -75,17 +56,39 @@ std::vector<std::string> PartNames(const Legend& legend) {
 
 }  // namespace
 
-absl::StatusOr<RetopoProblem> ReadProblem(const v1::RemeshSettings& settings, const JobInput& input) {
-  // The guides come first: a fault in one should not wait for a large model.
-  VIX_ASSIGN_OR_RETURN(RetopoOptions options, ReadOptions(settings, input));
-  VIX_ASSIGN_OR_RETURN(LoadedModel model, ReadSource(input));
-  RetopoProblem problem{.options = std::move(options), .warnings = std::move(model.warnings)};
-  if (settings.has_density_mask()) VIX_RETURN_IF_ERROR(input.source.Blame(AddMask(model.scene, settings, problem)));
-  if (settings.keep_uv_seams()) AddSeams(model.scene, problem);
+absl::StatusOr<RetopoOptions> ReadRetopoOptions(const v1::RemeshSettings& settings, const JobInput& input) {
+  RetopoOptions options{.quads = settings.quads(),
+                        .adaptivity = settings.adaptivity(),
+                        .feature_angle = settings.feature_angle(),
+                        .preview = settings.preview(),
+                        .draw_stages = settings.dump_stages()};
+  if (const auto plane = ParsePlane(settings.symmetry())) {
+    const auto [a, b, c, d] = *plane;
+    options.symmetry = {.normal = {a, b, c}, .offset = d};
+  }
+  for (const v1::Guide& guide : settings.guide()) {
+    const std::string& name = guide.file().name();
+    VIX_ASSIGN_OR_RETURN(std::vector<Polyline> curves, ReadCurves(name, input.setting_files.at(name)));
+    options.guides.push_back({.name = name, .polylines = std::move(curves), .strength = guide.strength()});
+  }
+  return options;
+}
 
-  FlatScene flat = Flatten(model.scene);
+absl::StatusOr<RetopoProblem> PoseProblem(const v1::RemeshSettings& settings, RetopoOptions options,
+                                          const Asset& source) {
+  if (Instances(source.scene).empty()) return absl::InvalidArgumentError("It has no faces to remesh.");
+  RetopoProblem problem{.options = std::move(options)};
+  for (Guide& guide : problem.options.guides) {
+    for (Polyline& polyline : guide.polylines) {
+      for (Vec3& point : polyline) point = source.placement.Point(point);
+    }
+  }
+  if (settings.has_density_mask()) VIX_RETURN_IF_ERROR(AddMask(source.scene, settings, problem));
+  if (settings.keep_uv_seams()) AddSeams(source.scene, problem);
+
+  FlatScene flat = Flatten(source.scene);
   if (const std::optional<Plane>& plane = problem.options.symmetry) {
-    VIX_RETURN_IF_ERROR(input.source.Blame(CheckPlaneMeets(*plane, flat.soup)));
+    VIX_RETURN_IF_ERROR(CheckPlaneMeets(*plane, flat.soup));
   }
   problem.source.soup = std::move(flat.soup);
   problem.source.part_of_region = flat.legend.part_of_region;

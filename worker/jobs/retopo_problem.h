@@ -9,7 +9,7 @@
 #include "kernel/remesh/retopo.h"
 #include "kernel/scene/flatten.h"
 #include "worker/jobs/density_mask.h"
-#include "worker/jobs/job.h"
+#include "worker/jobs/model_io.h"
 
 namespace vix {
 
@@ -25,7 +25,11 @@ struct RetopoProblem {
   std::vector<std::string> warnings;
 };
 
-// It keeps nothing else of the scene, so that memory is free before the remesher needs it.
-absl::StatusOr<RetopoProblem> ReadProblem(const v1::RemeshSettings& settings, const JobInput& input);
+// This reads the guides, and comes first: a fault in one should not wait for a large model.
+absl::StatusOr<RetopoOptions> ReadRetopoOptions(const v1::RemeshSettings& settings, const JobInput& input);
+
+// Guides move with the source's placement; the plane of symmetry is in the placed model's space.
+absl::StatusOr<RetopoProblem> PoseProblem(const v1::RemeshSettings& settings, RetopoOptions options,
+                                          const Asset& source);
 
 }  // namespace vix

@@ -1,8 +1,6 @@
 #include "worker/jobs/retopo_report.h"
 
 #include <array>
-#include <cmath>
-#include <cstdlib>
 #include <ranges>
 
 #include <nlohmann/json.hpp>
@@ -11,6 +9,7 @@
 #include "absl/strings/str_join.h"
 #include "kernel/base/portable_math.h"
 #include "worker/formats/wording.h"
+#include "worker/jobs/report_numbers.h"
 
 namespace vix {
 namespace {
@@ -42,9 +41,6 @@ constexpr auto kChanges = std::to_array<Change>({
 });
 static_assert(sizeof(ConditionReport) == kChanges.size() * sizeof(int), "Each count needs a row in kChanges.");
 
-// Digits past these are noise to a reader.
-double Rounded(double value) { return std::round(value * 1e4) / 1e4; }
-
 Json Meshes(const RetopoSource& source, const QuadMesh& mesh) {
   std::vector<int> quads(source.part_names.size());
   for (int face = 0; face < mesh.faces.size(); ++face) ++quads[source.part_of_region[mesh.Region(face)]];
@@ -54,15 +50,10 @@ Json Meshes(const RetopoSource& source, const QuadMesh& mesh) {
   return meshes;
 }
 
-// For a length or a coordinate, which may be of any scale.
-double Significant(double value) { return std::strtod(absl::StrFormat("%.6g", value).c_str(), nullptr); }
-
 Json Fallbacks(const std::vector<Fallback>& fallbacks) {
   Json largest = Json::array();
   for (const auto& [centre, radius, triangles] : fallbacks | std::views::take(kFallbacksListed)) {
-    largest.push_back({{"centre", {Significant(centre.x), Significant(centre.y), Significant(centre.z)}},
-                       {"radius", Significant(radius)},
-                       {"triangles", triangles}});
+    largest.push_back({{"centre", Significant(centre)}, {"radius", Significant(radius)}, {"triangles", triangles}});
   }
   return {{"count", fallbacks.size()}, {"largest", std::move(largest)}};
 }

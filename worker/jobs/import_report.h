@@ -1,0 +1,19 @@
+// What an import holds and what it added, for programs and for people. docs/import.md describes the fields.
+#pragma once
+
+#include <optional>
+
+#include "kernel/lod/vertex_cache.h"
+#include "worker/jobs/model_io.h"
+
+namespace vix {
+
+// Those that were not asked for, or that no output could hold, are unset.
+struct ImportSteps {
+  std::optional<CacheMisses> vertex_cache;
+};
+
+// Replaces the report and adds to the summary. If there is a report already, it is the retopology's.
+void ReportImport(const Asset& asset, const ImportSteps& steps, JobResult& result);
+
+}  // namespace vix
