@@ -8,7 +8,8 @@
 namespace vix {
 
 // A node's mesh where a viewer shows it at rest. For a skinned mesh that is the joints' default pose times the inverse
-// bind matrices, which may be far from where the node's own transform would put it.
+// bind matrices, which may be far from where the node's own transform would put it. Morph targets count at the
+// node's weights, or else the mesh's.
 struct Placement {
   std::vector<Vec3> positions;    // Every vertex set of the mesh in turn, in world space.
   std::vector<int> first_vertex;  // Where each vertex set starts.
