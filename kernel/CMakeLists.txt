@@ -1,6 +1,7 @@
 find_package(absl REQUIRED)
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 find_package(meshoptimizer REQUIRED)
+find_package(meshoptimizer REQUIRED)
 find_package(TBB REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS "*.cc")

@@ -8,8 +8,8 @@
 #include "absl/container/inlined_vector.h"
 #include "kernel/base/parallel.h"
 #include "kernel/base/random.h"
-#include "kernel/condition/quadric.h"
 #include "kernel/mesh/adjacency.h"
+#include "kernel/mesh/quadric.h"
 #include "kernel/mesh/subset.h"
 
 namespace vix {

@@ -1,7 +1,7 @@
 #include "kernel/remesh/working_mesh.h"
 
 #include "kernel/base/portable_math.h"
-#include "kernel/condition/quadric.h"
+#include "kernel/mesh/quadric.h"
 
 namespace vix {
 namespace {

@@ -12,7 +12,11 @@ struct Quadric {
 
   // `n` has unit length.
   static Quadric OfPlane(const Vec3& point, const Vec3& n, double weight) {
-    const double offset = -Dot(point, n);
+    return OfLinear(n, -Dot(point, n), weight);
+  }
+
+  // The square of n . p + offset, for any `n`.
+  static Quadric OfLinear(const Vec3& n, double offset, double weight) {
     return {weight * Vec3{n.x * n.x, n.y * n.y, n.z * n.z}, weight * Vec3{n.y * n.z, n.z * n.x, n.x * n.y},
             weight * offset * n, weight * offset * offset};
   }

@@ -1,0 +1,320 @@
+#include "kernel/lod/collapser.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "kernel/base/parallel.h"
+#include "kernel/spatial/closest_point.h"
+
+namespace vix::lod {
+namespace {
+
+// How much leaving the line of an edge counts, for each of its sides, against leaving the surface.
+constexpr double kBorderWeight = 1, kSeamWeight = 0.25;
+
+// Costs as shares of an edge's squared length.
+constexpr double kTieBreak = 1e-8;    // Where nothing else tells, as on a plane, short edges go first.
+constexpr double kCarryCost = 0.002;  // The corner of an island moves.
+constexpr double kFoldCost = 0.25;    // A triangle turns over in the texture.
+constexpr double kPinchCost = 1;      // A hole or a tunnel closes.
+constexpr double kVanishCost = 16;    // A piece goes, and nothing may be near to stand for it.
+
+constexpr double kDropWeight = 0.5;
+constexpr double kLeastCosine = 0.25;             // Between a triangle's normals before and after one collapse.
+constexpr double kLeastTotalCosine = 0.05;        // And after all of them.
+constexpr double kSliver = 0.01, kNoArea = 1e-6;  // Of Plumpness.
+
+// Twice the area over the sum of the squared sides: 0.29 at most.
+double Plumpness(const Vec3& a, const Vec3& b, const Vec3& c) {
+  const double sides = SquaredLength(b - a) + SquaredLength(c - b) + SquaredLength(a - c);
+  return sides > 0 ? Length(Cross(b - a, c - a)) / sides : 0;
+}
+
+// The triangle that `blade` would lie back to back with, if its centre moved to the centre of `other`.
+const Blade* Opposite(const Blade& blade, const Fan& other) {
+  for (const Blade& candidate : other.blades()) {
+    if (candidate.rim_points[0] == blade.rim_points[1] && candidate.rim_points[1] == blade.rim_points[0])
+      return &candidate;
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+Collapser::Collapser(Surface& surface)
+    : surface_(surface),
+      points_(surface.points),
+      shape_(surface.motion, surface.points.size()),
+      slide_(surface.slide, surface.slide.width > 0 ? surface.wedges.size() : 0),
+      tone_(surface.tone, surface.tone.width > 0 ? surface.wedges.size() : 0) {
+  Box box;
+  for (const Vec3& point : points_) box.Add(point);
+  for (Vec3& point : points_) point -= box.Centre();
+  corners_.reserve(surface.triangles.size());
+  for (const Triangle& triangle : surface.triangles) {
+    const int a = surface.wedges[triangle[0]].point, b = surface.wedges[triangle[1]].point,
+              c = surface.wedges[triangle[2]].point;
+    corners_.push_back({a == b || b == c || c == a ? kNone : a, b, c});
+  }
+  facing_.resize(corners_.size());
+  Compact();
+  SumQuadrics();
+  ParallelFor(points_.size(), [&](int point) { AddFences(point); }, 4096);
+}
+
+void Collapser::Compact() {
+  size_t kept = 0;
+  for (size_t i = 0; i < corners_.size(); ++i) {
+    if (corners_[i][0] == kNone) continue;
+    corners_[kept] = corners_[i];
+    facing_[kept] = facing_[i];
+    surface_.triangles[kept++] = surface_.triangles[i];
+  }
+  corners_.resize(kept);
+  facing_.resize(kept);
+  surface_.triangles.resize(kept);
+  triangle_count_ = static_cast<int>(kept);
+  at_point_ = {};
+  at_point_ = Buckets::Sort(points_.size(), 3 * kept, [&](unsigned i) { return corners_[i / 3][i % 3]; });
+}
+
+void Collapser::SumQuadrics() {
+  for (int i = 0; i < corners_.size(); ++i) {
+    const std::array<Vec3, 3> at = {points_[corners_[i][0]], points_[corners_[i][1]], points_[corners_[i][2]]};
+    const Vec3 area = AreaVector(at[0], at[1], at[2]), normal = Normalized(area);
+    if (Plumpness(at[0], at[1], at[2]) > kNoArea) {
+      for (int axis = 0; axis < 3; ++axis) facing_[i][axis] = static_cast<float>(normal[axis]);
+    }
+    const Quadric plane = Quadric::OfPlane(at[0], normal, Length(area) / 3);
+    for (const int point : corners_[i]) shape_.Add(point, plane);
+    shape_.AddTriangle(corners_[i], at);
+    if (surface_.slide.width > 0) slide_.AddTriangle(surface_.triangles[i], at);
+    if (surface_.tone.width > 0) tone_.AddTriangle(surface_.triangles[i], at);
+  }
+}
+
+// Planes that stand on the point's borders and seams, and so keep their course.
+void Collapser::AddFences(int point) {
+  if (IsHub(point)) return;
+  const Fan fan = FanOf(point);
+  if (fan.kind() == EdgeKind::kSmooth) return;
+  for (const Blade& blade : fan.blades()) {
+    const auto& [x, y, z] = facing_[blade.triangle];
+    for (const int end : blade.rim_points) {
+      const Spoke& spoke = *fan.SpokeTo(end);
+      if (spoke.kind == EdgeKind::kSmooth || spoke.sides > 2) continue;
+      const double weight = shape_.Area(point) * (spoke.kind == EdgeKind::kBorder ? kBorderWeight : kSeamWeight);
+      const Vec3 across = Normalized(Cross(points_[end] - points_[point], {x, y, z}));
+      shape_.Add(point, Quadric::OfPlane(points_[point], across, weight));
+    }
+  }
+}
+
+bool Collapser::MayMove(int point, const Fan& fan, const Spoke& along) const {
+  if (surface_.holds[point] == Hold::kIfOnBorder && fan.kind() == EdgeKind::kBorder) return false;
+  return along.kind == fan.kind() && !IsHub(along.point);
+}
+
+// The triangles on the edge show which paint at one end runs on into which at the other. Fails at the tip of a seam,
+// where one runs into two and some triangle would have to span both.
+bool Collapser::FindMoves(const Fan& fan, int into, Moves& moves) const {
+  const auto paint = [&](int wedge) { return surface_.wedges[wedge].paint; };
+  moves.clear();
+  for (const Blade& blade : fan.blades()) {
+    if (!blade.Has(into)) continue;
+    const Move move = {blade.wedge, blade.WedgeAt(into)};
+    for (const Move& known : moves) {
+      if (known.to != move.to && paint(known.from) == paint(move.from) && paint(known.to) != paint(move.to))
+        return false;
+    }
+    if (std::ranges::find(moves, move.from, &Move::from) == moves.end()) moves.push_back(move);
+  }
+  const size_t on_edge = moves.size();
+  for (const Blade& blade : fan.blades()) {
+    if (std::ranges::find(moves, blade.wedge, &Move::from) != moves.end()) continue;
+    const auto guides = std::span(moves).first(on_edge);
+    const auto guide =
+        std::ranges::find(guides, paint(blade.wedge), [&](const Move& move) { return paint(move.from); });
+    moves.push_back(
+        {blade.wedge, guide == guides.end() ? blade.wedge : BestWedgeOfPaint(blade.wedge, into, paint(guide->to))});
+  }
+  return true;
+}
+
+// The wedge at `into` whose normal best stands for that of `wedge`.
+int Collapser::BestWedgeOfPaint(int wedge, int into, int paint) const {
+  std::pair best = {kInfinity, kNone};
+  for (const int item : at_point_[into]) {
+    const int candidate = surface_.triangles[item / 3][item % 3];
+    if (surface_.wedges[candidate].paint != paint) continue;
+    const double error = surface_.tone.width > 0 ? tone_.At(wedge, points_[into], candidate) : 0;
+    if (best.second == kNone || error < best.first) best = {error, candidate};
+  }
+  return best.second;
+}
+
+// Lengths count by their mean square. Tones have no length of their own, and count by the area that they cover.
+double Collapser::QuadricCost(int point, int into, const Moves& moves) const {
+  const Vec3& p = points_[into];
+  double lengths = shape_.At(point, p, into), tones = 0, share = kTieBreak;
+  for (const auto& [from, to] : moves) {
+    if (surface_.slide.width > 0) lengths += slide_.At(from, p, to);
+    if (surface_.tone.width > 0) tones += tone_.At(from, p, to);
+    if (from == to) share = kCarryCost;
+  }
+  const double area = shape_.Area(point);
+  return (area > 0 ? lengths / area : 0) + tones + share * SquaredLength(p - points_[point]);
+}
+
+bool Collapser::Flips(int point, const Blade& blade, int into) const {
+  const Vec3 &from = points_[point], &to = points_[into], &a = points_[blade.rim_points[0]],
+             &b = points_[blade.rim_points[1]];
+  const double was = Plumpness(from, a, b), is = Plumpness(to, a, b);
+  if (is < kSliver && is < was / 4) return true;
+  if (is <= kNoArea) return was > kNoArea;
+  const Vec3 normal = Normalized(AreaVector(to, a, b));
+  if (was > kNoArea && Dot(normal, Normalized(AreaVector(from, a, b))) < kLeastCosine) return true;
+  const auto& [x, y, z] = facing_[blade.triangle];
+  const Vec3 first = {x, y, z};
+  return Dot(normal, first == Vec3{} ? Normalized(RingNormal(point)) : first) < kLeastTotalCosine;
+}
+
+// The way that the point's triangles face together, for one that has no way of its own.
+Vec3 Collapser::RingNormal(int point) const {
+  Vec3 sum;
+  for (const int item : at_point_[point]) {
+    const auto& [a, b, c] = corners_[item / 3];
+    if (a != kNone) sum += AreaVector(points_[a], points_[b], points_[c]);
+  }
+  return sum;
+}
+
+bool Collapser::FoldsTexture(const Blade& blade, const Moves& moves) const {
+  if (surface_.slide.width == 0) return false;
+  const auto at = [&](int wedge) { return Vec2{surface_.slide[wedge][0], surface_.slide[wedge][1]}; };
+  const Vec2 a = at(blade.rim_wedges[0]), b = at(blade.rim_wedges[1]);
+  const Vec2 from = at(blade.wedge), to = at(std::ranges::find(moves, blade.wedge, &Move::from)->to);
+  return Cross(a - from, b - from) * Cross(a - to, b - to) < 0;
+}
+
+// From the point to what would be left of its fan. Planes alone hardly notice the loss of a spike or a thin flap.
+double Collapser::SquaredDrop(int point, const Fan& fan, int into, double enough) const {
+  const Vec3& p = points_[point];
+  double least = kInfinity;
+  for (const Blade& blade : fan.blades()) {
+    const Vec3 &a = points_[blade.rim_points[0]], &b = points_[blade.rim_points[1]];
+    const Vec3 closest = blade.Has(into) ? ClosestOnSegment(p, a, b) : ClosestOnTriangle(p, points_[into], a, b);
+    least = std::min(least, SquaredLength(p - closest));
+    if (least <= enough) break;
+  }
+  return least;
+}
+
+// Nothing where the link condition holds (Dey et al. 1999). Otherwise it goes by the size of what is lost.
+double Collapser::TopologyCost(int point, const Fan& fan, int into, const Fan& other) const {
+  double cost = 0;
+  int lost = 0;
+  for (const Blade& blade : fan.blades()) lost += blade.Has(into) ? 1 : Opposite(blade, other) != nullptr ? 2 : 0;
+  if (lost >= triangle_count_) return kInfinity;
+  for (const Spoke& spoke : fan.spokes()) {
+    const Spoke* twin = other.SpokeTo(spoke.point);
+    if (twin == nullptr) continue;
+    int between = 0, left = spoke.sides + twin->sides;
+    for (const Blade& blade : fan.blades()) {
+      if (!blade.Has(spoke.point)) continue;
+      between += blade.Has(into);
+      if (blade.Has(into) || Opposite(blade, other) != nullptr) left -= 2;
+    }
+    if (between > 0 && left > 0) continue;
+    const Vec3 &a = points_[point], &b = points_[into], &c = points_[spoke.point];
+    const double size = std::max({SquaredLength(a - b), SquaredLength(b - c), SquaredLength(c - a)});
+    cost = std::max(cost, size * (left > 0 ? kPinchCost : kVanishCost));
+  }
+  return cost;
+}
+
+double Collapser::CheckedCost(int point, const Fan& fan, int into, const Fan& other, const Moves& moves,
+                              double cost) const {
+  bool folds = false;
+  for (const Blade& blade : fan.blades()) {
+    if (blade.Has(into) || Opposite(blade, other) != nullptr) continue;
+    if (Flips(point, blade, into)) return kInfinity;
+    folds = folds || FoldsTexture(blade, moves);
+  }
+  cost = std::max(cost, kDropWeight * SquaredDrop(point, fan, into, cost / kDropWeight));
+  if (folds) cost += kFoldCost * SquaredLength(points_[into] - points_[point]);
+  return cost + TopologyCost(point, fan, into, other);
+}
+
+Collapse Collapser::Cheapest(int point, bool checked) const {
+  if (surface_.holds[point] == Hold::kAlways || IsHub(point)) return {};
+  const Fan fan = FanOf(point);
+  // Without seams or fields on the wedges, it does not matter to the cost which becomes which.
+  const bool plain = fan.kind() == EdgeKind::kSmooth && surface_.slide.width + surface_.tone.width == 0;
+  absl::InlinedVector<std::pair<double, int>, 16> options;
+  Moves moves;
+  for (const Spoke& spoke : fan.spokes()) {
+    if (!MayMove(point, fan, spoke) || !(plain || FindMoves(fan, spoke.point, moves))) continue;
+    if (const double cost = QuadricCost(point, spoke.point, moves); cost < kInfinity)
+      options.emplace_back(cost, spoke.point);
+  }
+  if (options.empty()) return {};
+  if (!checked) {
+    const auto [cost, into] = std::ranges::min(options);
+    return {into, cost};
+  }
+  std::ranges::sort(options);
+  Collapse best;
+  for (const auto& [least, into] : options) {
+    if (least >= best.cost) break;
+    FindMoves(fan, into, moves);
+    if (const double cost = CheckedCost(point, fan, into, FanOf(into), moves, least); cost < best.cost)
+      best = {into, cost};
+  }
+  return best;
+}
+
+bool Collapser::Try(int point, int into, double limit, std::vector<uint8_t>& changed) {
+  if (IsHub(point)) return false;
+  const Fan fan = FanOf(point);
+  const Spoke* spoke = fan.SpokeTo(into);
+  Moves moves;
+  if (spoke == nullptr || !MayMove(point, fan, *spoke) || !FindMoves(fan, into, moves)) return false;
+  const Fan other = FanOf(into);
+  const double cost = CheckedCost(point, fan, into, other, moves, QuadricCost(point, into, moves));
+  if (cost == kInfinity || cost > limit) return false;
+  Apply(point, fan, into, other, moves);
+  changed[point] = true;
+  for (const Spoke& neighbour : fan.spokes()) changed[neighbour.point] = true;
+  return true;
+}
+
+void Collapser::Apply(int point, const Fan& fan, int into, const Fan& other, const Moves& moves) {
+  const auto remove = [&](const Blade& blade) {
+    corners_[blade.triangle][0] = kNone;
+    --triangle_count_;
+  };
+  for (const Blade& blade : fan.blades()) {
+    const Blade* opposite = Opposite(blade, other);
+    if (blade.Has(into)) {
+      remove(blade);
+    } else if (opposite != nullptr && corners_[opposite->triangle][0] != kNone) {
+      remove(blade);
+      remove(*opposite);
+    } else {
+      corners_[blade.triangle][blade.corner] = into;
+      surface_.triangles[blade.triangle][blade.corner] = std::ranges::find(moves, blade.wedge, &Move::from)->to;
+    }
+  }
+  shape_.Merge(point, into);
+  for (const auto& [from, to] : moves) {
+    if (from == to) {
+      surface_.wedges[from].point = into;
+      continue;
+    }
+    if (surface_.slide.width > 0) slide_.Merge(from, to);
+    if (surface_.tone.width > 0) tone_.Merge(from, to);
+  }
+}
+
+}  // namespace vix::lod

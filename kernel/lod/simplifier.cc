@@ -1,0 +1,75 @@
+#include "kernel/lod/simplifier.h"
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+#include "kernel/base/buckets.h"
+#include "kernel/base/parallel.h"
+
+namespace vix::lod {
+namespace {
+
+// A pass offers the cheapest collapses, between these shares of all: few enough to be near the true order of cost, and
+// enough that passes are few.
+constexpr double kLeastShare = 0.04, kMostShare = 0.3;
+
+// Halving takes about ten. The limit is for meshes where each collapse only makes the next one possible.
+constexpr int kMostPasses = 150;
+
+// Costs are ranked by their exponent and the first two bits after it. Within a rank, points keep their order in memory.
+constexpr int kRankShift = 21, kRanks = 1 << (31 - kRankShift);
+
+int Rank(double cost) { return static_cast<int>(std::bit_cast<uint32_t>(static_cast<float>(cost)) >> kRankShift); }
+
+}  // namespace
+
+Simplifier::Simplifier(Surface& surface)
+    : collapser_(surface),
+      cheapest_(surface.points.size()),
+      stale_(surface.points.size(), true),
+      refused_(surface.points.size()) {}
+
+void Simplifier::ReduceTo(int triangles) {
+  for (int pass = 0; pass < kMostPasses && collapser_.triangle_count() > triangles; ++pass) {
+    Appraise();
+    if (!RunPass(triangles)) break;
+    collapser_.Compact();
+  }
+}
+
+void Simplifier::Appraise() {
+  const auto appraise = [&](int point) {
+    if (std::exchange(stale_[point], false)) cheapest_[point] = collapser_.Cheapest(point, refused_[point]);
+  };
+  ParallelFor(cheapest_.size(), appraise, 2048);
+}
+
+// Does cheap collapses that share no point. Returns false if there was none to try.
+bool Simplifier::RunPass(int triangles) {
+  const Buckets ranked = Buckets::Sort(kRanks, cheapest_.size(), [&](int point) {
+    return cheapest_[point].into == kNone ? kNone : Rank(cheapest_[point].cost);
+  });
+  const auto count = static_cast<double>(ranked.items.size());
+  if (count == 0) return false;
+  // A collapse removes two triangles, and about half of those offered are in each other's way.
+  const double wanted =
+      std::clamp<double>(collapser_.triangle_count() - triangles, kLeastShare * count, kMostShare * count);
+  const int last_rank = Rank(cheapest_[ranked.items[static_cast<size_t>(wanted)]].cost);
+  const double limit = std::bit_cast<float>(std::min(last_rank + 1, Rank(kInfinity)) << kRankShift);
+
+  std::vector<bool> used(cheapest_.size());
+  for (const int point : std::span(ranked.items).first(ranked.starts[last_rank + 1])) {
+    if (collapser_.triangle_count() <= triangles) break;
+    const int into = cheapest_[point].into;
+    if (used[point] || used[into]) continue;
+    if (collapser_.Try(point, into, limit, stale_)) {
+      used[point] = used[into] = true;
+    } else {
+      refused_[point] = stale_[point] = true;
+    }
+  }
+  return true;
+}
+
+}  // namespace vix::lod
