@@ -179,8 +179,8 @@ Spread DistancesTo(const TriangleTree& tree, std::span<const Vec3> points, doubl
 }
 
 template <int N>
-int CountBackward(const SourceSurface& source, const FaceMesh<N>& result) {
-  return static_cast<int>(ParallelSum(result.faces.size(), [&](int face) {
+int CountBackward(const SourceSurface& source, const FaceMesh<N>& result, size_t judged) {
+  return static_cast<int>(ParallelSum(std::min(judged, result.faces.size()), [&](int face) {
     Vec3 sum;
     for (const int vertex : result.faces[face]) sum += result.positions[vertex];
     return source.IsBackward(sum / N, result.AreaVector(face)) ? 1 : 0;
@@ -188,31 +188,15 @@ int CountBackward(const SourceSurface& source, const FaceMesh<N>& result) {
 }
 
 template <int N>
-int CountNewOpenEdges(const SourceSurface& source, const FaceMesh<N>& result) {
+int CountNewOpenEdges(const SourceSurface& source, const FaceMesh<N>& result, size_t judged) {
   const Buckets edges = HalfEdgesByEdge(result);
   int count = 0;
   for (int edge = 0; edge < edges.size(); ++edge) {
-    if (edges[edge].size() != 1) continue;
+    if (edges[edge].size() != 1 || edges[edge][0] / N >= judged) continue;
     const int h = edges[edge][0];
     count += !source.IsNearBorder(Lerp(result.positions[TailOf(result, h)], result.positions[HeadOf(result, h)], 0.5));
   }
   return count;
-}
-
-template <int N>
-SurfaceDistance Measure(const SourceSurface& source, const FaceMesh<N>& result) {
-  const TriangleTree tree(FanTriangles(result));
-  std::vector<Vec3> points;
-  for (const SurfaceSample& sample : SampleSurface(tree.mesh(), kSamples)) points.push_back(sample.position);
-  const Spread stray = DistancesTo(source.tree(), points, source.diagonal());
-  const Spread lost = DistancesTo(tree, source.visible_points(), source.diagonal());
-  return {.mean = (stray.mean + lost.mean) / 2,
-          .p99 = std::max(stray.p99, lost.p99),
-          .max = std::max(stray.max, lost.max),
-          .stray_p99 = stray.p99,
-          .lost_p99 = lost.p99,
-          .backward = CountBackward(source, result),
-          .new_open_edges = CountNewOpenEdges(source, result)};
 }
 
 }  // namespace
@@ -240,10 +224,23 @@ bool SourceSurface::IsNearBorder(const Vec3& point) const {
   return borders_.ClosestWithin(point, kBorderReach * diagonal_).has_value();
 }
 
-SurfaceDistance MeasureDistance(const SourceSurface& source, const QuadMesh& result) { return Measure(source, result); }
-
-SurfaceDistance MeasureDistance(const SourceSurface& source, const TriangleMesh& result) {
-  return Measure(source, result);
+template <int N>
+SurfaceDistance MeasureDistance(const SourceSurface& source, const FaceMesh<N>& result, size_t judged) {
+  const TriangleTree tree(FanTriangles(result));
+  std::vector<Vec3> points;
+  for (const SurfaceSample& sample : SampleSurface(tree.mesh(), kSamples)) points.push_back(sample.position);
+  const Spread stray = DistancesTo(source.tree(), points, source.diagonal());
+  const Spread lost = DistancesTo(tree, source.visible_points(), source.diagonal());
+  return {.mean = (stray.mean + lost.mean) / 2,
+          .p99 = std::max(stray.p99, lost.p99),
+          .max = std::max(stray.max, lost.max),
+          .stray_p99 = stray.p99,
+          .lost_p99 = lost.p99,
+          .backward = CountBackward(source, result, judged),
+          .new_open_edges = CountNewOpenEdges(source, result, judged)};
 }
+
+template SurfaceDistance MeasureDistance(const SourceSurface&, const TriangleMesh&, size_t);
+template SurfaceDistance MeasureDistance(const SourceSurface&, const QuadMesh&, size_t);
 
 }  // namespace vix

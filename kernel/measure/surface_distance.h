@@ -1,6 +1,7 @@
 // How near a result stays to its source.
 #pragma once
 
+#include <cstdint>
 #include <vector>
 
 #include "kernel/mesh/mesh.h"
@@ -48,8 +49,8 @@ struct SurfaceDistance {
   int new_open_edges = 0;  // Open edges far from any border of the source.
 };
 
-// A result with no area is infinitely far.
-SurfaceDistance MeasureDistance(const SourceSurface& source, const QuadMesh& result);
-SurfaceDistance MeasureDistance(const SourceSurface& source, const TriangleMesh& result);
+// A result with no area is infinitely far. Faces past the first `judged` count as neither backward nor open.
+template <int N>
+SurfaceDistance MeasureDistance(const SourceSurface& source, const FaceMesh<N>& result, size_t judged = SIZE_MAX);
 
 }  // namespace vix

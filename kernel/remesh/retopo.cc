@@ -3,7 +3,6 @@
 #include "absl/strings/str_format.h"
 #include "kernel/base/parallel.h"
 #include "kernel/base/status_macros.h"
-#include "kernel/mesh/adjacency.h"
 #include "kernel/mesh/half_edge_mesh.h"
 #include "kernel/remesh/mirrored_remesh.h"
 #include "kernel/remesh/remesh.h"
@@ -44,7 +43,8 @@ bool IsSettled(const Attempt& attempt, const RetopoOptions& options) {
 }
 
 // A part that was merged into a rebuilt surface may be nearest to no quad. It takes the quad nearest to it.
-void ClaimQuadsForMissingParts(const RetopoSource& source, double reach, QuadMesh& mesh) {
+void ClaimQuadsForMissingParts(const RetopoSource& source, double reach, Retopology& result) {
+  QuadMesh& mesh = result.mesh;
   for (const int part : source.part_of_region.empty() ? std::vector<int>{} : MissingParts(source, mesh)) {
     int face = 0;
     while (source.part_of_region[source.soup.Region(face)] != part) ++face;
@@ -55,7 +55,9 @@ void ClaimQuadsForMissingParts(const RetopoSource& source, double reach, QuadMes
       const double distance = Distance(Lerp(mesh.Corner(f, 0), mesh.Corner(f, 2), 0.5), source.soup.Corner(face, 0));
       if (distance < least) std::tie(least, nearest) = std::pair(distance, f);
     }
-    if (nearest != kNone) mesh.regions[nearest] = source.soup.Region(face);
+    if (nearest == kNone) continue;
+    mesh.regions[nearest] = source.soup.Region(face);
+    result.fused_parts.push_back(part);
   }
 }
 
@@ -68,21 +70,6 @@ std::vector<Segment> LostPoints(const SourceSurface& source, const TriangleMesh&
     if (foot && foot->distance > far / 2) lost.push_back({point, foot->position});
   }
   return lost;
-}
-
-// The mirrored half need not be like the source at all, so only the half that was remeshed can be at fault.
-void JudgeByFirstHalf(const SourceSurface& source, Retopology& result) {
-  const QuadMesh& mesh = result.mesh;
-  const std::vector<int> twins = Twins(mesh);
-  result.distance.backward = result.distance.new_open_edges = 0;
-  for (int f = 0; f < mesh.faces.size() / 2; ++f) {
-    const Vec3 centre = (mesh.Corner(f, 0) + mesh.Corner(f, 1) + mesh.Corner(f, 2) + mesh.Corner(f, 3)) / 4;
-    if (source.IsBackward(centre, mesh.AreaVector(f))) ++result.distance.backward;
-    for (int i = 0; i < 4; ++i) {
-      const Vec3 middle = Lerp(mesh.Corner(f, i), mesh.Corner(f, (i + 1) % 4), 0.5);
-      if (twins[4 * f + i] == kNone && !source.IsNearBorder(middle)) ++result.distance.new_open_edges;
-    }
-  }
 }
 
 class Retopologizer {
@@ -170,7 +157,7 @@ class Retopologizer {
                       .simplification = rung.simplification,
                       .fallbacks = std::move(remeshed.fallbacks),
                       .stages = std::move(remeshed.stages)};
-    ClaimQuadsForMissingParts(source_, 2 * quad_size, result.mesh);
+    ClaimQuadsForMissingParts(source_, 2 * quad_size, result);
     Measure(options, guides, result);
     if (options.draw_stages) {
       result.stages.insert(result.stages.begin(), DrawMesh("conditioned", HalfEdgeMesh(surface.mesh)));
@@ -183,11 +170,11 @@ class Retopologizer {
   void Measure(const RetopoOptions& options, const ProjectedGuides& guides, Retopology& result) {
     const SourceSurface& source = *measured_source_;
     result.quality = MeasureQuads(result.mesh);
-    result.distance = MeasureDistance(source, result.mesh);
+    // A mirrored half need not be like the source at all, so only the half that was remeshed can be at fault.
+    result.distance = MeasureDistance(source, result.mesh, result.mesh.faces.size() / (options.symmetry ? 2 : 1));
     result.guides = MeasureGuides(guides, result.mesh);
     std::ranges::stable_sort(result.fallbacks, std::greater(), &Fallback::triangles);
     if (!options.symmetry) return;
-    JudgeByFirstHalf(source, result);
     const MirrorFrame frame(*options.symmetry);
     const std::vector<Vec3>& points = source.visible_points();
     const double sum =
@@ -209,7 +196,7 @@ absl::StatusOr<Retopology> Retopologize(const RetopoSource& source, const Retopo
   VIX_ASSIGN_OR_RETURN(Attempt best, retopologizer.Climb(options));
   if (best.excess > kMostCountMiss) return retopologizer.CountTooSmall(options, best.result.quality.quads);
   VIX_RETURN_IF_ERROR(best.soundness);
-  best.result.warnings = Warnings(options, best.result);
+  best.result.warnings = Warnings(source, options, best.result);
   return std::move(best.result);
 }
 

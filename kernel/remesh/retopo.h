@@ -44,6 +44,7 @@ struct Retopology {
   QuadQuality quality;
   SurfaceDistance distance;
   std::vector<Fallback> fallbacks;  // Largest first.
+  std::vector<int> fused_parts;     // Those that went into their neighbours, and have one quad to their name.
   std::vector<GuideEffect> guides;  // One for each guide.
   std::optional<SymmetryReport> symmetry;
   std::vector<Drawing> stages;

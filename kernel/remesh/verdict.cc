@@ -78,7 +78,7 @@ absl::Status CheckSound(const RetopoSource& source, const Retopology& result, co
   return absl::OkStatus();
 }
 
-std::vector<std::string> Warnings(const RetopoOptions& options, const Retopology& result) {
+std::vector<std::string> Warnings(const RetopoSource& source, const RetopoOptions& options, const Retopology& result) {
   std::vector<std::string> warnings;
   if (options.preview) {
     warnings.emplace_back("This is a preview: sound, but only an approximation of the full result.");
@@ -94,6 +94,11 @@ std::vector<std::string> Warnings(const RetopoOptions& options, const Retopology
   if (result.simplification > 0) {
     warnings.push_back(
         absl::StrFormat("Small gaps, handles and creases were given up to fit %d quads.", options.quads));
+  }
+  for (const int part : result.fused_parts) {
+    warnings.push_back(
+        absl::StrFormat("At this count %s has no surface of its own, and only one nearby quad keeps its name.",
+                        PartName(source, part)));
   }
   if (result.symmetry && result.symmetry->asymmetry > kGoodAsymmetry) {
     warnings.push_back(absl::StrFormat(

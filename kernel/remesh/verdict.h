@@ -20,6 +20,6 @@ std::vector<int> MissingParts(const RetopoSource& source, const QuadMesh& mesh);
 // that the remesher itself does not trust.
 absl::Status CheckSound(const RetopoSource& source, const Retopology& result, const std::vector<int>& unsound_regions);
 
-std::vector<std::string> Warnings(const RetopoOptions& options, const Retopology& result);
+std::vector<std::string> Warnings(const RetopoSource& source, const RetopoOptions& options, const Retopology& result);
 
 }  // namespace vix

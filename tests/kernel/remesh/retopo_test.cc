@@ -158,6 +158,12 @@ TEST(Retopologize, StopsWhenCancelled) {
             absl::StatusCode::kCancelled);
 }
 
+TEST(Verdict, NamesAMeshThatWasFusedAway) {
+  const Retopology result{.quality = {.quads = 200}, .fused_parts = {1}};
+  EXPECT_THAT(Warnings({.part_names = {"coat", "button"}}, {.quads = 200}, result),
+              testing::ElementsAre(HasSubstr("\"button\" has no surface of its own")));
+}
+
 TEST(Verdict, RefusesAResultBrokenOnPurpose) {
   const RetopoSource source{Ball({}, {1, 1, 1})};
   const Retopology good = MustRetopologize(source, {.quads = 200});
