@@ -19,8 +19,9 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 PROGRAMS = HERE.parent.parent / "build" / "bin"
-PARTS = ("idle", "cache", "retopo", "large")
+PARTS = ("idle", "cache", "retopo", "large", "import", "growth")
 QUADS = 5000
+LARGE = 4_000_000  # Triangles.
 TIME_LIMIT = 600  # Seconds for one command.
 MEGABYTE = 1e6
 
@@ -68,6 +69,18 @@ class Bench:
     def retopo(self, model: Path, *options: str) -> Run:
         return run(PROGRAMS / "vixclient", "submit", "retopo", model, "-o", self.scratch / "vix.obj", "--quads", QUADS,
                    "--unwrap", "never", "--json", "--server", self.address, *options)
+
+    def imported(self, model: Path) -> Run:
+        """With the peak memory of the runner or the client, whichever is more."""
+        client = run(PROGRAMS / "vixclient", "submit", "import", model, "-o", self.scratch / "vix.glb", "--json",
+                     "--server", self.address)
+        job = json.loads(client.output)
+        if job["cached"]:
+            raise Failure(f"{model.name} was imported before.")
+        return Run(client.seconds, max(client.peak_bytes, job["peak_memory_bytes"]), client.output)
+
+    def assimp(self, model: Path) -> Run:
+        return run("assimp", "export", model, self.scratch / "assimp.glb", "-fglb2")
 
     def quadriflow(self, model: Path) -> Run:
         return run("blender", "--background", "--factory-startup", "--python-exit-code", 1,
@@ -131,16 +144,41 @@ def report_retopo(bench: Bench, folders: list[Path]) -> None:
     print(f"  {label:<48}{statistics.geometric_mean(ratios):>18.2f}")
 
 
+def compare_with_assimp(title: str, ours: Run, theirs: Run) -> None:
+    print(f"{title}\n"
+          f"  {'Vix':<26}{ours.seconds:>8.2f} s{ours.peak_bytes / MEGABYTE:>9.0f} MB\n"
+          f"  {'assimp export to GLB':<26}{theirs.seconds:>8.2f} s{theirs.peak_bytes / MEGABYTE:>9.0f} MB\n"
+          f"  {'Vix / assimp':<26}{ours.seconds / theirs.seconds:>8.2f}{ours.peak_bytes / theirs.peak_bytes:>11.2f}")
+
+
 def report_large(bench: Bench, model: Path | None) -> None:
-    model = model or bench.sample("large.ply", 4_000_000)
-    theirs = run("assimp", "export", model, bench.scratch / "assimp.glb", "-fglb2")
+    model = model or bench.sample("large.ply", LARGE)
     ours = bench.retopo(model, "--no-cache")
     job = json.loads(ours.output)
-    peak = job["peak_memory_bytes"]
-    print(f"{job['report']['source_triangles']:,} triangles\n"
-          f"  {'Vix, retopology':<26}{ours.seconds:>8.2f} s{peak / MEGABYTE:>9.0f} MB\n"
-          f"  {'assimp export to GLB':<26}{theirs.seconds:>8.2f} s{theirs.peak_bytes / MEGABYTE:>9.0f} MB\n"
-          f"  {'Vix / assimp':<26}{ours.seconds / theirs.seconds:>8.2f}{peak / theirs.peak_bytes:>11.2f}")
+    compare_with_assimp(f"Retopology of {job['report']['source_triangles']:,} triangles",
+                        Run(ours.seconds, job["peak_memory_bytes"], ours.output), bench.assimp(model))
+
+
+def report_import(bench: Bench) -> None:
+    for extension in ("ply", "obj"):
+        model = bench.sample(f"import.{extension}", LARGE, "--seed", 5)  # New to the server, so all of it is sent.
+        ours = bench.imported(model)
+        triangles = json.loads(ours.output)["report"]["triangles"]
+        compare_with_assimp(f"Import of {triangles:,} triangles, {model.stat().st_size / MEGABYTE:.0f} MB of "
+                            f"{extension.upper()}, to GLB", ours, bench.assimp(model))
+
+
+def report_growth(bench: Bench) -> None:
+    print(f"{'Import to GLB':<28}{'Time':>10}{'Memory':>12}{'For each million triangles':>30}")
+    for extension in ("ply", "obj"):
+        for size in (LARGE // 10, LARGE, 10 * LARGE):
+            model = bench.sample(f"growth.{extension}", size, "--seed", 6)
+            ours = bench.imported(model)
+            model.unlink()
+            millions = json.loads(ours.output)["report"]["triangles"] / 1e6
+            megabytes = ours.peak_bytes / MEGABYTE
+            print(f"  {f'{millions:.1f} million, {extension.upper()}':<26}{ours.seconds:>8.2f} s{megabytes:>9.0f} MB"
+                  f"{ours.seconds / millions:>16.2f} s{megabytes / millions:>9.0f} MB")
 
 
 def main() -> None:
@@ -161,6 +199,10 @@ def main() -> None:
             report_retopo(bench, args.meshes)
         if "large" in args.only:
             report_large(bench, args.large)
+        if "import" in args.only:
+            report_import(bench)
+        if "growth" in args.only:
+            report_growth(bench)
         if "idle" in args.only:
             report_idle_memory(bench, "after all that")
 

@@ -17,7 +17,8 @@ std::vector<float> RandomFloats(Random& random, int count, double low, double hi
 
 // A skinned, morphed ball on a chain of two joints, a rigid one on the second joint, and a clip that moves everything.
 Scene RandomPuppet(Random& random, Interpolation interpolation) {
-  Scene scene = Unflatten(shapes::Ball({}, 1, 2), {.parts = {{}}, .part_of_region = {0}, .material_of_region = {kNone}});
+  Scene scene =
+      Unflatten(shapes::Ball({}, 1, 2), {.parts = {{}}, .part_of_region = {0}, .material_of_region = {kNone}});
   scene.meshes.push_back(scene.meshes[0]);
   VertexSet& set = scene.meshes[0].vertex_sets[0];
   const int count = static_cast<int>(set.positions.size());
@@ -39,7 +40,8 @@ Scene RandomPuppet(Random& random, Interpolation interpolation) {
     scene.skins[0].inverse_bind.push_back(Transform::FromParts(RandomPoint(random), {0.3, 0.1, -0.5, 1}, {1, 2, 3}));
     for (const Property property : {Property::kTranslation, Property::kRotation, Property::kScale}) {
       const int width = property == Property::kRotation ? 4 : 3;
-      scene.clips[0].tracks.push_back({joint, property, interpolation, {0, 1}, width, RandomFloats(random, keys * width, 0.5, 1)});
+      scene.clips[0].tracks.push_back(
+          {joint, property, interpolation, {0, 1}, width, RandomFloats(random, keys * width, 0.5, 1)});
     }
   }
   return scene;
@@ -91,7 +93,7 @@ TEST(Stance, StandsAModelThatLiesOnItsBack) {
 }
 
 TEST(Stance, TurnsAnyTwoAxesWithoutMirroringAndRefusesOne) {
-  const std::vector<std::optional<Vec3>> axes = {std::nullopt,  Vec3{1, 0, 0}, Vec3{-1, 0, 0}, Vec3{0, 1, 0},
+  const std::vector<std::optional<Vec3>> axes = {std::nullopt,   Vec3{1, 0, 0}, Vec3{-1, 0, 0}, Vec3{0, 1, 0},
                                                  Vec3{0, -1, 0}, Vec3{0, 0, 1}, Vec3{0, 0, -1}};
   for (const std::optional<Vec3>& up : axes) {
     for (const std::optional<Vec3>& forward : axes) {
