@@ -50,6 +50,12 @@ absl::StatusOr<ImportSteps> MakeGameReady(const v1::ImportSettings& settings, Sc
   ImportSteps steps;
   VIX_RETURN_IF_ERROR(progress.Begin("triangulate", 0.35));
   for (Mesh& mesh : scene.meshes) UnfoldCorners(mesh);
+  if (settings.lods() > 0) {
+    VIX_ASSIGN_OR_RETURN(steps.lods, AddLods(scene, {settings.lods(), settings.lod_ratio()}, progress));
+  }
+  if (settings.meshlets()) {
+    VIX_ASSIGN_OR_RETURN(steps.meshlets, AddMeshlets(scene, progress));
+  }
   if (settings.distance_field()) {
     VIX_RETURN_IF_ERROR(progress.Begin("distance field", 0.7));
     VIX_ASSIGN_OR_RETURN(scene.distance_field,

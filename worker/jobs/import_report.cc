@@ -41,6 +41,24 @@ std::vector<Count> Contents(const Scene& scene) {
           {"clips", "clip", "clips", std::ssize(scene.clips)}};
 }
 
+double ErrorPercent(const LodChain& chain, const LodLevel& level) {
+  return chain.diagonal > 0 ? 100 * level.error / chain.diagonal : 0;
+}
+
+// One warning, as a scene may have thousands of meshes: it names the chain that stopped with the most to go.
+void WarnOfShortChains(const Scene& scene, const LodReport& report, std::vector<std::string>& warnings) {
+  const auto excess = [](const LodChain& chain) { return chain.levels.back().triangles - chain.levels.back().target; };
+  const int64_t count = std::ranges::count_if(report.chains, [&](const LodChain& chain) { return excess(chain) > 0; });
+  if (count == 0) return;
+  const LodChain& worst = *std::ranges::max_element(report.chains, {}, excess);
+  const std::string& name = scene.meshes[worst.mesh].name;
+  warnings.push_back(absl::StrFormat(
+      "%s could not be simplified as far as asked without tearing seams or borders: the last level of %s has %s, not "
+      "%s.",
+      Counted(count, "mesh", "meshes"), name.empty() ? absl::StrFormat("meshes[%d]", worst.mesh) : Quoted(name),
+      Counted(worst.levels.back().triangles, "triangle", "triangles"), Grouped(worst.levels.back().target)));
+}
+
 // Gathers the report's fields and the summary's lines.
 class Reporter {
  public:
@@ -77,6 +95,54 @@ class Reporter {
 
   void AddRetopology(const std::string& report) { json_["retopo"] = report.empty() ? Json() : Json::parse(report); }
 
+  void AddLods(const Scene& scene, const std::optional<LodReport>& report) {
+    json_["lods"] = nullptr;
+    if (!report || report->chains.empty()) return;
+    for (const LodChain& chain : report->chains) {
+      Json levels;
+      for (const LodLevel& level : chain.levels) {
+        levels.push_back({{"target", level.target},
+                          {"triangles", level.triangles},
+                          {"error", Significant(level.error)},
+                          {"error_percent", Rounded(ErrorPercent(chain, level))}});
+      }
+      json_["lods"].push_back(
+          {{"mesh", scene.meshes[chain.mesh].name}, {"triangles", chain.triangles}, {"levels", std::move(levels)}});
+    }
+    for (size_t i = 0; i < report->chains.front().levels.size(); ++i) {
+      int64_t triangles = 0;
+      double worst = 0;
+      for (const LodChain& chain : report->chains) {
+        triangles += chain.levels[i].triangles;
+        worst = std::max(worst, ErrorPercent(chain, chain.levels[i]));
+      }
+      lines_.push_back(absl::StrFormat("Level %d: %s, at most %.3f %% of a mesh's diagonal from it.", i + 1,
+                                       Counted(triangles, "triangle", "triangles"), worst));
+    }
+  }
+
+  void AddMeshlets(const Scene& scene, const std::optional<MeshletReport>& report) {
+    json_["meshlets"] = nullptr;
+    if (!report || report->meshes.empty()) return;
+    int64_t meshlets = 0, root_triangles = 0;
+    int levels = 0;
+    for (const MeshletSummary& mesh : report->meshes) {
+      json_["meshlets"].push_back({{"mesh", scene.meshes[mesh.mesh].name},
+                                   {"meshlets", mesh.meshlets},
+                                   {"levels", mesh.levels},
+                                   {"leaves", mesh.leaves},
+                                   {"roots", mesh.roots},
+                                   {"root_triangles", mesh.root_triangles},
+                                   {"root_error", Significant(mesh.error)}});
+      meshlets += mesh.meshlets;
+      root_triangles += mesh.root_triangles;
+      levels = std::max(levels, mesh.levels);
+    }
+    lines_.push_back(absl::StrFormat("%s in %s, down to %s.", Counted(meshlets, "meshlet", "meshlets"),
+                                     Counted(levels, "level", "levels"),
+                                     Counted(root_triangles, "triangle", "triangles")));
+  }
+
   void AddField(const std::optional<DistanceGrid>& field) {
     json_["distance_field"] = nullptr;
     if (!field) return;
@@ -111,9 +177,12 @@ void ReportImport(const Asset& asset, const ImportSteps& steps, JobResult& resul
   reporter.AddContents(asset.scene);
   reporter.AddPlacement(asset.placement);
   reporter.AddRetopology(result.report_json);
+  reporter.AddLods(asset.scene, steps.lods);
+  reporter.AddMeshlets(asset.scene, steps.meshlets);
   reporter.AddField(asset.scene.distance_field);
   reporter.AddVertexCache(steps.vertex_cache);
   reporter.Finish(result);
+  if (steps.lods) WarnOfShortChains(asset.scene, *steps.lods, result.warnings);
 }
 
 }  // namespace vix

@@ -3,6 +3,8 @@
 
 #include <optional>
 
+#include "kernel/lod/lods.h"
+#include "kernel/lod/meshlet_hierarchy.h"
 #include "kernel/lod/vertex_cache.h"
 #include "worker/jobs/model_io.h"
 
@@ -10,10 +12,12 @@ namespace vix {
 
 // Those that were not asked for, or that no output could hold, are unset.
 struct ImportSteps {
+  std::optional<LodReport> lods;
+  std::optional<MeshletReport> meshlets;
   std::optional<CacheMisses> vertex_cache;
 };
 
-// Replaces the report and adds to the summary. If there is a report already, it is the retopology's.
+// Replaces the report and adds to the summary and the warnings. If there is a report already, it is the retopology's.
 void ReportImport(const Asset& asset, const ImportSteps& steps, JobResult& result);
 
 }  // namespace vix
