@@ -12,25 +12,29 @@
 #include "kernel/base/status_macros.h"
 
 namespace vix {
-namespace {
 
-class Sha256 {
- public:
-  Sha256() { SHA256_Init(&context_); }
+Hasher::Hasher() : state_(std::make_unique<SHA256_CTX>()) { SHA256_Init(state_.get()); }
+Hasher::Hasher(Hasher&&) noexcept = default;
+Hasher& Hasher::operator=(Hasher&&) noexcept = default;
+Hasher::~Hasher() = default;
 
-  void Add(std::string_view bytes) { SHA256_Update(&context_, bytes.data(), bytes.size()); }
+void Hasher::Add(std::string_view bytes) {
+  SHA256_Update(state_.get(), bytes.data(), bytes.size());
+  size_ += std::ssize(bytes);
+}
 
-  std::string Finish() {
-    std::array<unsigned char, SHA256_DIGEST_LENGTH> hash = {};
-    SHA256_Final(hash.data(), &context_);
-    return absl::BytesToHexString(std::string(hash.begin(), hash.end()));
-  }
+absl::Status Hasher::Add(const File& file, Extent extent) {
+  return file.Read(extent, [&](std::string_view chunk) {
+    Add(chunk);
+    return absl::OkStatus();
+  });
+}
 
- private:
-  SHA256_CTX context_ = {};
-};
-
-}  // namespace
+Digest Hasher::Finish() && {
+  std::array<unsigned char, SHA256_DIGEST_LENGTH> hash = {};
+  SHA256_Final(hash.data(), state_.get());
+  return {absl::BytesToHexString(std::string(hash.begin(), hash.end())), size_};
+}
 
 bool Digest::IsWellFormed() const {
   return size >= 0 && sha256.size() == size_t{2} * SHA256_DIGEST_LENGTH &&
@@ -38,18 +42,15 @@ bool Digest::IsWellFormed() const {
 }
 
 Digest DigestOf(std::string_view bytes) {
-  Sha256 hash;
-  hash.Add(bytes);
-  return {hash.Finish(), std::ssize(bytes)};
+  Hasher hasher;
+  hasher.Add(bytes);
+  return std::move(hasher).Finish();
 }
 
 absl::StatusOr<Digest> DigestOf(const File& file, Extent extent) {
-  Sha256 hash;
-  VIX_RETURN_IF_ERROR(file.Read(extent, [&](std::string_view chunk) {
-    hash.Add(chunk);
-    return absl::OkStatus();
-  }));
-  return Digest{hash.Finish(), extent.size};
+  Hasher hasher;
+  VIX_RETURN_IF_ERROR(hasher.Add(file, extent));
+  return std::move(hasher).Finish();
 }
 
 absl::StatusOr<Digest> DigestOf(const File& file) {

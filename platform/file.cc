@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <csignal>
 #include <system_error>
 
 #include "absl/strings/str_cat.h"
@@ -43,6 +44,18 @@ absl::Status Rename(const std::filesystem::path& from, const std::filesystem::pa
 absl::Status SyncFolder(const std::filesystem::path& path) {
   VIX_ASSIGN_OR_RETURN(const File folder, File::Open(path, O_RDONLY | O_DIRECTORY));
   return folder.Sync();
+}
+
+bool IsInside(const std::filesystem::path& path, const std::filesystem::path& folder) {
+  return !folder.empty() && std::ranges::mismatch(folder, path).in1 == folder.end();
+}
+
+std::filesystem::path Resolved(const std::filesystem::path& path) {
+  std::error_code error;
+  const std::filesystem::path absolute = std::filesystem::absolute(path.empty() ? "." : path, error);
+  std::filesystem::path resolved = std::filesystem::weakly_canonical(absolute, error);
+  if (error) resolved = absolute.lexically_normal();
+  return resolved.has_filename() ? resolved : resolved.parent_path();
 }
 
 absl::StatusOr<File> File::Open(const std::filesystem::path& path, int flags) {
@@ -122,6 +135,10 @@ absl::Status File::Resize(int64_t size) const {
   return absl::OkStatus();
 }
 
+void File::BeginSync(Extent extent) const {
+  sync_file_range(descriptor_, extent.offset, extent.size, SYNC_FILE_RANGE_WRITE);
+}
+
 absl::Status File::Sync() const { return fsync(descriptor_) == 0 ? absl::OkStatus() : SystemError("write", name_); }
 
 bool File::TryLock() const { return flock(descriptor_, LOCK_EX | LOCK_NB) == 0; }
@@ -129,6 +146,14 @@ bool File::TryLock() const { return flock(descriptor_, LOCK_EX | LOCK_NB) == 0; 
 bool File::IsDeleted() const {
   struct stat facts = {};
   return fstat(descriptor_, &facts) == 0 && facts.st_nlink == 0;
+}
+
+bool File::HasWriter() const {
+  // A read lease is refused while there is a writer. One that comes while we hold it signals us, harmlessly with SIGURG.
+  if (fcntl(descriptor_, F_SETSIG, SIGURG) != 0) return false;
+  if (fcntl(descriptor_, F_SETLEASE, F_RDLCK) != 0) return errno == EAGAIN;
+  fcntl(descriptor_, F_SETLEASE, F_UNLCK);
+  return false;
 }
 
 }  // namespace vix

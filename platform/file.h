@@ -23,6 +23,12 @@ absl::Status Rename(const std::filesystem::path& from, const std::filesystem::pa
 // Puts a folder's list of names on disk, which syncing a file in it does not.
 absl::Status SyncFolder(const std::filesystem::path& path);
 
+// Whether `path` is `folder` or lies under it, by their spelling alone.
+bool IsInside(const std::filesystem::path& path, const std::filesystem::path& folder);
+
+// Absolute and free of links, as far as it exists, and with no last slash.
+std::filesystem::path Resolved(const std::filesystem::path& path);
+
 struct Extent {
   int64_t offset = 0;
   int64_t size = 0;
@@ -57,12 +63,16 @@ class File {
   absl::Status Write(std::string_view bytes) const;
   // Sets the size, and goes on writing from there.
   absl::Status Resize(int64_t size) const;
+  // Starts putting `extent` on disk without waiting, which leaves less for Sync to wait for.
+  void BeginSync(Extent extent) const;
   absl::Status Sync() const;
 
   // Takes an exclusive lock, which lasts until the file is closed or the process ends.
   bool TryLock() const;
   // Whether the file has lost its last name.
   bool IsDeleted() const;
+  // Whether some process has it open for writing; false where the system will not say. It must be open to read only.
+  bool HasWriter() const;
 
  private:
   int descriptor_ = -1;

@@ -1,10 +1,14 @@
 #include "server/intake.h"
 
 #include <algorithm>
+#include <array>
+#include <functional>
 #include <set>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
 #include "kernel/base/status_macros.h"
+#include "proto/errors.h"
 #include "proto/files.h"
 #include "server/request.h"
 #include "server/task.h"
@@ -15,6 +19,8 @@ namespace {
 using Needs = v1::SubmitResponse::Needs;
 
 constexpr size_t kLongestId = 64;
+// A model names a library, which names images. A scene of scenes goes a few steps further.
+constexpr int kMostScans = 8;
 
 absl::StatusOr<std::string> ChooseId(const std::string& wanted) {
   if (wanted.empty()) return RandomId();
@@ -23,16 +29,24 @@ absl::StatusOr<std::string> ChooseId(const std::string& wanted) {
   return absl::InvalidArgumentError("A job's id is up to 64 letters, digits, dashes and underscores.");
 }
 
-// Drops the dependencies that the source does not refer to, which would only spoil the key, and asks for the rest.
-Needs MatchDependencies(const v1::Result& scan, v1::JobRequest& request) {
-  std::set<std::string> unmatched(scan.references().begin(), scan.references().end());
-  google::protobuf::RepeatedPtrField<v1::Dependency> matched;
-  for (const v1::Dependency& dependency : request.dependencies()) {
-    if (unmatched.erase(dependency.name()) > 0) *matched.Add() = dependency;
-  }
-  *request.mutable_dependencies() = std::move(matched);
+// Images and buffers name no other file, so a scan has no need of them.
+bool MayReferToOthers(const v1::Dependency& dependency) {
+  static constexpr auto kLeaves = std::to_array<std::string_view>({"avif", "basis", "bin", "bmp", "dds", "exr", "gif", "glbin",
+      "hdr", "jpeg", "jpg", "ktx", "ktx2", "pcx", "png", "psd", "tga", "tif", "tiff", "webp"});
+  return dependency.has_digest() && std::ranges::count(kLeaves, ExtensionOf(dependency.name())) == 0;
+}
+
+template <typename Predicate>
+v1::JobRequest WithDependencies(v1::JobRequest request, const Predicate& keep) {
+  auto& dependencies = *request.mutable_dependencies();
+  dependencies.erase(std::remove_if(dependencies.begin(), dependencies.end(), std::not_fn(keep)), dependencies.end());
+  return request;
+}
+
+Needs UnansweredNames(std::set<std::string> names, const v1::JobRequest& request) {
+  for (const v1::Dependency& dependency : request.dependencies()) names.erase(dependency.name());
   Needs needs;
-  needs.mutable_dependencies()->Assign(unmatched.begin(), unmatched.end());
+  needs.mutable_dependencies()->Assign(names.begin(), names.end());
   return needs;
 }
 
@@ -55,21 +69,37 @@ absl::StatusOr<v1::SubmitResponse> Intake::Submit(const v1::SubmitRequest& submi
   VIX_ASSIGN_OR_RETURN(v1::JobRequest request, CompleteRequest(submission.request()));
   if (Needs needs = MissingInputs(request, /*verify=*/false); !needs.blobs().empty()) return Ask(needs);
 
-  VIX_ASSIGN_OR_RETURN(const std::optional<v1::Outcome> scan, scheduler_.Scan(request, waits));
-  if (!scan) {
-    Needs needs;
-    needs.set_worker(true);
-    return Ask(needs);
-  }
-  if (scan->has_error()) {
+  VIX_ASSIGN_OR_RETURN(const References references, FollowReferences(request, waits));
+  if (references.needs) return Ask(*references.needs);
+  if (references.failure) {
     if (Needs needs = MissingInputs(request, /*verify=*/true); !needs.blobs().empty()) return Ask(needs);
-    return Answer(scheduler_.Accept(id, request, scan));
+    return Answer(scheduler_.Accept(id, request, references.failure));
   }
-  if (Needs needs = MatchDependencies(scan->result(), request); !needs.dependencies().empty()) return Ask(needs);
+  // A file that nothing refers to would only spoil the key.
+  request = WithDependencies(request, [&](const v1::Dependency& each) { return references.names.contains(each.name()); });
 
   VIX_ASSIGN_OR_RETURN(const bool hit, HasSoundResult(request));
   if (Needs needs = MissingInputs(request, /*verify=*/!hit); !needs.blobs().empty()) return Ask(needs);
   return Answer(scheduler_.Accept(id, request));
+}
+
+absl::StatusOr<Intake::References> Intake::FollowReferences(const v1::JobRequest& request, Scheduler::CallerWaits waits) {
+  References found;
+  const auto is_read = [&](const v1::Dependency& each) { return found.names.contains(each.name()) && MayReferToOthers(each); };
+  for (int round = 0; round < kMostScans; ++round) {
+    const v1::JobRequest known = WithDependencies(request, is_read);
+    VIX_ASSIGN_OR_RETURN(const std::optional<v1::Outcome> scan, scheduler_.Scan(known, waits));
+    if (!scan) {
+      found.needs.emplace().set_worker(true);
+      return found;
+    }
+    if (scan->has_error()) return References{.failure = scan};
+    found.names.insert(scan->result().references().begin(), scan->result().references().end());
+    if (Needs needs = UnansweredNames(found.names, request); !needs.dependencies().empty()) return References{.needs = needs};
+    if (std::ranges::count_if(request.dependencies(), is_read) == known.dependencies_size()) return found;
+  }
+  return References{.failure = FailedOutcome(MakeError(v1::ERROR_CODE_TOO_LARGE,
+      absl::StrCat(request.source().name(), " refers to files that refer to others, more than ", kMostScans, " deep.")))};
 }
 
 absl::StatusOr<bool> Intake::HasSoundResult(const v1::JobRequest& request) {

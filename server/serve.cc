@@ -56,7 +56,7 @@ absl::Status Serve(const ServerOptions& options) {
 
   const Backend backend = {blobs, intake, scheduler, options.workers, [&] { stop = true; }};
   VIX_ASSIGN_OR_RETURN(const std::unique_ptr<Listener> listener, Listener::Start(options.address, backend));
-  WorkerPool pool(options.workers, listener->address());
+  WorkerPool pool(options.workers, listener->address(), Resolved(options.data / "blobs"));
   VIX_RETURN_IF_ERROR(pool.Replenish());
   spdlog::info("build {} is listening on {}", BuildId(), listener->address().ToString());
 

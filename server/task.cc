@@ -37,7 +37,8 @@ v1::Task ScanTask(const v1::JobRequest& request) {
   v1::JobRequest scan;
   *scan.mutable_source() = request.source();
   *scan.mutable_run() = request.run();
-  return TaskOf(std::move(scan), "");
+  *scan.mutable_dependencies() = request.dependencies();
+  return TaskOf(std::move(scan), ExtensionOf(request.source().name()));
 }
 
 std::string KeyOf(const v1::Task& task) {

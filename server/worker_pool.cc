@@ -26,7 +26,7 @@ absl::Status WorkerPool::Replenish() {
     slot.next_start = now + kTimeBetweenStarts;
     const File log(dup(STDERR_FILENO), "the log");
     const std::vector<std::string> command = {SiblingProgram("vixworker"), "--server", server_.ToString(), "--parent",
-                                              std::to_string(getpid())};
+                                              std::to_string(getpid()), "--blobs", blobs_};
     VIX_ASSIGN_OR_RETURN(slot.process, Process::Start(command, {nullptr, nullptr, &log}));
   }
   return absl::OkStatus();

@@ -12,7 +12,9 @@ namespace vix {
 // The server's own workers. They end with this object, and with the thread that calls Replenish.
 class WorkerPool {
  public:
-  WorkerPool(int size, Address server) : server_(std::move(server)), slots_(size) {}
+  // They read and write the server's `blobs` in place.
+  WorkerPool(int size, Address server, std::filesystem::path blobs)
+      : server_(std::move(server)), blobs_(std::move(blobs)), slots_(size) {}
 
   // Starts a worker in place of each that has ended or never began.
   absl::Status Replenish();
@@ -24,6 +26,7 @@ class WorkerPool {
   };
 
   Address server_;
+  std::filesystem::path blobs_;
   std::vector<Slot> slots_;
 };
 

@@ -4,7 +4,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <array>
 #include <chrono>
+#include <cstdlib>
 #include <optional>
 
 #include "absl/strings/str_cat.h"
@@ -17,6 +19,24 @@ namespace fs = std::filesystem;
 
 constexpr char kIncoming[] = "incoming";
 constexpr std::chrono::hours kAbandonedAfter(24);
+// The disk works on an upload in steps of this size while the rest arrives.
+constexpr int64_t kSyncStep = int64_t{4} << 20;
+// One job opens its input several times within moments. A small blob costs less to hash than to seal.
+constexpr int64_t kSmallestSealed = int64_t{1} << 20;
+constexpr time_t kSealSeconds = 60;
+
+// Marks a blob as just checked, in a way that every process sees and that any write undoes: its modification time
+// becomes 0, and the system notes when that was done.
+void Seal(const File& blob, const Digest& digest) {
+  constexpr std::array<timespec, 2> kTimes = {{{.tv_nsec = UTIME_OMIT}, {}}};
+  if (digest.size >= kSmallestSealed) futimens(blob.descriptor(), kTimes.data());
+}
+
+bool IsSealed(const File& blob, const Digest& digest) {
+  struct stat facts = {};
+  return fstat(blob.descriptor(), &facts) == 0 && facts.st_size == digest.size && facts.st_mtime == 0 &&
+         std::abs(time(nullptr) - facts.st_ctime) < kSealSeconds;
+}
 
 std::string NameOf(const Digest& digest) { return absl::StrCat(digest.sha256, "-", digest.size); }
 
@@ -38,21 +58,23 @@ std::optional<File> Claim(const fs::path& path, int flags) {
 }  // namespace
 
 absl::Status BlobUpload::Append(std::string_view bytes) {
-  if (std::ssize(bytes) > digest_.size - received_) {
+  if (std::ssize(bytes) > digest_.size - received()) {
     return absl::InvalidArgumentError("The upload is longer than its digest says.");
   }
-  absl::Status written = file_.Write(bytes);
-  if (written.ok()) {
-    received_ += std::ssize(bytes);
-  } else {
+  if (absl::Status written = file_.Write(bytes); !written.ok()) {
     unlink(path_.c_str());  // On a full disk, the room is worth more than resuming.
+    return written;
   }
-  return written;
+  hasher_.Add(bytes);
+  if (const int64_t steps = (received() - syncing_) / kSyncStep; steps > 0) {
+    file_.BeginSync({syncing_, steps * kSyncStep});
+    syncing_ += steps * kSyncStep;
+  }
+  return absl::OkStatus();
 }
 
 absl::Status BlobUpload::Commit() && {
-  VIX_ASSIGN_OR_RETURN(const Digest actual, DigestOf(file_));
-  if (actual != digest_) {
+  if (std::move(hasher_).Finish() != digest_) {
     unlink(path_.c_str());
     return absl::DataLossError("The upload does not match its digest.");
   }
@@ -60,7 +82,9 @@ absl::Status BlobUpload::Commit() && {
   const fs::path shelf = destination_.parent_path();
   if (mkdir(shelf.c_str(), 0777) == 0) VIX_RETURN_IF_ERROR(SyncFolder(shelf.parent_path()));
   VIX_RETURN_IF_ERROR(Rename(path_, destination_));
-  return SyncFolder(shelf);
+  VIX_RETURN_IF_ERROR(SyncFolder(shelf));
+  Seal(file_, digest_);
+  return absl::OkStatus();
 }
 
 absl::StatusOr<BlobStore> BlobStore::Open(const fs::path& folder) {
@@ -84,7 +108,11 @@ absl::StatusOr<File> BlobStore::OpenVerified(const Digest& digest) const {
   if (absl::IsNotFound(file.status()))
     return absl::DataLossError(absl::StrCat("The blob ", NameOf(digest), " is missing."));
   VIX_RETURN_IF_ERROR(file.status());
-  if (const absl::StatusOr<Digest> actual = DigestOf(*file); actual.ok() && *actual == digest) return file;
+  if (IsSealed(*file, digest)) return file;
+  if (const absl::StatusOr<Digest> actual = DigestOf(*file); actual.ok() && *actual == digest) {
+    Seal(*file, digest);
+    return file;
+  }
   if (IsAt(*file, path)) unlink(path.c_str());  // Unless a sound copy has replaced it meanwhile.
   return absl::DataLossError(absl::StrCat("The blob ", NameOf(digest), " was damaged."));
 }
@@ -100,7 +128,6 @@ absl::StatusOr<BlobUpload> BlobStore::BeginUpload(const Digest& digest, int64_t 
   upload.digest_ = digest;
   upload.path_ = PartialPathOf(digest);
   upload.destination_ = PathOf(digest);
-  upload.received_ = offset;
 
   std::optional<File> partial = Claim(upload.path_, O_CREAT);
   if (offset > (partial ? partial->Size().value_or(0) : 0)) {
@@ -114,7 +141,15 @@ absl::StatusOr<BlobUpload> BlobStore::BeginUpload(const Digest& digest, int64_t 
     VIX_ASSIGN_OR_RETURN(upload.file_, File::Open(upload.path_, O_RDWR | O_CREAT | O_EXCL));
   }
   VIX_RETURN_IF_ERROR(upload.file_.Resize(offset));
+  VIX_RETURN_IF_ERROR(upload.hasher_.Add(upload.file_, {0, offset}));
   return upload;
+}
+
+absl::Status BlobStore::Put(const Digest& digest, const File& file, int64_t offset) const {
+  if (OpenVerified(digest).ok()) return absl::OkStatus();
+  VIX_ASSIGN_OR_RETURN(BlobUpload upload, BeginUpload(digest, 0));
+  VIX_RETURN_IF_ERROR(file.Read({offset, digest.size}, [&](std::string_view chunk) { return upload.Append(chunk); }));
+  return std::move(upload).Commit();
 }
 
 fs::path BlobStore::PathOf(const Digest& digest) const { return folder_ / digest.sha256.substr(0, 2) / NameOf(digest); }

@@ -9,7 +9,7 @@ add_subdirectory(jobs)
 file(GLOB sources CONFIGURE_DEPENDS "supervisor/*.cc")
 add_executable(vixworker ${sources})
 vix_expose_headers(vixworker worker)
-target_link_libraries(vixworker PRIVATE vix_build_id vix_rpc CLI11::CLI11 spdlog::spdlog)
+target_link_libraries(vixworker PRIVATE vix_build_id vix_rpc vix_storage CLI11::CLI11 spdlog::spdlog)
 
 add_library(vix_runner STATIC runner/runner.cc runner/result.cc)
 vix_expose_headers(vix_runner worker)

@@ -1,6 +1,7 @@
 #include "worker/runner/result.h"
 
 #include <algorithm>
+#include <future>
 #include <nlohmann/json.hpp>
 
 #include "absl/strings/str_cat.h"
@@ -19,6 +20,8 @@ constexpr size_t kLongestMessage = 4000;
 constexpr size_t kLargestResult = size_t{2} << 20;
 constexpr size_t kMostReferences = 2000;
 constexpr size_t kLargestScan = size_t{256} << 10;
+
+constexpr size_t kLargeArtefact = size_t{4} << 20;
 
 std::string Presentable(const std::string& message) {
   return ToUtf8(message.size() <= kLongestMessage ? message : message.substr(0, kLongestMessage) + "...");
@@ -76,10 +79,13 @@ absl::StatusOr<v1::Result> PackResult(const JobResult& result, const std::vector
   VIX_RETURN_IF_ERROR(CheckArtefacts(result, formats));
   v1::Result packed;
   for (const Artefact& artefact : result.artefacts) {
+    // For a large one, hashing and writing each take long enough to be worth a thread.
+    std::future<Digest> digest = std::async(artefact.bytes.size() >= kLargeArtefact ? std::launch::async : std::launch::deferred,
+                                            [&] { return DigestOf(artefact.bytes); });
     VIX_RETURN_IF_ERROR(artefacts.Write(artefact.bytes));
     v1::Artefact& entry = *packed.add_artefacts();
     entry.set_name(artefact.name);
-    *entry.mutable_digest() = ToProto(DigestOf(artefact.bytes));
+    *entry.mutable_digest() = ToProto(digest.get());
     entry.mutable_refers_to()->Assign(artefact.refers_to.begin(), artefact.refers_to.end());
   }
   const size_t shown = std::min(result.warnings.size(), kMostWarnings);

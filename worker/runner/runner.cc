@@ -31,20 +31,34 @@ void Send(const File& events, const v1::RunnerEvent& event) {
 }
 
 // Mapped for the rest of the process's life.
-absl::StatusOr<std::string_view> MapBlobs() {
-  const File blobs(kRunnerBlobs, "the job's inputs");
-  VIX_ASSIGN_OR_RETURN(const int64_t size, blobs.Size());
+absl::StatusOr<std::string_view> Map(int descriptor) {
+  const File file(descriptor, "the job's inputs");
+  VIX_ASSIGN_OR_RETURN(const int64_t size, file.Size());
   if (size == 0) return std::string_view();
-  const void* start = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, blobs.descriptor(), 0);
+  const void* start = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file.descriptor(), 0);
   if (start == MAP_FAILED) return SystemError("map", "the job's inputs");
   return std::string_view(static_cast<const char*>(start), size);
 }
 
+using BlobsBySha256 = std::map<std::string, std::string_view>;
+
+absl::StatusOr<BlobsBySha256> MapBlobs(const v1::RunnerInput& given) {
+  VIX_ASSIGN_OR_RETURN(const std::string_view packed, Map(kRunnerBlobs));
+  BlobsBySha256 blobs;
+  int next_whole = kRunnerFirstWhole;
+  for (const Digest& digest : InputsOf(given.task().request())) {
+    if (const auto offset = given.offsets().find(digest.sha256); offset != given.offsets().end()) {
+      blobs[digest.sha256] = packed.substr(offset->second, digest.size);
+    } else {
+      VIX_ASSIGN_OR_RETURN(blobs[digest.sha256], Map(next_whole++));
+    }
+  }
+  return blobs;
+}
+
 absl::StatusOr<JobInput> GatherInput(const v1::RunnerInput& given) {
-  VIX_ASSIGN_OR_RETURN(const std::string_view blobs, MapBlobs());
-  const auto contents = [&](const v1::Digest& digest) {
-    return blobs.substr(given.offsets().at(digest.sha256()), digest.size());
-  };
+  VIX_ASSIGN_OR_RETURN(const BlobsBySha256 blobs, MapBlobs(given));
+  const auto contents = [&](const v1::Digest& digest) { return blobs.at(digest.sha256()); };
   v1::JobRequest request = given.task().request();
   JobInput input = {.source = {request.source().name(), contents(request.source().digest())},
                     .source_extension = given.task().source_extension(),

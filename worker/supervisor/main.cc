@@ -28,6 +28,7 @@ int main(int argc, char** argv) try {
   std::string server;
   int64_t memory_limit_mib = DefaultMemoryLimitMib();
   pid_t parent = 0;
+  std::string blobs;
 
   CLI::App app("Takes jobs from a Vix server, and runs each in a process of its own.", "vixworker");
   app.add_option("--server", server, "The server to work for")->type_name("HOST:PORT|unix:PATH")->required();
@@ -36,6 +37,9 @@ int main(int argc, char** argv) try {
       ->check(CLI::Range(1, 1 << 24).description(""))
       ->capture_default_str();
   app.add_option("--parent", parent, "End with this process, which started the worker")->type_name("PID");
+  app.add_option("--blobs", blobs, "Read and write the server's blobs in place, in this folder of its data")
+      ->type_name("DIR")
+      ->check(CLI::Validator(CLI::ExistingDirectory).description(""));
   app.set_version_flag("--version", std::string("vixworker ") + vix::Version() + ", build " + vix::BuildId());
   app.footer("Example:\n  vixworker --server 127.0.0.1:7700 --memory-limit 8192");
   try {
@@ -51,8 +55,15 @@ int main(int argc, char** argv) try {
     if (getppid() != parent) return Exit(kFailed, "--parent is not this worker's parent, or has ended.");
   }
 
+  vix::WorkerOptions options = {.memory_limit_bytes = memory_limit_mib << 20};
+  if (!blobs.empty()) {
+    absl::StatusOr<vix::BlobStore> store = vix::BlobStore::Open(blobs);
+    if (!store.ok()) return Exit(kFailed, store.status().message());
+    options.store = *std::move(store);
+  }
+
   spdlog::set_default_logger(spdlog::stderr_logger_mt("worker " + std::to_string(getpid())));
-  return Exit(kFailed, vix::Work(*address, memory_limit_mib << 20).message());
+  return Exit(kFailed, vix::Work(*address, options).message());
 } catch (const std::exception& error) {
   return Exit(kFailed, error.what());
 }

@@ -110,13 +110,14 @@ absl::StatusOr<Runner> StartRunner(const v1::RunnerInput& input, const RunnerFil
   EventReader reader(File(ends[0], "the runner's pipe"));
   const File events(ends[1], "the runner's pipe");
 
-  std::vector<const File*> handed(kRunnerDescriptorCount);
+  std::vector<const File*> handed(kRunnerFirstWhole);
   handed[kRunnerInput] = &task;
   handed[kRunnerStdout] = &log;
   handed[kRunnerStderr] = &log;
   handed[kRunnerBlobs] = &files.blobs;
   handed[kRunnerArtefacts] = &files.artefacts;
   handed[kRunnerEvents] = &events;
+  for (const File& input : files.whole) handed.push_back(&input);
   VIX_ASSIGN_OR_RETURN(Process process, Process::Start({SiblingProgram("vixrunner")}, handed));
 
   // When the host runs out of memory, the runner should go and not the server. Not every host allows asking for that.

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <stop_token>
+#include <vector>
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
@@ -11,7 +12,8 @@
 namespace vix {
 
 struct RunnerFiles {
-  File blobs;      // The task's inputs.
+  File blobs;      // The task's small inputs.
+  std::vector<File> whole;  // The others, as descriptors.h says.
   File artefacts;  // Empty until the runner fills it.
 };
 

@@ -30,12 +30,12 @@ v1::Worker Introduction() {
 }
 
 // Obeys the server for as long as the connection lasts. Every attempt has stopped when this returns.
-absl::Status Attend(Channel& server, int64_t memory_limit_bytes) {
+absl::Status Attend(Channel& server, const WorkerOptions& options) {
   std::stop_source hang_up;
   std::map<std::string, std::jthread> attempts;
 
   const auto attempt = [&](const std::stop_token& stop, const v1::Order& order) {
-    const absl::Status delivered = Attempt(server, order, memory_limit_bytes, stop);
+    const absl::Status delivered = Attempt(server, order, options, stop);
     if (delivered.ok() || stop.stop_requested()) return;
     // The server would wait for this outcome for ever. Hanging up gives the lease back.
     spdlog::warn("giving up lease {}: {}", order.lease(), std::string(delivered.message()));
@@ -53,7 +53,7 @@ absl::Status Attend(Channel& server, int64_t memory_limit_bytes) {
 
 }  // namespace
 
-absl::Status Work(const Address& address, int64_t memory_limit_bytes) {
+absl::Status Work(const Address& address, const WorkerOptions& options) {
   for (bool said_waiting = false;; std::this_thread::sleep_for(kReconnectDelay)) {
     const absl::StatusOr<std::unique_ptr<Channel>> server = Channel::Open(address);
     if (!server.ok() || !(*server)->GetServer().ok()) {
@@ -61,7 +61,7 @@ absl::Status Work(const Address& address, int64_t memory_limit_bytes) {
       continue;
     }
     said_waiting = false;
-    if (absl::Status ended = Attend(**server, memory_limit_bytes); absl::IsFailedPrecondition(ended)) return ended;
+    if (absl::Status ended = Attend(**server, options); absl::IsFailedPrecondition(ended)) return ended;
   }
 }
 
