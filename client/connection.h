@@ -31,6 +31,9 @@ class Connection {
     return result;
   }
 
+  // The next call connects afresh, and so makes no remark on a server that has left meanwhile.
+  void HangUp() { channel_ = nullptr; }
+
   // Replaces a private server of another build, once its running jobs have ended. The new one takes over the queue.
   absl::Status RequireOwnBuild();
 

@@ -9,31 +9,32 @@ namespace {
 // Damage that comes back this often is a failing disk.
 constexpr int kMostTries = 3;
 
-absl::StatusOr<std::string> Download(Connection& connection, const std::string& job_id, const v1::Digest& digest) {
+absl::Status Download(Connection& connection, const std::string& job_id, const v1::Digest& digest, ChunkSink sink) {
   v1::DownloadRequest request;
   request.set_job_id(job_id);
   *request.mutable_digest() = digest;
-  std::string bytes;
+  Hasher hasher;
   VIX_RETURN_IF_ERROR(connection.Call([&](Channel& channel) {
-    request.set_offset(std::ssize(bytes));
+    request.set_offset(hasher.size());
     return channel.Download(request, [&](std::string_view chunk) {
-      bytes += chunk;
-      return absl::OkStatus();
+      hasher.Add(chunk);
+      return sink(chunk);
     });
   }));
-  if (DigestOf(bytes) != FromProto(digest)) return absl::DataLossError("An artefact was damaged on its way here.");
-  return bytes;
+  if (std::move(hasher).Finish() == FromProto(digest)) return absl::OkStatus();
+  return absl::DataLossError("An artefact was damaged on its way here.");
 }
 
-absl::StatusOr<Fetched> DownloadAll(Connection& connection, const v1::Job& job, const Outputs& outputs) {
-  Fetched fetched;
-  VIX_ASSIGN_OR_RETURN(fetched.files, PlanOutputs(outputs, job.outcome().result()));
-  for (const OutputFile& file : fetched.files) {
-    if (fetched.contents.contains(file.artefact.name())) continue;
-    VIX_ASSIGN_OR_RETURN(fetched.contents[file.artefact.name()],
-                         Download(connection, job.id(), file.artefact.digest()));
+absl::Status WriteAll(Connection& connection, const std::string& job_id, const std::vector<OutputFile>& files,
+                      Replacement& replacement) {
+  for (const OutputFile& file : files) {
+    absl::Status added = replacement.Add(
+        file, [&](ChunkSink sink) { return Download(connection, job_id, file.artefact.digest(), sink); });
+    if (added.ok()) continue;
+    replacement.Discard();
+    return added;
   }
-  return fetched;
+  return replacement.Commit();
 }
 
 }  // namespace
@@ -49,13 +50,16 @@ absl::Status Await(Connection& connection, v1::Job& job, Observer& observer) {
   });
 }
 
-absl::StatusOr<Fetched> Fetch(Connection& connection, v1::Job& job, const Outputs& outputs, Observer& observer) {
+absl::StatusOr<std::vector<OutputFile>> Fetch(Connection& connection, v1::Job& job, const Outputs& outputs,
+                                              Replacement& replacement, Observer& observer) {
   for (int tries = 1;; ++tries) {
     VIX_RETURN_IF_ERROR(Await(connection, job, observer));
-    if (job.state() != v1::JOB_STATE_SUCCEEDED) return Fetched();
+    if (job.state() != v1::JOB_STATE_SUCCEEDED) return std::vector<OutputFile>();
     observer.Step("downloading");
-    absl::StatusOr<Fetched> fetched = DownloadAll(connection, job, outputs);
-    if (!absl::IsDataLoss(fetched.status()) || tries == kMostTries) return fetched;
+    VIX_ASSIGN_OR_RETURN(std::vector<OutputFile> files, PlanOutputs(outputs, job.outcome().result()));
+    absl::Status written = WriteAll(connection, job.id(), files, replacement);
+    if (written.ok()) return files;
+    if (!absl::IsDataLoss(written) || tries == kMostTries) return written;
     observer.Note("A stored artefact was damaged, and is being made again.");
     job.clear_outcome();
   }

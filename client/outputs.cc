@@ -1,6 +1,5 @@
 #include "client/outputs.h"
 
-#include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -12,10 +11,9 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
-#include "absl/strings/str_replace.h"
+#include "client/references.h"
 #include "kernel/base/status_macros.h"
 #include "proto/artefact_names.h"
-#include "proto/errors.h"
 #include "proto/files.h"
 #include "proto/settings/schema.h"
 
@@ -46,48 +44,34 @@ absl::Status CheckCanWriteIn(fs::path folder, const fs::path& output) {
                                                  is_folder ? " is not writable." : " is not a folder."));
 }
 
-// The file that writing to `path` changes, once its missing folders are made. Links are followed, even to nothing.
-fs::path Destination(const fs::path& path) {
-  std::error_code error;
-  fs::path resolved = fs::absolute(path, error);
-  for (int round = 0; round < kMostLinks; ++round) {
-    fs::path next = fs::weakly_canonical(resolved, error);
-    if (error) break;
-    if (fs::is_symlink(next, error)) next = next.parent_path() / fs::read_symlink(next, error);
-    if (std::exchange(resolved, next) == next) break;
-  }
-  return resolved;
-}
-
 absl::Status CannotWrite(const fs::path& path, const std::string& why) {
   return absl::InvalidArgumentError(absl::StrCat("Can't write ", path.native(), ": ", why, "."));
 }
 
-// Passes if nothing is at `path`, or a file that the user may change.
-absl::Status CheckReplaceable(const fs::path& path) {
-  const fs::path destination = Destination(path);
-  std::error_code error;
-  const fs::file_status status = fs::status(destination, error);
-  if (status.type() == fs::file_type::not_found) return absl::OkStatus();
-  if (error) return CannotWrite(path, error.message());
-  if (fs::is_directory(status)) return CannotWrite(path, "it is a folder");
-  if (!fs::is_regular_file(status)) return CannotWrite(path, "it is a pipe or a device");
-  return access(destination.c_str(), W_OK) == 0 ? absl::OkStatus() : CannotWrite(path, "it is read-only");
-}
-
-absl::Status CheckIsNoInput(const fs::path& path, const std::vector<fs::path>& inputs) {
-  const fs::path destination = Destination(path);
-  for (const fs::path& input : inputs) {
-    if (std::error_code absent; fs::equivalent(destination, input, absent))
-      return CannotWrite(path, "it is an input of the job. Choose another name or folder");
+// Knows the inputs under any of their names.
+class InputGuard {
+ public:
+  explicit InputGuard(const std::vector<fs::path>& inputs) {
+    for (const fs::path& input : inputs) {
+      if (struct stat facts = {}; stat(input.c_str(), &facts) == 0) inputs_.emplace(facts.st_dev, facts.st_ino);
+    }
   }
-  return absl::OkStatus();
-}
+
+  absl::Status Check(const fs::path& output) const {
+    struct stat facts = {};
+    if (stat(Destination(output).c_str(), &facts) != 0 || !inputs_.contains({facts.st_dev, facts.st_ino}))
+      return absl::OkStatus();
+    return CannotWrite(output, "it is an input of the job. Choose another name or folder");
+  }
+
+ private:
+  std::set<std::pair<dev_t, ino_t>> inputs_;
+};
 
 absl::Status CheckFile(const fs::path& path, const std::vector<std::string>& extensions,
                        const std::vector<fs::path>& inputs) {
   VIX_RETURN_IF_ERROR(CheckExtension(path, extensions));
-  VIX_RETURN_IF_ERROR(CheckIsNoInput(path, inputs));
+  VIX_RETURN_IF_ERROR(InputGuard(inputs).Check(path));
   VIX_RETURN_IF_ERROR(CheckCanWriteIn(path.parent_path(), path));
   return CheckReplaceable(path);
 }
@@ -99,7 +83,7 @@ bool Holds(const fs::path& path, const v1::Digest& digest) {
 }
 
 // How a file in `format` spells the name of one beside it.
-std::string Reference(const std::string& format, const std::string& name) {
+std::string Spelled(const std::string& format, const std::string& name) {
   if (format != "gltf") return name;
   std::string uri;
   for (const unsigned char c : name) {
@@ -109,14 +93,27 @@ std::string Reference(const std::string& format, const std::string& name) {
   return uri;
 }
 
+// Starts the names of the files beside `model`. An OBJ or .mtl has no way to quote a name, so what its readers would
+// take for a comment, an option, a folder or a gap is replaced. A tag then keeps "a#1" apart from "a_1".
+std::string StemOfCompanions(const fs::path& model) {
+  const std::string own = model.stem();
+  std::string stem = own;
+  for (size_t i = 0; i < stem.size(); ++i) {
+    const char c = own[i];
+    const bool starts_word = i == 0 || own[i - 1] == ' ';
+    const bool is_option = c == '-' && (i == 0 || (starts_word && absl::ascii_isalpha(own[i + 1])));
+    if (absl::ascii_iscntrl(c) || c == '#' || c == '\\' || c == '"' || is_option || (starts_word && c == ' '))
+      stem[i] = '_';
+  }
+  return stem == own ? stem : stem + "_" + DigestOf(own).sha256.substr(0, 4);
+}
+
 class Planner {
  public:
   explicit Planner(const v1::Result& result) : result_(result) {}
 
   absl::Status AddModel(const fs::path& path) {
-    std::string stem = path.stem();
-    std::ranges::replace_if(stem, absl::ascii_iscntrl, '_');  // A newline would end the reference in a text format.
-    return Add(std::string(kResultStem) + "." + ExtensionOf(path), path, stem);
+    return Add(std::string(kResultStem) + "." + ExtensionOf(path), path, StemOfCompanions(path));
   }
 
   absl::Status AddExtra(const std::string& output, const fs::path& path) {
@@ -153,7 +150,7 @@ class Planner {
       if (!other.starts_with(kResultStem) || other.find('/') != std::string::npos) return BadName(other);
       const std::string renamed = stem + other.substr(kResultStem.size());
       VIX_RETURN_IF_ERROR(Add(other, path.parent_path() / renamed, stem));
-      file.renames[other] = Reference(ExtensionOf(name), renamed);
+      file.renames[other] = Spelled(ExtensionOf(name), renamed);
     }
     files_.push_back(std::move(file));
     return absl::OkStatus();
@@ -162,71 +159,6 @@ class Planner {
   const v1::Result& result_;
   std::set<fs::path> planned_;
   std::vector<OutputFile> files_;
-};
-
-// Files that take their places together. Until all have, whatever they replace can be put back.
-class Replacement {
- public:
-  Replacement() = default;
-  Replacement(const Replacement&) = delete;
-  Replacement& operator=(const Replacement&) = delete;
-  ~Replacement() {
-    for (const Draft& draft : drafts_) {
-      unlink(draft.path.c_str());
-      unlink(draft.Backup().c_str());
-    }
-  }
-
-  // Writes `file` under a passing name beside its own.
-  absl::Status Add(const OutputFile& file, const std::string& bytes) {
-    VIX_RETURN_IF_ERROR(CheckReplaceable(file.path));
-    if (file.path.has_parent_path()) VIX_RETURN_IF_ERROR(MakeFolders(file.path.parent_path()));
-    const fs::path destination = Destination(file.path);
-    const fs::path path = destination.parent_path() / (".vix-" + RandomId());
-    const int descriptor = open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    if (descriptor < 0) return SystemError("write", file.path.native());
-    const File output(descriptor, file.path);  // Errors name the user's file, not the draft.
-    struct stat old = {};
-    const bool replaces = stat(destination.c_str(), &old) == 0;
-    if (replaces) fchmod(descriptor, old.st_mode & ACCESSPERMS);
-    drafts_.push_back({.path = path, .destination = destination, .replaces = replaces});
-    return file.renames.empty() ? output.Write(bytes) : output.Write(absl::StrReplaceAll(bytes, file.renames));
-  }
-
-  absl::Status Commit() const {
-    for (size_t i = 0; i < drafts_.size(); ++i) {
-      absl::Status placed = drafts_[i].Place();
-      if (placed.ok()) continue;
-      while (i > 0) drafts_[--i].TakeBack();
-      return placed;
-    }
-    return absl::OkStatus();
-  }
-
- private:
-  struct Draft {
-    fs::path path;
-    fs::path destination;
-    bool replaces = false;
-
-    fs::path Backup() const { return path.native() + ".old"; }
-
-    absl::Status Place() const {
-      std::error_code ignored;  // A file system without hard links can't give the old file back.
-      if (replaces) fs::create_hard_link(destination, Backup(), ignored);
-      return Rename(path, destination);
-    }
-
-    void TakeBack() const {
-      if (replaces) {
-        Rename(Backup(), destination).IgnoreError();
-      } else {
-        unlink(destination.c_str());
-      }
-    }
-  };
-
-  std::vector<Draft> drafts_;
 };
 
 }  // namespace
@@ -250,7 +182,8 @@ absl::StatusOr<std::vector<OutputFile>> PlanOutputs(const Outputs& outputs, cons
   for (const fs::path& path : outputs.models) VIX_RETURN_IF_ERROR(planner.AddModel(path));
   for (const auto& [output, path] : outputs.extras) VIX_RETURN_IF_ERROR(planner.AddExtra(output, path));
   std::vector<OutputFile> files = std::move(planner).Finish();
-  for (const OutputFile& file : files) VIX_RETURN_IF_ERROR(CheckIsNoInput(file.path, outputs.inputs));
+  const InputGuard guard(outputs.inputs);
+  for (const OutputFile& file : files) VIX_RETURN_IF_ERROR(guard.Check(file.path));
   return files;
 }
 
@@ -267,21 +200,42 @@ std::vector<fs::path> FindInputs(const Outputs& outputs, const v1::JobRequest& r
   for (const fs::path& source : candidates) {
     if (!Holds(source, request.source().digest())) continue;
     inputs.push_back(source);
+    Spellings spellings;
+    const ReferenceFinder finder(source, {}, spellings);
     for (const v1::Dependency& dependency : request.dependencies()) {
-      if (dependency.has_digest()) inputs.push_back(source.parent_path() / dependency.name());
+      const Reference reference = finder.Find(dependency.name());
+      inputs.insert(inputs.end(), {reference.file, reference.left_out});
     }
   }
   return inputs;
 }
 
-absl::Status WriteOutputs(const std::vector<OutputFile>& files, const std::map<std::string, std::string>& contents) {
-  Replacement replacement;
-  absl::Status status;
-  for (size_t i = 0; i < files.size() && status.ok(); ++i)
-    status = replacement.Add(files[i], contents.at(files[i].artefact.name()));
-  if (status.ok()) status = replacement.Commit();
-  if (status.ok()) return status;
-  return Failure(v1::ERROR_CODE_CANNOT_WRITE, std::string(status.message()));
+fs::path NamedAfter(const fs::path& model, const fs::path& name) {
+  const fs::path last = (name.has_filename() ? name : name.parent_path()).filename();
+  return model.parent_path() / (model.stem().native() + "." + last.native());
+}
+
+fs::path Destination(const fs::path& path) {
+  std::error_code error;
+  fs::path resolved = fs::absolute(path, error);
+  for (int round = 0; round < kMostLinks; ++round) {
+    fs::path next = fs::weakly_canonical(resolved, error);
+    if (error) break;
+    if (fs::is_symlink(next, error)) next = next.parent_path() / fs::read_symlink(next, error);
+    if (std::exchange(resolved, next) == next) break;
+  }
+  return resolved;
+}
+
+absl::Status CheckReplaceable(const fs::path& path) {
+  const fs::path destination = Destination(path);
+  std::error_code error;
+  const fs::file_status status = fs::status(destination, error);
+  if (status.type() == fs::file_type::not_found) return absl::OkStatus();
+  if (error) return CannotWrite(path, error.message());
+  if (fs::is_directory(status)) return CannotWrite(path, "it is a folder");
+  if (!fs::is_regular_file(status)) return CannotWrite(path, "it is a pipe or a device");
+  return access(destination.c_str(), W_OK) == 0 ? absl::OkStatus() : CannotWrite(path, "it is read-only");
 }
 
 }  // namespace vix

@@ -1,4 +1,4 @@
-// Puts a job's artefacts where the user wants them.
+// Decides where a job's artefacts go.
 #pragma once
 
 #include <filesystem>
@@ -34,8 +34,13 @@ struct OutputFile {
 // Lists each file after those that it refers to.
 absl::StatusOr<std::vector<OutputFile>> PlanOutputs(const Outputs& outputs, const v1::Result& result);
 
-// Writes all the files or none, making folders as needed. A link is written through, and a file keeps its
-// permissions. `contents` has each artefact's bytes, by its name.
-absl::Status WriteOutputs(const std::vector<OutputFile>& files, const std::map<std::string, std::string>& contents);
+// For one of many models, where the extra `name` goes: out/chair.glb and thumbnail.png give out/chair.thumbnail.png.
+std::filesystem::path NamedAfter(const std::filesystem::path& model, const std::filesystem::path& name);
+
+// The file that writing to `path` changes, once its missing folders are made. Links are followed, even to nothing.
+std::filesystem::path Destination(const std::filesystem::path& path);
+
+// Passes if nothing is at `path`, or a file that the user may change.
+absl::Status CheckReplaceable(const std::filesystem::path& path);
 
 }  // namespace vix

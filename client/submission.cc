@@ -1,6 +1,6 @@
 #include "client/submission.h"
 
-#include <algorithm>
+#include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "kernel/base/status_macros.h"
@@ -14,19 +14,19 @@ namespace fs = std::filesystem;
 
 // Messages give a file's path as the user typed it, unless it is longer than this.
 constexpr size_t kLongestShownPath = 300;
-// One round for the source, one to name its dependencies and one to send them; the rest are for damage.
-constexpr int kMostRounds = 20;
-
-bool IsInside(const fs::path& path, const fs::path& folder) {
-  return std::ranges::mismatch(folder, path).in1 == folder.end();
-}
+// One round for the source, and for each of up to eight scans one to name files and one to send them; the rest are for
+// damage.
+constexpr int kMostRounds = 40;
+// These keep a request inside its limit, whatever a model names.
+constexpr int kMostRemarks = 50;
+constexpr size_t kLongestRemark = 2000;
 
 }  // namespace
 
-absl::StatusOr<Submission> Submission::Prepare(v1::JobRequest request) {
+absl::StatusOr<Submission> Submission::Prepare(v1::JobRequest request, Roots roots) {
   Submission submission;
-  std::error_code ignored;  // If the folder can't be resolved, neither can the source be read.
-  submission.folder_ = fs::canonical(fs::absolute(request.source().name(), ignored).parent_path(), ignored);
+  submission.source_ = request.source().name();
+  submission.roots_ = std::move(roots);
   for (v1::File* file : NamedFiles(request)) {
     const fs::path path = file->name();
     const absl::StatusOr<v1::Digest> digest = submission.Register(path);
@@ -50,7 +50,7 @@ absl::StatusOr<v1::Job> Submission::Send(Connection& connection, Observer& obser
       if (!std::exchange(said_waiting, true)) observer.Note("Waiting for a worker to scan the input.");
       continue;
     }
-    for (const std::string& name : response.needs().dependencies()) AddDependency(name);
+    AddDependencies(response.needs());
     for (const v1::Digest& digest : response.needs().blobs()) {
       observer.Step("uploading");
       VIX_RETURN_IF_ERROR(connection.Call([&](Channel& channel) { return Upload(channel, digest); }));
@@ -60,29 +60,34 @@ absl::StatusOr<v1::Job> Submission::Send(Connection& connection, Observer& obser
   return absl::DataLossError("The server keeps losing the files that it is sent. Its disk may be failing.");
 }
 
-void Submission::AddDependency(const std::string& name) {
-  v1::JobRequest& request = *submission_.mutable_request();
-  v1::Dependency& dependency = *request.add_dependencies();
-  dependency.set_name(name);
-  const auto leave_out = [&](absl::string_view why) {
-    request.add_warnings(
-        ToUtf8(absl::StrCat(request.source().name(), " refers to ", name, ", which was left out. ", why)));
-  };
+void Submission::AddDependencies(const v1::SubmitResponse::Needs& needs) {
+  Spellings spellings;
+  const ReferenceFinder finder(source_, roots_, spellings);
+  for (const std::string& name : needs.dependencies()) {
+    v1::Dependency& dependency = *submission_.mutable_request()->add_dependencies();
+    dependency.set_name(name);
+    Reference reference = finder.Find(name);
+    if (!reference.left_out.empty()) paths_.push_back(reference.left_out);
+    if (!reference.file.empty()) {
+      const absl::StatusOr<v1::Digest> digest = Register(reference.file);
+      if (digest.ok()) *dependency.mutable_digest() = *digest;
+      if (!digest.ok()) reference.remark = absl::StrCat("which was left out. ", digest.status().message());
+    }
+    // Of a file that is simply missing, the job knows whether it can do without it, and says so.
+    if (!reference.remark.empty()) Remark(name, reference.remark);
+  }
+}
 
-  if (name.find('\0') != std::string::npos) return;
-  // With links followed, since one inside the folder may lead out of it.
-  std::error_code absent;
-  const fs::path path = fs::canonical(folder_ / name, absent);
-  if (!IsInside(absent ? (folder_ / name).lexically_normal() : path, folder_)) {
-    leave_out("Only files inside the model's folder are sent.");
+void Submission::Remark(const std::string& name, const std::string& remark) {
+  v1::JobRequest& request = *submission_.mutable_request();
+  const std::string& model = request.source().name();
+  if (++remarks_ <= kMostRemarks) {
+    request.add_warnings(ToUtf8(absl::StrCat(model, " refers to ", name, ", ", remark).substr(0, kLongestRemark)));
     return;
   }
-  if (absent) return;  // The job knows whether it can do without the file, and says so.
-  if (const absl::StatusOr<v1::Digest> digest = Register(path); digest.ok()) {
-    *dependency.mutable_digest() = *digest;
-  } else {
-    leave_out(digest.status().message());
-  }
+  if (remarks_ > kMostRemarks + 1) request.mutable_warnings()->RemoveLast();
+  request.add_warnings(
+      absl::StrCat("More files of ", model, " that were left out or found elsewhere: ", remarks_ - kMostRemarks, "."));
 }
 
 absl::StatusOr<v1::Digest> Submission::Register(const fs::path& path) {

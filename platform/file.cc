@@ -149,7 +149,8 @@ bool File::IsDeleted() const {
 }
 
 bool File::HasWriter() const {
-  // A read lease is refused while there is a writer. One that comes while we hold it signals us, harmlessly with SIGURG.
+  // A read lease is refused while there is a writer. One that comes while we hold it signals us, harmlessly with
+  // SIGURG.
   if (fcntl(descriptor_, F_SETSIG, SIGURG) != 0) return false;
   if (fcntl(descriptor_, F_SETLEASE, F_RDLCK) != 0) return errno == EAGAIN;
   fcntl(descriptor_, F_SETLEASE, F_UNLCK);

@@ -1,6 +1,7 @@
 // Makes users' text, which may be any bytes, fit for where it goes.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -8,6 +9,9 @@ namespace vix {
 
 // For protobuf and JSON, which take only UTF-8: U+FFFD replaces whatever is not.
 std::string ToUtf8(std::string_view bytes);
+
+// As UTF-8, unless `bytes` are not valid in `encoding`, which is one of iconv's names.
+std::optional<std::string> Decode(std::string_view bytes, const char* encoding);
 
 // For the inside of a JSON string.
 std::string EscapeForJson(std::string_view bytes);

@@ -31,8 +31,9 @@ absl::StatusOr<std::string> ChooseId(const std::string& wanted) {
 
 // Images and buffers name no other file, so a scan has no need of them.
 bool MayReferToOthers(const v1::Dependency& dependency) {
-  static constexpr auto kLeaves = std::to_array<std::string_view>({"avif", "basis", "bin", "bmp", "dds", "exr", "gif", "glbin",
-      "hdr", "jpeg", "jpg", "ktx", "ktx2", "pcx", "png", "psd", "tga", "tif", "tiff", "webp"});
+  static constexpr auto kLeaves =
+      std::to_array<std::string_view>({"avif", "basis", "bin",  "bmp", "dds", "exr", "gif", "glbin", "hdr",  "jpeg",
+                                       "jpg",  "ktx",   "ktx2", "pcx", "png", "psd", "tga", "tif",   "tiff", "webp"});
   return dependency.has_digest() && std::ranges::count(kLeaves, ExtensionOf(dependency.name())) == 0;
 }
 
@@ -76,16 +77,20 @@ absl::StatusOr<v1::SubmitResponse> Intake::Submit(const v1::SubmitRequest& submi
     return Answer(scheduler_.Accept(id, request, references.failure));
   }
   // A file that nothing refers to would only spoil the key.
-  request = WithDependencies(request, [&](const v1::Dependency& each) { return references.names.contains(each.name()); });
+  request =
+      WithDependencies(request, [&](const v1::Dependency& each) { return references.names.contains(each.name()); });
 
   VIX_ASSIGN_OR_RETURN(const bool hit, HasSoundResult(request));
   if (Needs needs = MissingInputs(request, /*verify=*/!hit); !needs.blobs().empty()) return Ask(needs);
   return Answer(scheduler_.Accept(id, request));
 }
 
-absl::StatusOr<Intake::References> Intake::FollowReferences(const v1::JobRequest& request, Scheduler::CallerWaits waits) {
+absl::StatusOr<Intake::References> Intake::FollowReferences(const v1::JobRequest& request,
+                                                            Scheduler::CallerWaits waits) {
   References found;
-  const auto is_read = [&](const v1::Dependency& each) { return found.names.contains(each.name()) && MayReferToOthers(each); };
+  const auto is_read = [&](const v1::Dependency& each) {
+    return found.names.contains(each.name()) && MayReferToOthers(each);
+  };
   for (int round = 0; round < kMostScans; ++round) {
     const v1::JobRequest known = WithDependencies(request, is_read);
     VIX_ASSIGN_OR_RETURN(const std::optional<v1::Outcome> scan, scheduler_.Scan(known, waits));
@@ -95,11 +100,14 @@ absl::StatusOr<Intake::References> Intake::FollowReferences(const v1::JobRequest
     }
     if (scan->has_error()) return References{.failure = scan};
     found.names.insert(scan->result().references().begin(), scan->result().references().end());
-    if (Needs needs = UnansweredNames(found.names, request); !needs.dependencies().empty()) return References{.needs = needs};
+    if (Needs needs = UnansweredNames(found.names, request); !needs.dependencies().empty())
+      return References{.needs = needs};
     if (std::ranges::count_if(request.dependencies(), is_read) == known.dependencies_size()) return found;
   }
-  return References{.failure = FailedOutcome(MakeError(v1::ERROR_CODE_TOO_LARGE,
-      absl::StrCat(request.source().name(), " refers to files that refer to others, more than ", kMostScans, " deep.")))};
+  return References{.failure = FailedOutcome(MakeError(
+                        v1::ERROR_CODE_TOO_LARGE,
+                        absl::StrCat(request.source().name(), " refers to files that refer to others, more than ",
+                                     kMostScans, " deep.")))};
 }
 
 absl::StatusOr<bool> Intake::HasSoundResult(const v1::JobRequest& request) {

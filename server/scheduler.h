@@ -29,7 +29,8 @@ class Scheduler {
   // Queues the jobs that an earlier server left unfinished, under this build's keys.
   absl::Status Recover();
 
-  // Scans the source with the dependencies that `request` has, or finds that done. Gives nothing if no worker has taken the scan within a few seconds.
+  // Scans the source with the dependencies that `request` has, or finds that done. Gives nothing if no worker has taken
+  // the scan within a few seconds.
   absl::StatusOr<std::optional<v1::Outcome>> Scan(const v1::JobRequest& request, CallerWaits waits);
 
   // Records a job and answers it from the cache or queues it; or ends it at once with `failure`, if that is given.

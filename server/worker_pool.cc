@@ -25,8 +25,13 @@ absl::Status WorkerPool::Replenish() {
     if (now < slot.next_start) continue;
     slot.next_start = now + kTimeBetweenStarts;
     const File log(dup(STDERR_FILENO), "the log");
-    const std::vector<std::string> command = {SiblingProgram("vixworker"), "--server", server_.ToString(), "--parent",
-                                              std::to_string(getpid()), "--blobs", blobs_};
+    const std::vector<std::string> command = {SiblingProgram("vixworker"),
+                                              "--server",
+                                              server_.ToString(),
+                                              "--parent",
+                                              std::to_string(getpid()),
+                                              "--blobs",
+                                              blobs_};
     VIX_ASSIGN_OR_RETURN(slot.process, Process::Start(command, {nullptr, nullptr, &log}));
   }
   return absl::OkStatus();

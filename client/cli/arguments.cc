@@ -16,20 +16,41 @@
 namespace vix {
 namespace {
 
-constexpr int kHelpColumn = 32;
+namespace fs = std::filesystem;
+
+constexpr int kHelpColumn = 34;
+constexpr size_t kHelpWidth = 120;
+constexpr char kUsualFormat[] = "glb";
+
+constexpr char kAboutSettingsFiles[] =
+    R"(NAME.vix.json beside a model, and vix.json in its folder, apply by themselves: {"height": 1.8, "origin": "bottom"}.
+Flags win, and --no-SETTING sets aside what the files say of one, as in --no-height.
+)";
 
 constexpr char kOverview[] = R"(Examples:
   vixclient submit retopo statue.glb -o statue.obj --quads 5000
-  vixclient submit retopo --help
+  vixclient submit import knight.fbx -o knight.glb
+  vixclient submit import --help
   id=$(vixclient submit retopo scan.ply -o scan.obj --detach) && vixclient fetch $id -o scan.obj
 
 With no --server and no VIX_SERVER, a private server starts by itself, under VIX_HOME (default ~/.cache/vix).
 Exit 0: all was made. Exit 1: the job failed, and nothing was written. Exit 2: the call was wrong.)";
 
+std::string Wrapped(std::string help) {
+  constexpr size_t kRoom = kHelpWidth - kHelpColumn;
+  for (size_t start = 0; help.size() - start > kRoom;) {
+    const size_t gap = help.rfind(' ', start + kRoom);
+    if (gap == std::string::npos || gap < start) break;
+    help[gap] = '\n';
+    start = gap + 1;
+  }
+  return help;
+}
+
 // An option that takes one value each time it is given, and keeps them all as text.
 CLI::Option* AddValue(CLI::App& command, const std::string& flags, const std::string& placeholder,
                       const std::string& help) {
-  return command.add_option(flags, CLI::callback_t(), help)->type_name(placeholder)->take_all();
+  return command.add_option(flags, CLI::callback_t(), Wrapped(help))->type_name(placeholder)->take_all();
 }
 
 std::string OutputPlaceholder(const std::string& output) {
@@ -44,25 +65,43 @@ std::string HelpFor(const Setting& setting) {
   if (!options.default_value().empty() && options.default_value() != "false")
     facts.push_back("default " + options.default_value());
   if (setting.field->is_repeated()) facts.emplace_back("may repeat");
+  if (const std::optional<Setting> needed = setting.Needed()) facts.push_back("needs " + needed->Flag());
   return facts.empty() ? options.help() : absl::StrCat(options.help(), " (", absl::StrJoin(facts, "; "), ")");
 }
+
+std::string Negation(const Setting& setting) { return "--no" + setting.Flag().substr(1); }
 
 void AddSetting(CLI::App& command, const Setting& setting, const std::string& group) {
   const std::string& output = setting.options().output();
   if (output.empty() && setting.field->cpp_type() == pb::FieldDescriptor::CPPTYPE_BOOL) {
-    command.add_flag(setting.Flag())->description(HelpFor(setting))->group(group);
+    command.add_flag(setting.Flag())->description(Wrapped(HelpFor(setting)))->group(group);
   } else {
     AddValue(command, setting.Flag(), output.empty() ? Placeholder(setting) : OutputPlaceholder(output),
              HelpFor(setting))
         ->group(group);
   }
+  command.add_flag(Negation(setting))->group("");
 }
 
-absl::Status ReadSettings(const CLI::App& command, pb::Message& settings, Outputs& outputs) {
+// The settings of a step that must be asked for have a heading of their own.
+std::string Heading(const Setting& setting) {
+  const std::optional<Setting> needed =
+      setting.groups.empty() ? std::nullopt : Setting{.field = setting.groups.front()}.Needed();
+  return needed ? "With " + needed->Flag() : "Settings";
+}
+
+absl::Status ReadSettings(const CLI::App& command, pb::Message& settings, Invocation& invocation) {
   for (const Setting& setting : SettingsOf(*settings.GetDescriptor())) {
     const std::string& output = setting.options().output();
+    if (command.count(Negation(setting)) > 0) {
+      invocation.settings.unset.insert(setting.name());
+      if (command.count(setting.Flag()) > 0) {
+        return absl::InvalidArgumentError(
+            absl::StrCat("Give ", setting.Flag(), " or ", Negation(setting), ", not both."));
+      }
+    }
     for (const std::string& text : command[setting.Flag()]->results()) {
-      if (!output.empty()) outputs.extras[output] = text;
+      if (!output.empty()) invocation.outputs.extras[output] = text;
       VIX_RETURN_IF_ERROR(SetFromText(setting, output.empty() ? text : "true", settings));
     }
   }
@@ -80,14 +119,21 @@ std::map<std::string, Setting> OutputSettings() {
   return found;
 }
 
+std::string DefaultFormat(const JobKind& kind) {
+  const auto& formats = kind.options().formats();
+  return formats.empty() || std::ranges::count(formats, kUsualFormat) > 0 ? kUsualFormat : formats[0];
+}
+
 std::string Subcommands(const CLI::App& command) {
   return absl::StrJoin(command.get_subcommands({}), ", ",
                        [](std::string* out, const CLI::App* each) { *out += each->get_name(); });
 }
 
 std::string Flags(const CLI::App& command) {
-  return absl::StrJoin(command.get_options([](const CLI::Option* option) { return option->nonpositional(); }), ", ",
-                       [](std::string* out, const CLI::Option* option) { *out += option->get_name(); });
+  return absl::StrJoin(command.get_options([](const CLI::Option* option) {
+    return option->nonpositional() && !option->get_group().empty();
+  }),
+                       ", ", [](std::string* out, const CLI::Option* option) { *out += option->get_name(); });
 }
 
 // CLI11 would refuse these without saying what is allowed.
@@ -187,15 +233,25 @@ class Parser {
     const v1::Kind& options = kind.options();
     CLI::App& command = *submit.add_subcommand(kind.name(), options.help());
     kinds_[&command] = kind;
-    command.add_option("INPUT", input_, "The model")->type_name("");
-    AddValue(command, "-o,--output", "OUTPUT",
-             "Where to write: ." + absl::StrJoin(options.formats(), ", .") + " (may repeat)");
+    command.add_option("INPUT", input_, "The model, or a folder of models")->type_name("");
+    AddValue(
+        command, "-o,--output", "OUTPUT",
+        "Where to write: ." + absl::StrJoin(options.formats(), ", .") + " (may repeat); for a folder, another folder");
+    AddValue(command, "--root", "DIR",
+             "Also send files that the model refers to in this folder, not only in its own (may repeat)");
+    AddValue(command, "--settings", "FILE", "Take settings from this file, and from no other");
+    command.add_flag("--no-settings", invocation_.settings.ignore_files, "Take settings from no file");
     command.add_flag("--detach", invocation_.detach, "Print the job's id and return; `fetch` writes its result");
     AddSharedFlags(command);
-    for (const Setting& setting : kind.Settings()) AddSetting(command, setting, "Settings");
+    AddValue(command, "--format", absl::StrJoin(options.formats(), "|"),
+             "What to write for each model (default " + DefaultFormat(kind) + "; may repeat)")
+        ->group("For a folder");
+    command.add_flag("--watch", invocation_.watch, "Go on, and take whatever lands or changes in it")
+        ->group("For a folder");
+    for (const Setting& setting : kind.Settings()) AddSetting(command, setting, Heading(setting));
     for (const Setting& setting : SettingsOf(*v1::RunSettings::descriptor())) AddSetting(command, setting, "Running");
 
-    std::string examples = "Examples:";
+    std::string examples = absl::StrCat(kAboutSettingsFiles, "\nExamples:");
     for (const std::string& example : options.examples())
       absl::StrAppend(&examples, "\n  vixclient submit ", kind.name(), " ", example);
     command.footer(examples);
@@ -219,14 +275,61 @@ class Parser {
           absl::StrCat("Name a model: vixclient submit ", kind.name(), " INPUT -o OUTPUT."));
     }
     request.mutable_source()->set_name(input_);
-    VIX_RETURN_IF_ERROR(ReadSettings(command, kind.Select(*request.mutable_settings()), outputs));
-    VIX_RETURN_IF_ERROR(ReadSettings(command, *request.mutable_run(), outputs));
+    VIX_RETURN_IF_ERROR(ReadSettings(command, kind.Select(*request.mutable_settings()), invocation_));
+    VIX_RETURN_IF_ERROR(ReadSettings(command, *request.mutable_run(), invocation_));
+    VIX_RETURN_IF_ERROR(ReadSources(command));
+    if (std::error_code absent; input_.ends_with('/') || fs::is_directory(input_, absent))
+      return ReadFolder(command, kind);
+    if (invocation_.watch || command.count("--format") > 0) {
+      return absl::InvalidArgumentError(
+          absl::StrCat(invocation_.watch ? "--watch" : "--format", " is for a folder, and ", input_, " is not one."));
+    }
     for (const std::string& path : command["--output"]->results()) {
       outputs.models.emplace_back(path);
       request.add_formats(ExtensionOf(path));
     }
     for (const v1::File* file : NamedFiles(request)) outputs.inputs.emplace_back(file->name());
     return CheckOutputs(outputs, {kind.options().formats().begin(), kind.options().formats().end()});
+  }
+
+  absl::Status ReadSources(const CLI::App& command) {
+    for (const std::string& file : command["--settings"]->results()) {
+      if (file.empty() || !invocation_.settings.file.empty())
+        return absl::InvalidArgumentError("--settings takes one file.");
+      if (invocation_.settings.ignore_files)
+        return absl::InvalidArgumentError("Give --settings or --no-settings, not both.");
+      invocation_.settings.file = file;
+    }
+    for (const std::string& root : command["--root"]->results()) {
+      if (std::error_code absent; !fs::is_directory(root, absent)) {
+        return absl::InvalidArgumentError(absl::StrCat("--root takes a folder, and '", root, "' is not one."));
+      }
+      invocation_.roots.push_back(Resolved(root));
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status ReadFolder(const CLI::App& command, const JobKind& kind) {
+    const auto& allowed = kind.options().formats();
+    const std::vector<std::string>& outputs = command["--output"]->results();
+    if (outputs.size() != 1 || outputs[0].empty() || std::ranges::count(allowed, ExtensionOf(outputs[0])) > 0) {
+      return absl::InvalidArgumentError(
+          absl::StrCat(input_, " is a folder, so give one folder for its results: -o DIR."));
+    }
+    if (invocation_.detach) return absl::InvalidArgumentError("--detach is for one model, not a folder.");
+    for (const std::string& given : command["--format"]->results()) {
+      const std::string format = ExtensionOf("name." + given);
+      if (std::ranges::count(allowed, format) == 0) {
+        return absl::InvalidArgumentError(
+            absl::StrCat("--format takes one of ", absl::StrJoin(allowed, ", "), ", not '", given, "'."));
+      }
+      invocation_.request.add_formats(format);
+    }
+    if (invocation_.request.formats().empty()) invocation_.request.add_formats(DefaultFormat(kind));
+    invocation_.verb = Verb::kSubmitFolder;
+    invocation_.settings.top = input_;
+    invocation_.output_folder = outputs[0];
+    return absl::OkStatus();
   }
 
   void ReadFetch(const CLI::App& command) {

@@ -5,12 +5,24 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "client/asset_settings.h"
 #include "client/outputs.h"
 #include "vix/v1/job.pb.h"
 
 namespace vix {
 
-enum class Verb : uint8_t { kPrint, kSubmit, kJobs, kStatus, kWatch, kFetch, kCancel, kWorkers, kShutdown };
+enum class Verb : uint8_t {
+  kPrint,
+  kSubmit,
+  kSubmitFolder,
+  kJobs,
+  kStatus,
+  kWatch,
+  kFetch,
+  kCancel,
+  kWorkers,
+  kShutdown
+};
 
 // What a command line asks for.
 struct Invocation {
@@ -22,7 +34,12 @@ struct Invocation {
 
   v1::JobRequest request;  // Its files are named by their paths, and have no digests yet.
   Outputs outputs;
+  SettingsSources settings;  // Its `top` is the folder of kSubmitFolder.
+  Roots roots;
   bool detach = false;
+
+  std::filesystem::path output_folder;
+  bool watch = false;
 
   std::string id;
   int limit = 20;

@@ -8,6 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "client/cli/arguments.h"
+#include "client/cli/folder.h"
 #include "client/cli/report.h"
 #include "client/fetch.h"
 #include "client/submission.h"
@@ -41,7 +42,9 @@ class Command {
   absl::StatusOr<ExitCode> Run() {
     switch (invocation_.verb) {
       case Verb::kSubmit:
-        return Submit();
+        return SubmitModel();
+      case Verb::kSubmitFolder:
+        return SubmitEach();
       case Verb::kJobs:
         return ListJobs();
       case Verb::kStatus:
@@ -65,14 +68,43 @@ class Command {
  private:
   using JobCall = absl::StatusOr<v1::Job> (Channel::*)(const std::string& id);
 
-  absl::StatusOr<ExitCode> Submit() {
-    *job_.mutable_request() = invocation_.request;
-    VIX_ASSIGN_OR_RETURN(Submission submission, Submission::Prepare(invocation_.request));
+  absl::StatusOr<ExitCode> SubmitModel() {
+    Footprint unused;
+    return Submit(invocation_.request, invocation_.outputs, unused);
+  }
+
+  absl::StatusOr<ExitCode> SubmitEach() {
+    const auto submit = [&](v1::JobRequest request, Outputs outputs, Footprint& footprint) {
+      // The server may have gone idle and left since the last change.
+      if (invocation_.watch) connection_.HangUp();
+      const absl::StatusOr<ExitCode> ended = Submit(std::move(request), std::move(outputs), footprint);
+      CancelOnInterrupt("");
+      const v1::Error error = ended.ok() ? job_.outcome().error() : ToError(ended.status());
+      if (!ended.ok()) report_.Failed(error, job_);
+      footprint.may_pass = error.retryable() || error.code() == v1::ERROR_CODE_CANNOT_WRITE;
+      return ended.ok() && *ended == kDone;
+    };
+    VIX_ASSIGN_OR_RETURN(const bool all_succeeded, SubmitFolder(invocation_, terminal_, submit));
+    return all_succeeded ? kDone : kFailed;
+  }
+
+  absl::StatusOr<ExitCode> Submit(v1::JobRequest request, Outputs outputs, Footprint& footprint) {
+    job_.Clear();
+    *job_.mutable_request() = request;
+    for (const v1::File* file : NamedFiles(request)) outputs.inputs.emplace_back(file->name());
+    const absl::Status applied = ApplySettingsFiles(invocation_.settings, invocation_.roots, request, outputs);
+    footprint.files = outputs.inputs;
+    VIX_RETURN_IF_ERROR(applied);
+    *job_.mutable_request() = request;
+    VIX_RETURN_IF_ERROR(CheckOutputs(outputs, {request.formats().begin(), request.formats().end()}));
+
+    VIX_ASSIGN_OR_RETURN(Submission submission, Submission::Prepare(std::move(request), invocation_.roots));
     VIX_RETURN_IF_ERROR(connection_.RequireOwnBuild());
     CancelOnInterrupt(submission.id());
-    VIX_ASSIGN_OR_RETURN(job_, submission.Send(connection_, terminal_));
-    Outputs outputs = invocation_.outputs;
-    outputs.inputs = submission.paths();
+    absl::StatusOr<v1::Job> accepted = submission.Send(connection_, terminal_);
+    for (const v1::Dependency& each : submission.request().dependencies()) footprint.references.push_back(each.name());
+    VIX_ASSIGN_OR_RETURN(job_, std::move(accepted));
+    outputs.inputs.insert(outputs.inputs.end(), submission.paths().begin(), submission.paths().end());
     if (!invocation_.detach) return Deliver(outputs);
     report_.Detached(job_);
     return Verdict();
@@ -93,12 +125,9 @@ class Command {
   }
 
   absl::StatusOr<ExitCode> Deliver(const Outputs& outputs) {
-    VIX_ASSIGN_OR_RETURN(const Fetched fetched, Fetch(connection_, job_, outputs, terminal_));
-    {
-      const std::lock_guard uninterrupted(mutex_);
-      VIX_RETURN_IF_ERROR(WriteOutputs(fetched.files, fetched.contents));
-    }
-    report_.Ended(job_, fetched.files);
+    VIX_ASSIGN_OR_RETURN(const std::vector<OutputFile> written,
+                         Fetch(connection_, job_, outputs, replacement_, terminal_));
+    report_.Ended(job_, written);
     return Verdict();
   }
 
@@ -158,8 +187,10 @@ class Command {
   // Ctrl-C means that the user no longer wants the job. SIGTERM may only mean that a script's time is up.
   void OnSignal(int signal) {
     const std::lock_guard lock(mutex_);
+    const std::unique_lock no_half_written_files = replacement_.Abandon();
     terminal_.Close();
     if (signal == SIGINT && !own_job_.empty()) std::cerr << CancelOwnJob();
+    if (invocation_.watch) std::_Exit(kDone);  // That is how watching ends.
     StopSignals::DieOf(signal);
   }
 
@@ -178,7 +209,8 @@ class Command {
   Report& report_;
   v1::Job& job_;
 
-  std::mutex mutex_;  // Guards own_job_, and keeps a signal from ending the process while files are half in place.
+  Replacement replacement_;
+  std::mutex mutex_;  // Guards own_job_.
   std::string own_job_;
   StopSignals signals_{[this](int signal) { OnSignal(signal); }};
 };
@@ -200,7 +232,8 @@ int RunCommandLine(const std::vector<std::string>& arguments) {
   const absl::StatusOr<Invocation> invocation = ParseArguments(arguments);
   const bool json = invocation.ok() ? invocation->json : std::ranges::count(arguments, "--json") > 0;
   Terminal terminal;
-  const std::unique_ptr<Report> report = json ? JsonReport(terminal) : TextReport(terminal);
+  const bool many = invocation.ok() && invocation->verb == Verb::kSubmitFolder;
+  const std::unique_ptr<Report> report = json ? JsonReport(terminal, many) : TextReport(terminal);
 
   v1::Job job;
   const absl::StatusOr<ExitCode> exit_code = Run(invocation, terminal, *report, job);

@@ -65,7 +65,7 @@ Json Whole(const v1::Job& job, const std::vector<OutputFile>& written) {
 
 class JsonForScripts final : public Report {
  public:
-  explicit JsonForScripts(Terminal& terminal) : terminal_(terminal) {}
+  JsonForScripts(Terminal& terminal, int indent) : terminal_(terminal), indent_(indent) {}
 
   void Ended(const v1::Job& job, const std::vector<OutputFile>& written) override {
     NoteProblems(terminal_, job);
@@ -105,13 +105,16 @@ class JsonForScripts final : public Report {
   }
 
  private:
-  void Print(const Json& json) { terminal_.Print(json.dump(2, ' ', false, Json::error_handler_t::replace)); }
+  void Print(const Json& json) { terminal_.Print(json.dump(indent_, ' ', false, Json::error_handler_t::replace)); }
 
   Terminal& terminal_;
+  int indent_;
 };
 
 }  // namespace
 
-std::unique_ptr<Report> JsonReport(Terminal& terminal) { return std::make_unique<JsonForScripts>(terminal); }
+std::unique_ptr<Report> JsonReport(Terminal& terminal, bool on_one_line) {
+  return std::make_unique<JsonForScripts>(terminal, on_one_line ? -1 : 2);
+}
 
 }  // namespace vix

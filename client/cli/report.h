@@ -9,8 +9,8 @@
 
 namespace vix {
 
-// Tells the user how a command ended, for people or as JSON. A command makes exactly one of these calls. In either
-// form, the warnings and errors that decide its exit code also go to standard error.
+// Tells the user how a command ended, for people or as JSON. A command makes one of these calls, or for a folder one a
+// model. In either form, the warnings and errors that decide its exit code also go to standard error.
 class Report {
  public:
   virtual ~Report() = default;
@@ -27,7 +27,8 @@ class Report {
 };
 
 std::unique_ptr<Report> TextReport(Terminal& terminal);
-std::unique_ptr<Report> JsonReport(Terminal& terminal);
+// With `on_one_line`, a script can read each of many objects as it comes.
+std::unique_ptr<Report> JsonReport(Terminal& terminal, bool on_one_line);
 
 // The client's warnings, and then the job's.
 std::vector<std::string> WarningsOf(const v1::Job& job);

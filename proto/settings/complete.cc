@@ -53,6 +53,11 @@ absl::Status Complete(const Setting& setting, pb::Message& settings) {
 
 }  // namespace
 
+bool HasWhatItNeeds(const Setting& setting, const pb::Message& settings) {
+  const std::optional<Setting> needed = setting.Needed();
+  return !needed || (IsOn(*needed, settings) && HasWhatItNeeds(*needed, settings));
+}
+
 absl::Status CompleteSettings(pb::Message& settings) {
   VIX_RETURN_IF_ERROR(RefuseUnknownFields(settings));
   for (const Setting& setting : SettingsOf(*settings.GetDescriptor())) VIX_RETURN_IF_ERROR(Complete(setting, settings));

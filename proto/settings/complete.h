@@ -9,4 +9,7 @@ namespace vix {
 // know is an error, since ignoring it would give the client something other than it asked for.
 absl::Status CompleteSettings(pb::Message& settings);
 
+// Whether the setting that this one needs is on, and so on up.
+bool HasWhatItNeeds(const Setting& setting, const pb::Message& settings);
+
 }  // namespace vix

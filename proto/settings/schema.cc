@@ -8,24 +8,28 @@ namespace {
 
 std::string Dashed(const std::string& name) { return absl::StrReplaceAll(name, {{"_", "-"}}); }
 
+void CollectFiles(pb::Message& message, std::vector<v1::File*>& files);
+
+void CollectFiles(pb::Message& message, const pb::FieldDescriptor* field, std::vector<v1::File*>& files) {
+  if (field->message_type() == nullptr) return;
+  const pb::Reflection& reflection = *message.GetReflection();
+  if (!field->is_repeated()) {
+    if (reflection.HasField(message, field)) CollectFiles(*reflection.MutableMessage(&message, field), files);
+    return;
+  }
+  for (int i = 0; i < reflection.FieldSize(message, field); ++i) {
+    CollectFiles(*reflection.MutableRepeatedMessage(&message, field, i), files);
+  }
+}
+
 void CollectFiles(pb::Message& message, std::vector<v1::File*>& files) {
   if (auto* file = pb::DynamicCastToGenerated<v1::File>(&message)) {
     files.push_back(file);
     return;
   }
-  const pb::Reflection& reflection = *message.GetReflection();
   std::vector<const pb::FieldDescriptor*> present;
-  reflection.ListFields(message, &present);
-  for (const pb::FieldDescriptor* field : present) {
-    if (field->message_type() == nullptr) continue;
-    if (!field->is_repeated()) {
-      CollectFiles(*reflection.MutableMessage(&message, field), files);
-      continue;
-    }
-    for (int i = 0; i < reflection.FieldSize(message, field); ++i) {
-      CollectFiles(*reflection.MutableRepeatedMessage(&message, field, i), files);
-    }
-  }
+  message.GetReflection()->ListFields(message, &present);
+  for (const pb::FieldDescriptor* field : present) CollectFiles(message, field, files);
 }
 
 }  // namespace
@@ -71,6 +75,12 @@ std::vector<Setting> SettingsOf(const pb::Descriptor& message) {
 std::vector<v1::File*> FilesIn(pb::Message& settings) {
   std::vector<v1::File*> files;
   CollectFiles(settings, files);
+  return files;
+}
+
+std::vector<v1::File*> FilesOf(const Setting& setting, pb::Message& settings) {
+  std::vector<v1::File*> files;
+  CollectFiles(setting.MutableHolder(settings), setting.field, files);
   return files;
 }
 

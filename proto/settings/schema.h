@@ -40,6 +40,8 @@ std::vector<Setting> SettingsOf(const pb::Descriptor& message);
 
 // Each File that is set, at any depth, in a fixed order.
 std::vector<v1::File*> FilesIn(pb::Message& settings);
+// The same, of one setting.
+std::vector<v1::File*> FilesOf(const Setting& setting, pb::Message& settings);
 
 struct JobKind {
   const pb::FieldDescriptor* field = nullptr;  // Of v1::Settings.

@@ -37,6 +37,19 @@ TEST(Arguments, LetALaterSettingOverrideAnEarlierOne) {
             300);
 }
 
+TEST(Arguments, TakeAnAxisThatStartsWithADash) {
+  const Invocation call = Parse("submit import --up -z a.obj --forward -x -o b.glb").value();
+  EXPECT_EQ(call.request.settings().import().placement().up(), "-z");
+  EXPECT_EQ(call.request.settings().import().placement().forward(), "-x");
+}
+
+TEST(Arguments, KeepAFoldersFlagsForAFolder) {
+  EXPECT_THAT(Parse("submit retopo in/ -o out")->request.formats(), ElementsAre("glb"));
+  EXPECT_THAT(Parse("submit import in/ -o out --format fbx"), Refused("obj, glb"));
+  EXPECT_THAT(Parse("submit import in/ -o out.glb"), Refused("-o DIR"));
+  EXPECT_THAT(Parse("submit import a.obj -o b.glb --watch"), Refused("is for a folder"));
+}
+
 TEST(Arguments, TakeTheServerOnEitherSideOfTheCommand) {
   EXPECT_EQ(Parse("--server unix:a jobs")->server, "unix:a");
   EXPECT_EQ(Parse("status 12 --server unix:a")->server, "unix:a");

@@ -2,6 +2,7 @@
 
 #include <sys/stat.h>
 
+#include "client/replacement.h"
 #include "proto/errors.h"
 #include "tests/support/scratch.h"
 #include "tests/support/status_matchers.h"
@@ -24,10 +25,22 @@ class OutputsTest : public testing::Test {
 
   absl::Status Write(const Outputs& outputs) {
     const absl::StatusOr<std::vector<OutputFile>> files = PlanOutputs(outputs, result_);
-    return files.ok() ? WriteOutputs(*files, contents_) : files.status();
+    if (!files.ok()) return files.status();
+    Replacement replacement;
+    for (const OutputFile& file : *files) {
+      const std::string_view bytes = contents_.at(file.artefact.name());
+      absl::Status added = replacement.Add(file, [&](ChunkSink sink) {
+        absl::Status status;
+        for (size_t i = 0; i < bytes.size(); i += chunk_size_) status.Update(sink(bytes.substr(i, chunk_size_)));
+        return status;
+      });
+      if (!added.ok()) return added;
+    }
+    return replacement.Commit();
   }
 
   Scratch scratch_;
+  size_t chunk_size_ = 7;
   v1::Result result_;
   std::map<std::string, std::string> contents_;
 };
@@ -43,6 +56,33 @@ TEST_F(OutputsTest, RenamesTheFilesThatAModelRefersToAsItsFormatSpellsThem) {
   EXPECT_EQ(scratch_.Read("new/é 1.mtl"), "map_Kd é 1_colour.png");
   EXPECT_EQ(scratch_.Read("new/é 1.gltf"), R"("uri":"%C3%A9%201_colour.png")");
   EXPECT_EQ(scratch_.Read("new/é 1_colour.png"), "vix-result.mtl");
+}
+
+TEST_F(OutputsTest, RenamesWhereverTheChunksEnd) {
+  Add("vix-result.obj", "vix-result.mtl vix-vix-result.mtl2 vix-result.mt vix-result.mtlvix-result.mtl",
+      "vix-result.mtl");
+  result_.mutable_artefacts(0)->add_refers_to("vix-result.mtl2");
+  Add("vix-result.mtl", "");
+  Add("vix-result.mtl2", "");
+  for (chunk_size_ = 1; chunk_size_ < 80; ++chunk_size_) {
+    ASSERT_THAT(Write({.models = {scratch_ / "a.obj"}}), IsOk());
+    ASSERT_EQ(scratch_.Read("a.obj"), "a.mtl vix-a.mtl2 vix-result.mt a.mtla.mtl") << chunk_size_;
+  }
+}
+
+TEST_F(OutputsTest, GivesCompanionsNamesThatAnObjCanHoldAndKeepsThemApart) {
+  Add("vix-result.obj", "vix-result.mtl", "vix-result.mtl");
+  Add("vix-result.mtl", "vix-result_0.png", "vix-result_0.png");
+  Add("vix-result_0.png", "image");
+  const std::vector<std::string> stems = {"a#1", "a_1", "a\n1", "a\\1", "-s 1", " a", "a  b", "椅子 - 1"};
+  for (const std::string& stem : stems) {
+    ASSERT_THAT(Write({.models = {scratch_ / (stem + ".obj")}}), IsOk());
+    const std::string image = scratch_.Read(scratch_.Read(stem + ".obj"));
+    EXPECT_THAT(image, testing::Not(testing::ContainsRegex("^[- ]|[#\\\n]|  ")));
+    EXPECT_EQ(scratch_.Read(image), "image");
+  }
+  EXPECT_EQ(scratch_.Files().size(), 3 * stems.size());
+  EXPECT_TRUE(scratch_.Has("椅子 - 1.mtl"));
 }
 
 TEST_F(OutputsTest, FillsAFolderAndNeverLeavesIt) {

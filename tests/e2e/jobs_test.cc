@@ -87,7 +87,7 @@ TEST_F(Service, SendsNothingFromOutsideTheModelsFolderAndSaysSo) {
   scratch_.Write("model/in.obj", "");
   std::filesystem::create_symlink(scratch_ / "model-private/secret.mtl", scratch_ / "model/link.mtl");
   for (const std::string& name :
-       Words{"../model-private/secret.mtl", scratch_ / "model-private/secret.mtl", "link.mtl", "../absent.mtl"}) {
+       Words{"../model-private/secret.mtl", scratch_ / "model-private/secret.mtl", "link.mtl"}) {
     scratch_.Write("model/in.obj", "mtllib " + name + "\nv 0 0 0\n");
     const Finished run = Submit("model/in.obj");
     EXPECT_EQ(run.exit_code(), 0);

@@ -66,6 +66,19 @@ TEST_F(BlobStoreTest, FindsAndRemovesADamagedBlob) {
   }
 }
 
+TEST_F(BlobStoreTest, FindsDamageToALargeBlobThatItHasJustChecked) {
+  std::string bytes(size_t{9} << 20, 'x');
+  digest_ = DigestOf(bytes);
+  const File source = File::InMemory("source").value();
+  ASSERT_THAT(source.Write("skip" + bytes), IsOk());
+  ASSERT_THAT(store_.Put(digest_, source, 4), IsOk());
+  ASSERT_THAT(store_.OpenVerified(digest_), IsOk());
+  bytes[12345] = 'y';
+  scratch_.Write(*scratch_.Files().begin(), bytes);
+  EXPECT_THAT(store_.OpenVerified(digest_), Fails(kDataLoss, "damaged"));
+  EXPECT_THAT(store_.Put(digest_, source, 3), Fails(kDataLoss, "digest"));
+}
+
 TEST_F(BlobStoreTest, SweepsUploadsAbandonedLongAgo) {
   Begin(0, "hello");
   std::filesystem::last_write_time(scratch_ / *scratch_.Files().begin(),

@@ -80,8 +80,9 @@ absl::StatusOr<v1::Result> PackResult(const JobResult& result, const std::vector
   v1::Result packed;
   for (const Artefact& artefact : result.artefacts) {
     // For a large one, hashing and writing each take long enough to be worth a thread.
-    std::future<Digest> digest = std::async(artefact.bytes.size() >= kLargeArtefact ? std::launch::async : std::launch::deferred,
-                                            [&] { return DigestOf(artefact.bytes); });
+    std::future<Digest> digest =
+        std::async(artefact.bytes.size() >= kLargeArtefact ? std::launch::async : std::launch::deferred,
+                   [&] { return DigestOf(artefact.bytes); });
     VIX_RETURN_IF_ERROR(artefacts.Write(artefact.bytes));
     v1::Artefact& entry = *packed.add_artefacts();
     entry.set_name(artefact.name);

@@ -98,7 +98,8 @@ absl::StatusOr<v1::Outcome> Produce(Channel& server, const v1::Order& order, con
 
 }  // namespace
 
-absl::Status Attempt(Channel& server, const v1::Order& order, const WorkerOptions& options, const std::stop_token& stop) {
+absl::Status Attempt(Channel& server, const v1::Order& order, const WorkerOptions& options,
+                     const std::stop_token& stop) {
   const absl::StatusOr<v1::Outcome> outcome = Produce(server, order, options, stop);
   // Neither is the job's fault, so neither may become its outcome.
   if (stop.stop_requested()) return absl::CancelledError("The lease ended.");

@@ -10,6 +10,7 @@ namespace vix {
 
 // Carries out one order: gathers the inputs, runs the task, stores the artefacts and delivers the outcome, which may
 // be a failure. Fails only if it could deliver none.
-absl::Status Attempt(Channel& server, const v1::Order& order, const WorkerOptions& options, const std::stop_token& stop);
+absl::Status Attempt(Channel& server, const v1::Order& order, const WorkerOptions& options,
+                     const std::stop_token& stop);
 
 }  // namespace vix

@@ -117,7 +117,7 @@ absl::StatusOr<Runner> StartRunner(const v1::RunnerInput& input, const RunnerFil
   handed[kRunnerBlobs] = &files.blobs;
   handed[kRunnerArtefacts] = &files.artefacts;
   handed[kRunnerEvents] = &events;
-  for (const File& input : files.whole) handed.push_back(&input);
+  for (const File& blob : files.whole) handed.push_back(&blob);
   VIX_ASSIGN_OR_RETURN(Process process, Process::Start({SiblingProgram("vixrunner")}, handed));
 
   // When the host runs out of memory, the runner should go and not the server. Not every host allows asking for that.

@@ -12,9 +12,9 @@
 namespace vix {
 
 struct RunnerFiles {
-  File blobs;      // The task's small inputs.
+  File blobs;               // The task's small inputs.
   std::vector<File> whole;  // The others, as descriptors.h says.
-  File artefacts;  // Empty until the runner fills it.
+  File artefacts;           // Empty until the runner fills it.
 };
 
 struct RunnerLimits {
