@@ -4,5 +4,5 @@ find_package(meshoptimizer REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(PNG REQUIRED)
 
-vix_add_tests(worker_tests vix_formats vix_jobs
+vix_add_tests(worker_tests vix_formats vix_jobs vix_platform
   assimp::assimp draco::draco meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json PNG::PNG)

@@ -8,8 +8,8 @@ namespace vix {
 namespace {
 
 bool HasPolygons(const Scene& scene) {
-  for (const int node : Instances(scene)) {
-    for (const Primitive& primitive : scene.meshes[scene.nodes[node].mesh].primitives) {
+  for (const Mesh& mesh : scene.meshes) {
+    for (const Primitive& primitive : mesh.primitives) {
       if (!primitive.faces.AllTriangles()) return true;
     }
   }
@@ -21,14 +21,15 @@ bool HasPolygons(const Scene& scene) {
 absl::StatusOr<WrittenModel> WriteModel(const Scene& scene, std::string_view format, const WriteOptions& options) {
   if (format == "obj") return WrittenModel{.bytes = WriteObj(scene)};
   const std::string extension = "." + std::string(format);
-  if (format != "glb" && format != "gltf") {
-    return absl::UnimplementedError("Vix does not write " + extension + ". Ask for .obj, .glb or .gltf.");
+  if (format != "glb" && format != "gltf" && format != "vrm") {
+    return absl::UnimplementedError("Vix does not write " + extension + ". Ask for .obj, .glb, .gltf or .vrm.");
   }
-  WrittenModel written;
-  VIX_ASSIGN_OR_RETURN(written.bytes,
-                       WriteGltf(scene, format == "glb" ? GltfContainer::kBinary : GltfContainer::kText, options));
+  using enum GltfContainer;
+  const GltfContainer container = format == "gltf" ? kText : format == "vrm" ? kVrm : kBinary;
+  VIX_ASSIGN_OR_RETURN(WrittenModel written, WriteGltf(scene, container, options));
   if (HasPolygons(scene)) {
-    written.notes.push_back("The " + extension + " format has no quads, so each was written as two triangles. " +
+    written.notes.push_back("The " + extension +
+                            " format has no quads or other polygons, so they were cut into triangles. " +
                             "An .obj output would keep them.");
   }
   return written;

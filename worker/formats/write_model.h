@@ -30,8 +30,7 @@ struct WrittenModel {
   std::vector<std::string> notes;  // For the user: what the format could not hold.
 };
 
-// Writes the faces that the scene shows, in their places, with their names and materials, as one file of the format
-// "obj", "glb" or "gltf". Attributes, skins and the hierarchy are not written.
+// Writes as much of the scene as the format can hold: "glb", "gltf" and "vrm" all of it, and "obj" the faces it shows.
 absl::StatusOr<WrittenModel> WriteModel(const Scene& scene, std::string_view format, const WriteOptions& options = {});
 
 }  // namespace vix

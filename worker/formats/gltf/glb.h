@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -17,7 +18,10 @@ struct GltfChunks {
 // A file that is not a GLB is all JSON.
 absl::StatusOr<GltfChunks> SplitGlb(std::string_view bytes);
 
-// Fails past the 4 GiB that a GLB can hold.
-absl::StatusOr<std::string> JoinGlb(std::string_view json, std::string_view binary);
+// The binary chunk is given in pieces, and left out if there are none. Fails past the 4 GiB that a GLB can hold.
+absl::StatusOr<std::string> JoinGlb(std::string_view json, std::span<const std::string_view> binary);
+inline absl::StatusOr<std::string> JoinGlb(std::string_view json, std::string_view binary) {
+  return JoinGlb(json, std::span(&binary, 1));
+}
 
 }  // namespace vix

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <string>
 
 #include "absl/status/statusor.h"
 #include "kernel/scene/scene.h"
@@ -11,10 +10,11 @@ namespace vix {
 
 enum class GltfContainer : uint8_t {
   kBinary,  // GLB.
+  kVrm,     // The same, with a note if the scene is no avatar.
   kText,    // JSON with its data inside, in base64.
 };
 
-// One root node and one mesh for each instance, in triangles. The scene must show at least one face.
-absl::StatusOr<std::string> WriteGltf(const Scene& scene, GltfContainer container, const WriteOptions& options);
+// All of the scene, in one file that the Khronos validator accepts. docs/gltf.md says what is mended to that end.
+absl::StatusOr<WrittenModel> WriteGltf(const Scene& scene, GltfContainer container, const WriteOptions& options);
 
 }  // namespace vix
