@@ -10,18 +10,18 @@ namespace vix::lod {
 namespace {
 
 // How much leaving the line of an edge counts, for each of its sides, against leaving the surface.
-constexpr double kBorderWeight = 1, kSeamWeight = 0.25;
+constexpr double kBorderWeight = 1, kSeamWeight = 0.1;
 
 // Costs as shares of an edge's squared length.
 constexpr double kTieBreak = 1e-8;    // Where nothing else tells, as on a plane, short edges go first.
 constexpr double kCarryCost = 0.002;  // The corner of an island moves.
 constexpr double kFoldCost = 0.25;    // A triangle turns over in the texture.
+constexpr double kTurnCost = 0.1;     // A triangle faces away from where it faced at first.
 constexpr double kPinchCost = 1;      // A hole or a tunnel closes.
-constexpr double kVanishCost = 16;    // A piece goes, and nothing may be near to stand for it.
+constexpr double kVanishCost = 4;     // A piece goes, and nothing may be near to stand for it.
 
-constexpr double kDropWeight = 0.5;
-constexpr double kLeastCosine = 0.25;             // Between a triangle's normals before and after one collapse.
-constexpr double kLeastTotalCosine = 0.05;        // And after all of them.
+constexpr double kDropWeight = 2;                 // A true distance counts for more than the quadrics' mean.
+constexpr double kLeastCosine = 0.1;              // Between a triangle's normals before and after one collapse.
 constexpr double kSliver = 0.01, kNoArea = 1e-6;  // Of Plumpness.
 
 // Twice the area over the sum of the squared sides: 0.29 at most.
@@ -110,6 +110,11 @@ void Collapser::AddFences(int point) {
   }
 }
 
+bool Collapser::IsHeld(int point) const {
+  if (surface_.holds[point] != Hold::kIfOnBorder) return surface_.holds[point] == Hold::kAlways;
+  return IsHub(point) || FanOf(point).kind() == EdgeKind::kBorder;
+}
+
 bool Collapser::MayMove(int point, const Fan& fan, const Spoke& along) const {
   if (surface_.holds[point] == Hold::kIfOnBorder && fan.kind() == EdgeKind::kBorder) return false;
   return along.kind == fan.kind() && !IsHub(along.point);
@@ -117,9 +122,14 @@ bool Collapser::MayMove(int point, const Fan& fan, const Spoke& along) const {
 
 // The triangles on the edge show which paint at one end runs on into which at the other. Fails at the tip of a seam,
 // where one runs into two and some triangle would have to span both.
-bool Collapser::FindMoves(const Fan& fan, int into, Moves& moves) const {
+bool Collapser::FindMoves(const Fan& fan, const Spoke& along, Moves& moves) const {
   const auto paint = [&](int wedge) { return surface_.wedges[wedge].paint; };
+  const int into = along.point;
   moves.clear();
+  if (fan.HasOneWedge() && along.kind != EdgeKind::kSeam) {
+    moves.push_back({along.near_wedge, along.far_wedge});
+    return true;
+  }
   for (const Blade& blade : fan.blades()) {
     if (!blade.Has(into)) continue;
     const Move move = {blade.wedge, blade.WedgeAt(into)};
@@ -166,17 +176,20 @@ double Collapser::QuadricCost(int point, int into, const Moves& moves) const {
   return (area > 0 ? lengths / area : 0) + tones + share * SquaredLength(p - points_[point]);
 }
 
-bool Collapser::Flips(int point, const Blade& blade, int into) const {
+// Infinite if the triangle would flip or become a sliver. One that has turned by a right angle over many collapses is
+// dear but not refused: the last few triangles of a small solid have to.
+double Collapser::TurnCost(int point, const Blade& blade, int into) const {
   const Vec3 &from = points_[point], &to = points_[into], &a = points_[blade.rim_points[0]],
              &b = points_[blade.rim_points[1]];
   const double was = Plumpness(from, a, b), is = Plumpness(to, a, b);
-  if (is < kSliver && is < was / 4) return true;
-  if (is <= kNoArea) return was > kNoArea;
+  if (is < kSliver && is < was / 4) return kInfinity;
+  if (is <= kNoArea) return was > kNoArea ? kInfinity : 0;
   const Vec3 normal = Normalized(AreaVector(to, a, b));
-  if (was > kNoArea && Dot(normal, Normalized(AreaVector(from, a, b))) < kLeastCosine) return true;
+  const Vec3 before = was > kNoArea ? AreaVector(from, a, b) : RingNormal(point);
+  if (Dot(normal, before) < kLeastCosine * Length(before)) return kInfinity;
   const auto& [x, y, z] = facing_[blade.triangle];
-  const Vec3 first = {x, y, z};
-  return Dot(normal, first == Vec3{} ? Normalized(RingNormal(point)) : first) < kLeastTotalCosine;
+  if (Dot(normal, {x, y, z}) >= 0) return 0;
+  return kTurnCost * std::max(SquaredLength(a - to), SquaredLength(b - to));
 }
 
 // The way that the point's triangles face together, for one that has no way of its own.
@@ -236,25 +249,25 @@ double Collapser::TopologyCost(int point, const Fan& fan, int into, const Fan& o
 double Collapser::CheckedCost(int point, const Fan& fan, int into, const Fan& other, const Moves& moves,
                               double cost) const {
   bool folds = false;
+  double turn = 0;
   for (const Blade& blade : fan.blades()) {
     if (blade.Has(into) || Opposite(blade, other) != nullptr) continue;
-    if (Flips(point, blade, into)) return kInfinity;
+    turn = std::max(turn, TurnCost(point, blade, into));
+    if (turn == kInfinity) return kInfinity;
     folds = folds || FoldsTexture(blade, moves);
   }
   cost = std::max(cost, kDropWeight * SquaredDrop(point, fan, into, cost / kDropWeight));
   if (folds) cost += kFoldCost * SquaredLength(points_[into] - points_[point]);
-  return cost + TopologyCost(point, fan, into, other);
+  return cost + turn + TopologyCost(point, fan, into, other);
 }
 
 Collapse Collapser::Cheapest(int point, bool checked) const {
   if (surface_.holds[point] == Hold::kAlways || IsHub(point)) return {};
   const Fan fan = FanOf(point);
-  // Without seams or fields on the wedges, it does not matter to the cost which becomes which.
-  const bool plain = fan.kind() == EdgeKind::kSmooth && surface_.slide.width + surface_.tone.width == 0;
   absl::InlinedVector<std::pair<double, int>, 16> options;
   Moves moves;
   for (const Spoke& spoke : fan.spokes()) {
-    if (!MayMove(point, fan, spoke) || !(plain || FindMoves(fan, spoke.point, moves))) continue;
+    if (!MayMove(point, fan, spoke) || !FindMoves(fan, spoke, moves)) continue;
     if (const double cost = QuadricCost(point, spoke.point, moves); cost < kInfinity)
       options.emplace_back(cost, spoke.point);
   }
@@ -267,7 +280,7 @@ Collapse Collapser::Cheapest(int point, bool checked) const {
   Collapse best;
   for (const auto& [least, into] : options) {
     if (least >= best.cost) break;
-    FindMoves(fan, into, moves);
+    FindMoves(fan, *fan.SpokeTo(into), moves);
     if (const double cost = CheckedCost(point, fan, into, FanOf(into), moves, least); cost < best.cost)
       best = {into, cost};
   }
@@ -279,7 +292,7 @@ bool Collapser::Try(int point, int into, double limit, std::vector<uint8_t>& cha
   const Fan fan = FanOf(point);
   const Spoke* spoke = fan.SpokeTo(into);
   Moves moves;
-  if (spoke == nullptr || !MayMove(point, fan, *spoke) || !FindMoves(fan, into, moves)) return false;
+  if (spoke == nullptr || !MayMove(point, fan, *spoke) || !FindMoves(fan, *spoke, moves)) return false;
   const Fan other = FanOf(into);
   const double cost = CheckedCost(point, fan, into, other, moves, QuadricCost(point, into, moves));
   if (cost == kInfinity || cost > limit) return false;
@@ -314,6 +327,16 @@ void Collapser::Apply(int point, const Fan& fan, int into, const Fan& other, con
     }
     if (surface_.slide.width > 0) slide_.Merge(from, to);
     if (surface_.tone.width > 0) tone_.Merge(from, to);
+  }
+}
+
+void Collapser::RemovePiece(std::span<const int> points) {
+  size_t corner_count = 0;
+  for (const int point : points) corner_count += at_point_[point].size();
+  if (corner_count / 3 >= triangle_count_) return;
+  triangle_count_ -= static_cast<int>(corner_count / 3);
+  for (const int point : points) {
+    for (const int item : at_point_[point]) corners_[item / 3][0] = kNone;
   }
 }
 

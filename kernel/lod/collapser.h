@@ -27,12 +27,17 @@ class Collapser {
   // Removes collapsed triangles from the surface. Until the next call, a point may take part in one collapse at most.
   void Compact();
 
+  bool IsHeld(int point) const;
+
   // The point's cheapest collapse. Unless `checked`, by the quadrics alone: it may cost more, or not be allowed.
   // Safe on many threads at once.
   Collapse Cheapest(int point, bool checked) const;
 
   // Does the collapse if it is allowed and costs no more than `limit`. Then flags the points whose fans changed.
   bool Try(int point, int into, double limit, std::vector<uint8_t>& changed);
+
+  // Removes every triangle at these points, unless no other is left. They are all the points of a connected piece.
+  void RemovePiece(std::span<const int> points);
 
  private:
   // What a wedge of the point that goes becomes. One that becomes itself is carried to the other point.
@@ -48,12 +53,12 @@ class Collapser {
   void SumQuadrics();
   void AddFences(int point);
 
-  bool FindMoves(const Fan& fan, int into, Moves& moves) const;
+  bool FindMoves(const Fan& fan, const Spoke& along, Moves& moves) const;
   int BestWedgeOfPaint(int wedge, int into, int paint) const;
   double QuadricCost(int point, int into, const Moves& moves) const;
 
   double CheckedCost(int point, const Fan& fan, int into, const Fan& other, const Moves& moves, double cost) const;
-  bool Flips(int point, const Blade& blade, int into) const;
+  double TurnCost(int point, const Blade& blade, int into) const;
   Vec3 RingNormal(int point) const;
   bool FoldsTexture(const Blade& blade, const Moves& moves) const;
   double SquaredDrop(int point, const Fan& fan, int into, double enough) const;

@@ -26,17 +26,19 @@ struct Probe {
 // Finds the point of some faces that is farthest from a surface.
 class Search {
  public:
-  Search(const TriangleTree& to, double found, double least_area) : to_(to), found_(found), least_area_(least_area) {}
+  Search(const IndexedShape& to, double found, double least_area) : to_(to), found_(found), least_area_(least_area) {}
 
   double found() const { return found_; }
 
   Probe Measure(const Vec3& p, int hint) {
-    // A point this near to its neighbour's face says nothing of a peak, and needs no query.
-    constexpr double kDull = 0.2;
+    // Any face within the largest distance so far shows that the point is no new peak. The tree is asked only if a
+    // walk finds none.
     if (hint != kNone) {
-      if (const double distance = DistanceToFace(p, hint); distance <= kDull * found_) return {p, distance, hint};
+      const Probe walked = Walk(p, hint);
+      if (walked.distance <= found_) return walked;
+      hint = walked.face;
     }
-    const SurfacePoint closest = to_.Closest(p, hint);
+    const SurfacePoint closest = to_.tree.Closest(p, hint);
     if (closest.face != kNone) found_ = std::max(found_, closest.distance);
     return {p, closest.distance, closest.face};
   }
@@ -55,8 +57,25 @@ class Search {
   }
 
  private:
+  // Steps across the edge that `p` lies farthest beyond, until it is over a face.
+  Probe Walk(const Vec3& p, int face) const {
+    constexpr int kMostSteps = 16;
+    const TriangleMesh& mesh = to_.tree.mesh();
+    for (int step = 0, before = kNone; step < kMostSteps; ++step) {
+      const Vec3 a = mesh.Corner(face, 0) - p, b = mesh.Corner(face, 1) - p, c = mesh.Corner(face, 2) - p;
+      const Vec3 normal = Cross(b - a, c - a);
+      const std::array inside = {Dot(Cross(a, b), normal), Dot(Cross(b, c), normal), Dot(Cross(c, a), normal)};
+      const auto least = std::ranges::min_element(inside);
+      if (*least > 0) return {p, std::abs(Dot(a, normal)) / Length(normal), face};
+      const int twin = to_.twins[3 * face + (least - inside.begin())];
+      if (*least == 0 || twin == kNone || twin / 3 == before) break;
+      before = std::exchange(face, twin / 3);
+    }
+    return {p, DistanceToFace(p, face), face};
+  }
+
   double DistanceToFace(const Vec3& p, int face) const {
-    const TriangleMesh& mesh = to_.mesh();
+    const TriangleMesh& mesh = to_.tree.mesh();
     return Distance(p, ClosestOnTriangle(p, mesh.Corner(face, 0), mesh.Corner(face, 1), mesh.Corner(face, 2)));
   }
 
@@ -81,7 +100,7 @@ class Search {
     }
   }
 
-  const TriangleTree& to_;
+  const IndexedShape& to_;
   double found_;
   double least_area_;
 };
@@ -89,7 +108,7 @@ class Search {
 // Runs a search for each chunk of [0, count). Each starts from what earlier waves of chunks found, and so from the
 // same value at any thread count.
 template <typename Visit>
-double InWaves(size_t count, const TriangleTree& to, double found, double least_area, const Visit& visit) {
+double InWaves(size_t count, const IndexedShape& to, double found, double least_area, const Visit& visit) {
   const int chunks = static_cast<int>((count + kChunk - 1) / kChunk);
   for (int first = 0, wave = 1; first < chunks; first += wave, wave *= 2) {
     std::vector<double> results(std::min(wave, chunks - first));
@@ -105,7 +124,7 @@ double InWaves(size_t count, const TriangleTree& to, double found, double least_
   return found;
 }
 
-double FarthestPoint(const TriangleMesh& from, const TriangleTree& to, int samples, double found) {
+double FarthestPoint(const TriangleMesh& from, const IndexedShape& to, int samples, double found) {
   std::vector<Probe> probes(from.positions.size());
   found = InWaves(probes.size(), to, found, 0, [&](Search& search, int begin, int end) {
     for (int i = begin; i < end; ++i)
@@ -119,9 +138,9 @@ double FarthestPoint(const TriangleMesh& from, const TriangleTree& to, int sampl
 
 }  // namespace
 
-double MeasureDeviation(const TriangleTree& a, const TriangleTree& b, int samples, double at_least) {
-  const double floor = std::max(at_least / kMargin, kRounding * a.mesh().Bounds().Diagonal());
-  const double found = FarthestPoint(b.mesh(), a, samples, FarthestPoint(a.mesh(), b, samples, floor));
+double MeasureDeviation(const IndexedShape& a, const IndexedShape& b, int samples, double at_least) {
+  const double floor = std::max(at_least / kMargin, kRounding * a.tree.mesh().Bounds().Diagonal());
+  const double found = FarthestPoint(b.tree.mesh(), a, samples, FarthestPoint(a.tree.mesh(), b, samples, floor));
   return std::max(at_least, kMargin * found);
 }
 

@@ -49,6 +49,7 @@ class Fan {
       if (points[0] == kNone) continue;
       blades_[blade_count_++] = {
           triangle, corner, wedges[corner], {points[next], points[last]}, {wedges[next], wedges[last]}};
+      one_wedge_ = one_wedge_ && wedges[corner] == blades_[0].wedge;
       AddSide(surface, points[next], wedges[corner], wedges[next]);
       AddSide(surface, points[last], wedges[corner], wedges[last]);
     }
@@ -57,6 +58,7 @@ class Fan {
 
   std::span<const Blade> blades() const { return std::span(blades_).first(blade_count_); }
   std::span<const Spoke> spokes() const { return std::span(spokes_).first(spoke_count_); }
+  bool HasOneWedge() const { return one_wedge_; }
   EdgeKind kind() const { return kind_; }
 
   const Spoke* SpokeTo(int point) const {
@@ -82,6 +84,7 @@ class Fan {
   std::array<Blade, kLargestFan> blades_;
   std::array<Spoke, 2 * kLargestFan> spokes_;
   int blade_count_ = 0, spoke_count_ = 0;
+  bool one_wedge_ = true;
   EdgeKind kind_ = EdgeKind::kSmooth;
 };
 

@@ -64,10 +64,10 @@ absl::StatusOr<LodChain> MakeChain(const Scene& scene, const lod::ShownMesh& sho
                                    std::vector<Mesh>& made, Progress& progress) {
   const Mesh& full = scene.meshes[shown.mesh];
   Surface surface = lod::MakeSurface(full, shown.joined);
-  const TriangleTree tree(surface.Shape());
+  const lod::IndexedShape shape(surface.Shape());
   LodChain chain{.mesh = shown.mesh,
                  .triangles = static_cast<int>(surface.triangles.size()),
-                 .diagonal = tree.mesh().Bounds().Diagonal()};
+                 .diagonal = shape.tree.mesh().Bounds().Diagonal()};
   const int samples = std::min(chain.triangles, kMostSamples / kSamplesPerTriangle) * kSamplesPerTriangle;
   lod::Simplifier simplifier(surface);
   LodLevel level{.mesh = shown.mesh, .triangles = chain.triangles};
@@ -80,7 +80,7 @@ absl::StatusOr<LodChain> MakeChain(const Scene& scene, const lod::ShownMesh& sho
     if (!surface.triangles.empty() && surface.triangles.size() < level.triangles) {
       level.mesh = static_cast<int>(scene.meshes.size() + made.size());
       level.triangles = static_cast<int>(surface.triangles.size());
-      level.error = lod::MeasureDeviation(tree, TriangleTree(surface.Shape()), samples, level.error);
+      level.error = lod::MeasureDeviation(shape, lod::IndexedShape(surface.Shape()), samples, level.error);
       made.emplace_back(MakeMesh(full, surface)).name = LevelName(full.name, static_cast<int>(chain.levels.size()) + 1);
     }
     chain.levels.push_back(level);

@@ -47,7 +47,7 @@ std::optional<Simplified> SimplifyGroup(const Surface& whole, std::span<const Cl
 
   Simplified result{
       .clusters = SplitIntoClusters(surface),
-      .deviation = MeasureDeviation(TriangleTree(std::move(before)), TriangleTree(surface.Shape()), kSamples)};
+      .deviation = MeasureDeviation(IndexedShape(std::move(before)), IndexedShape(surface.Shape()), kSamples)};
   for (Cluster& cluster : result.clusters) {
     for (int& wedge : cluster.wedges) {
       result.places.emplace_back(patch.wedges[wedge], patch.points[surface.wedges[wedge].point]);

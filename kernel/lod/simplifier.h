@@ -21,10 +21,19 @@ class Simplifier {
   void ReduceTo(int triangles);
 
  private:
+  struct Piece {
+    double cost;
+    int first_point;
+  };
+
+  void FindPieces(const Surface& surface);
+  bool PrunePieces(int triangles, double limit);
   void Appraise();
   bool RunPass(int triangles);
 
   Collapser collapser_;
+  Buckets points_of_piece_;         // By its first point.
+  std::vector<Piece> pieces_;       // Those that may go whole, the cheapest last.
   std::vector<Collapse> cheapest_;  // For each point.
   std::vector<uint8_t> stale_;      // Whether that must be found again.
   std::vector<uint8_t> refused_;    // Whether the quadrics alone have misjudged the point.
