@@ -26,15 +26,15 @@ struct Blade {
 // A point may move only along an edge of the highest kind that it has.
 enum class EdgeKind : uint8_t {
   kSmooth,
-  kSeam,  // Its sides differ in more than their normals, or there are more than two.
-  kBorder,
+  kSeam,    // Its sides differ in more than their normals, or there are more than two.
+  kBorder,  // It has one side, or two that lie back to back.
 };
 
 // An edge from the fan's centre.
 struct Spoke {
   int point;
   int sides;
-  int near_wedge, far_wedge;  // On its first side.
+  int near_wedge, far_wedge, third_point;  // On its first side.
   EdgeKind kind;
 };
 
@@ -50,8 +50,8 @@ class Fan {
       blades_[blade_count_++] = {
           triangle, corner, wedges[corner], {points[next], points[last]}, {wedges[next], wedges[last]}};
       one_wedge_ = one_wedge_ && wedges[corner] == blades_[0].wedge;
-      AddSide(surface, points[next], wedges[corner], wedges[next]);
-      AddSide(surface, points[last], wedges[corner], wedges[last]);
+      AddSide(surface, points[next], wedges[corner], wedges[next], points[last]);
+      AddSide(surface, points[last], wedges[corner], wedges[last], points[next]);
     }
     for (const Spoke& spoke : spokes()) kind_ = std::max(kind_, spoke.kind);
   }
@@ -69,16 +69,17 @@ class Fan {
   }
 
  private:
-  void AddSide(const Surface& surface, int point, int near_wedge, int far_wedge) {
+  void AddSide(const Surface& surface, int point, int near_wedge, int far_wedge, int third_point) {
     const auto same_paint = [&](int a, int b) { return a == b || surface.wedges[a].paint == surface.wedges[b].paint; };
     for (Spoke& spoke : std::span(spokes_).first(spoke_count_)) {
       if (spoke.point != point) continue;
       const bool smooth =
           ++spoke.sides == 2 && same_paint(spoke.near_wedge, near_wedge) && same_paint(spoke.far_wedge, far_wedge);
       spoke.kind = smooth ? EdgeKind::kSmooth : EdgeKind::kSeam;
+      if (spoke.sides == 2 && spoke.third_point == third_point) spoke.kind = EdgeKind::kBorder;
       return;
     }
-    spokes_[spoke_count_++] = {point, 1, near_wedge, far_wedge, EdgeKind::kBorder};
+    spokes_[spoke_count_++] = {point, 1, near_wedge, far_wedge, third_point, EdgeKind::kBorder};
   }
 
   std::array<Blade, kLargestFan> blades_;

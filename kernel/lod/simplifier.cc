@@ -52,8 +52,7 @@ void Simplifier::FindPieces(const Surface& surface) {
     pieces_.push_back({kPruneCost * Square(box.Diagonal()), first});
   }
   std::ranges::stable_sort(pieces_, std::greater(), &Piece::cost);
-  if (!pieces_.empty() && std::ranges::none_of(surface.holds, [](Hold hold) { return hold == Hold::kAlways; }))
-    pieces_.erase(pieces_.begin());
+  if (!pieces_.empty()) pieces_.erase(pieces_.begin());  // The largest only wears down.
 }
 
 // Removes the pieces that cost no more than `limit`. Returns whether any went.

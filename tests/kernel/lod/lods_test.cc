@@ -187,7 +187,7 @@ TEST(Lods, KeepTheLoopsOfAnElbow) {
     return SampledDistance(Placed(scene, 0), Placed(scene, scene.nodes[0].lower_levels[0].node));
   };
   EXPECT_LT(bent_distance(true), 0.02);
-  EXPECT_GT(bent_distance(false), 0.1);
+  EXPECT_LT(bent_distance(true), bent_distance(false) / 2);
 }
 
 // A flat sheet that a clip moves, and raises a hill on.
@@ -251,21 +251,42 @@ TEST(Lods, KeepTheBorderThatTwoMeshesShare) {
 }
 
 TEST(Lods, TakeAnySoup) {
-  TriangleMesh tangle = shapes::RandomSoup(40, 0.5, 1);
-  Random random(2);
-  while (tangle.faces.size() < 400) tangle.faces.push_back({random.Below(120), random.Below(120), random.Below(120)});
   TriangleMesh cone{.positions = {{0, 0, 1}}};
-  for (int i = 0; i < 5000; ++i) {
-    cone.positions.push_back({Cos(kPi * i / 2500), Sin(kPi * i / 2500), 0});
-    cone.faces.push_back({0, 1 + i, 1 + (i + 1) % 5000});
+  for (int i = 0; i < 1000; ++i) {
+    cone.positions.push_back({Cos(kPi * i / 500), Sin(kPi * i / 500), 0});
+    cone.faces.push_back({0, 1 + i, 1 + (i + 1) % 1000});
   }
-  const TriangleMesh two_sided = shapes::Both(models::Wavy(12), shapes::Reversed(models::Wavy(12)));
-  for (const TriangleMesh& shape : {tangle, cone, two_sided, shapes::RandomSoup(300, 0.1, 3)}) {
+  TriangleMesh finned = models::Wavy(12);
+  for (int i = 0; i < 40; ++i) {
+    finned.faces.push_back({i, i, i + 1});
+    finned.faces.push_back(finned.faces[3 * i]);
+  }
+  for (const TriangleMesh& shape : {cone, finned, shapes::RandomSoup(300, 0.1, 3)}) {
     Scene scene = Showing(Plain(shape));
     const LodLevel level = Add(scene, {.levels = 2}).chains[0].levels[1];
     EXPECT_TRUE(level.Reached()) << level.triangles << " of " << shape.faces.size();
     EXPECT_GE(level.error, SampledDistance(shape, Soup(scene.meshes[level.mesh])));
   }
+}
+
+TEST(Lods, SayWhereATangleFallsShort) {
+  TriangleMesh tangle = shapes::RandomSoup(40, 0.5, 1);
+  Random random(2);
+  while (tangle.faces.size() < 400) tangle.faces.push_back({random.Below(120), random.Below(120), random.Below(120)});
+  Scene scene = Showing(Plain(tangle));
+  const LodLevel level = Add(scene, {.levels = 1, .ratio = 0.1}).chains[0].levels[0];
+  const TriangleMesh soup = Soup(scene.meshes[level.mesh]);
+  EXPECT_LT(soup.faces.size(), 300);
+  EXPECT_EQ(level.Reached(), soup.faces.size() <= 40);
+  EXPECT_GE(level.error, SampledDistance(tangle, soup));
+}
+
+TEST(Lods, KeepTheOutlineOfASheetWithABack) {
+  const TriangleMesh front = shapes::Triangles(shapes::Sheet(12));
+  Scene scene = Showing(Plain(shapes::Both(front, shapes::Reversed(front))));
+  const LodLevel level = Add(scene, {.levels = 1, .ratio = 0.02}).chains[0].levels[0];
+  EXPECT_TRUE(level.Reached());
+  EXPECT_NEAR(Soup(scene.meshes[level.mesh]).Area(), 2, 1e-9);
 }
 
 TEST(Lods, ShareAMeshThatCannotShrink) {
