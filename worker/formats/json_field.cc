@@ -4,15 +4,44 @@
 
 #include <nlohmann/json.hpp>
 
+#include "kernel/base/status_macros.h"
 #include "kernel/mesh/mesh.h"
 #include "worker/formats/faults.h"
+#include "worker/formats/wording.h"
 
 namespace vix {
+namespace {
+
+// Where the string that opens at `open` closes, or the end of the text.
+size_t EndOfString(std::string_view text, size_t open) {
+  for (size_t close = text.find('"', open + 1); close != std::string_view::npos; close = text.find('"', close + 1)) {
+    const size_t backslashes = close - 1 - text.find_last_not_of('\\', close - 1);
+    if (backslashes % 2 == 0) return close;
+  }
+  return text.size();
+}
+
+int64_t Depth(std::string_view text) {
+  int64_t depth = 0, deepest = 0;
+  for (size_t at = 0; at < text.size(); ++at) {
+    const char c = text[at];
+    if (c == '"') at = EndOfString(text, at);
+    if (c == '[' || c == '{') deepest = std::max(deepest, ++depth);
+    if (c == ']' || c == '}') --depth;
+  }
+  return deepest;
+}
+
+}  // namespace
 
 absl::StatusOr<nlohmann::json> ParseJson(std::string_view text) {
+  VIX_RETURN_IF_ERROR(CheckNesting(Depth(text)));
   try {
     return nlohmann::json::parse(text);
   } catch (const nlohmann::json::parse_error& error) {
+    if (std::string_view(error.what()).find("ill-formed UTF-8") != std::string_view::npos) {
+      if (const std::string mended = ValidUtf8(text); mended != text) return ParseJson(mended);
+    }
     const std::string_view read = text.substr(0, error.byte - 1);
     const std::string line = "line " + std::to_string(1 + std::ranges::count(read, '\n'));
     if (read.size() == text.size()) return Truncated("its JSON stops short at " + line);
@@ -61,6 +90,10 @@ std::vector<std::string> JsonField::Keys() const {
   for (const auto& item : value_->items()) keys.push_back(item.key());
   return keys;
 }
+
+bool JsonField::IsObject() const { return *this && value_->is_object(); }
+bool JsonField::IsArray() const { return *this && value_->is_array(); }
+bool JsonField::IsText() const { return *this && value_->is_string(); }
 
 bool JsonField::Flag() const {
   if (!*this) return false;

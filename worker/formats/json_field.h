@@ -13,7 +13,7 @@
 
 namespace vix {
 
-// A failure names the line.
+// A failure names the line. A byte that is not UTF-8 becomes U+FFFD.
 absl::StatusOr<nlohmann::json> ParseJson(std::string_view text);
 
 // Any of a document's hundreds of fields can be wrong, so inside its reader a fault travels as an exception, as the
@@ -39,9 +39,14 @@ class JsonField {
   std::vector<JsonField> Items() const;
   std::vector<std::string> Keys() const;
 
+  bool IsObject() const;
+  bool IsArray() const;
+  bool IsText() const;
+
   bool Flag() const;              // False if absent.
   std::string_view Text() const;  // Empty if absent.
   double Number() const;
+  double Number(double fallback) const { return *this ? Number() : fallback; }
   int64_t Count() const;  // A whole number that is not negative, and small enough to multiply by a stride.
   int64_t Count(int64_t fallback) const { return *this ? Count() : fallback; }
   int IndexInto(const JsonField& array) const;
@@ -55,6 +60,7 @@ class JsonField {
     return fallback;
   }
 
+  const nlohmann::json* Value() const { return value_; }  // Null if absent.
   const std::string& Path() const { return path_; }
   [[noreturn]] void Fail(const std::string& cause) const;
 

@@ -13,6 +13,8 @@ DracoPrimitive::DracoPrimitive(JsonField extension, GltfBuffers& buffers) : exte
   auto decoded = draco::Decoder().DecodeMeshFromBuffer(&buffer);
   if (!decoded.ok()) extension_.Fail("its data is damaged (" + decoded.status().error_msg_string() + ")");
   mesh_ = std::move(decoded).value();
+  buffers.Spend(int64_t{3} * mesh_->num_faces() + int64_t{3} * mesh_->num_attributes() * mesh_->num_points(),
+                extension_);
   // Whether integers are fractions is the accessor's to say.
   for (int i = 0; i < mesh_->num_attributes(); ++i) mesh_->attribute(i)->set_normalized(false);
 }
@@ -33,7 +35,7 @@ std::vector<float> DracoPrimitive::Read(std::string_view attribute, const GltfAc
   const double scale = draco::IsDataTypeIntegral(source->data_type()) ? accessor.Scale() : 1;
   for (float& value : values) {
     if (!InRange(value)) id.Fail("a value is not finite");
-    value = static_cast<float>(value / scale);
+    value = static_cast<float>(scale == 1 ? value : std::max(value / scale, -1.0));
   }
   return values;
 }

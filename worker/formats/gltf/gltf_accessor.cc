@@ -7,20 +7,15 @@ namespace vix {
 namespace {
 
 Scalar ComponentType(const JsonField& field) {
-  constexpr int kFirstCode = 5120;  // OpenGL's numbers, which run in the order of Scalar.
-  const int64_t code = field.Count() - kFirstCode;
+  const int64_t code = field.Count() - gltf::kFirstComponentType;
   if (code < 0 || code > static_cast<int>(Scalar::kFloat)) field.Fail("there is no such component type");
   return static_cast<Scalar>(code);
 }
 
 int ElementWidth(const JsonField& field) {
-  const std::string_view type = field.Text();
-  if (type == "SCALAR") return 1;
-  if (type == "VEC2") return 2;
-  if (type == "VEC3") return 3;
-  if (type == "VEC4") return 4;
-  if (type == "MAT4") return 16;
-  field.Fail(Quoted(type) + " is no type for geometry");
+  const auto* const type = std::ranges::find(gltf::kElementTypes, field.Text(), &gltf::ElementType::name);
+  if (type == gltf::kElementTypes.end()) field.Fail("there is no type " + Quoted(field.Text()));
+  return type->width;
 }
 
 // The bytes of `count` elements, from the first one on, and the step between them.
@@ -50,13 +45,43 @@ const GltfAccessor& GltfAccessor::OfWidth(int width) const {
   return *this;
 }
 
+GltfBuffers::View GltfAccessor::Dense(GltfBuffers& buffers) const {
+  if (field_["bufferView"]) return Elements(field_, count_, int64_t{width_} * SizeOf(type_), buffers);
+  constexpr int64_t kFreeZeros = 1 << 20, kForEachByte = 16;
+  if (count_ > kFreeZeros + kForEachByte * buffers.TotalSize()) {
+    field_["count"].Fail("it is far more than the file has data for");
+  }
+  return {};
+}
+
+template <typename Substitute>
+void GltfAccessor::ForEachSparse(GltfBuffers& buffers, const Substitute& substitute) const {
+  const JsonField sparse = field_["sparse"];
+  const int64_t count = sparse ? sparse["count"].Count() : 0, size = int64_t{width_} * SizeOf(type_);
+  if (count == 0) return;
+  const Scalar index_type = ComponentType(sparse["indices"]["componentType"]);
+  const GltfBuffers::View indices = Elements(sparse["indices"], count, SizeOf(index_type), buffers);
+  const GltfBuffers::View values = Elements(sparse["values"], count, size, buffers);
+  buffers.Spend(count, sparse);
+  for (int64_t i = 0; i < count; ++i) {
+    const double element = Load(index_type, &indices.bytes[i * indices.stride]);
+    const bool in_range = element >= 0 && element < static_cast<double>(count_);
+    if (!in_range) sparse["indices"].Fail("one is past the accessor's count");
+    substitute(static_cast<size_t>(element), values.bytes.substr(i * values.stride, size));
+  }
+}
+
 template <typename T>
 void GltfAccessor::Decode(std::string_view bytes, int64_t stride, std::span<T> values) const {
   VisitScalar(type_, [&]<typename Stored>(Stored) {
+    if (sizeof(Stored) == sizeof(T) && std::is_integral_v<Stored> == std::is_integral_v<T> &&
+        stride == width_ * sizeof(T)) {
+      std::memcpy(values.data(), bytes.data(), values.size_bytes());
+      return;
+    }
     for (int64_t i = 0, element = 0; i < std::ssize(values); ++element) {
       for (int component = 0; component < width_; ++component) {
         const auto stored = Load<Stored>(&bytes[element * stride + component * sizeof(Stored)]);
-        if (!InRange(stored)) field_.Fail("element " + Grouped(element) + " is not finite");
         // The most negative integer would come out just below -1.
         values[i++] = scale_ == 1 ? static_cast<T>(stored) : static_cast<T>(std::max(stored / scale_, -1.0));
       }
@@ -65,37 +90,36 @@ void GltfAccessor::Decode(std::string_view bytes, int64_t stride, std::span<T> v
 }
 
 template <typename T>
-std::vector<T> GltfAccessor::Read(GltfBuffers& buffers) const {
+std::vector<T> GltfAccessor::Read(GltfBuffers& buffers, bool* not_finite) const {
   if (std::is_integral_v<T> && !HoldsIntegers()) field_["componentType"].Fail("its use calls for integers");
-  const int size = width_ * SizeOf(type_);
-  std::vector<T> values;
-  if (field_["bufferView"]) {
-    const GltfBuffers::View dense = Elements(field_, count_, size, buffers);
-    values.resize(count_ * width_);
-    Decode<T>(dense.bytes, dense.stride, values);
-  } else {
-    constexpr int64_t kFreeZeros = 1 << 20;
-    if (count_ > kFreeZeros + buffers.TotalSize()) field_["count"].Fail("it is far more than the file has data for");
-    values.resize(count_ * width_);
-  }
-
-  if (const JsonField sparse = field_["sparse"]) {
-    const int64_t count = sparse["count"].Count();
-    const Scalar index_type = ComponentType(sparse["indices"]["componentType"]);
-    const GltfBuffers::View indices = Elements(sparse["indices"], count, SizeOf(index_type), buffers);
-    const GltfBuffers::View substitutes = Elements(sparse["values"], count, size, buffers);
-    for (int64_t i = 0; i < count; ++i) {
-      const double element = Load(index_type, &indices.bytes[i * indices.stride]);
-      const bool in_range = element >= 0 && element < static_cast<double>(count_);
-      if (!in_range) sparse["indices"].Fail("one is past the accessor's count");
-      Decode(substitutes.bytes.substr(i * substitutes.stride), size,
-             std::span(values).subspan(static_cast<size_t>(element) * width_, width_));
-    }
+  const GltfBuffers::View dense = Dense(buffers);
+  buffers.Spend(count_ * width_, field_);
+  std::vector<T> values(count_ * width_);
+  if (!dense.bytes.empty() && count_ > 0) Decode<T>(dense.bytes, dense.stride, values);
+  ForEachSparse(buffers, [&](size_t element, std::string_view bytes) {
+    Decode(bytes, std::ssize(bytes), std::span(values).subspan(element * width_, width_));
+  });
+  for (int64_t i = 0; !IsInteger(type_) && i < std::ssize(values); ++i) {
+    if (InRange(values[i])) continue;
+    if (not_finite == nullptr) field_.Fail("element " + Grouped(i / width_) + " is not finite");
+    *not_finite = true;
+    values[i] = 0;
   }
   return values;
 }
 
-template std::vector<float> GltfAccessor::Read(GltfBuffers&) const;
-template std::vector<int> GltfAccessor::Read(GltfBuffers&) const;
+template std::vector<float> GltfAccessor::Read(GltfBuffers&, bool*) const;
+template std::vector<int> GltfAccessor::Read(GltfBuffers&, bool*) const;
+
+std::string GltfAccessor::Bytes(GltfBuffers& buffers) const {
+  const GltfBuffers::View dense = Dense(buffers);
+  buffers.Spend(count_ * width_, field_);
+  const size_t size = static_cast<size_t>(width_) * SizeOf(type_);
+  std::string bytes(count_ * size, '\0');
+  for (int64_t i = 0; !dense.bytes.empty() && i < count_; ++i)
+    dense.bytes.copy(&bytes[i * size], size, i * dense.stride);
+  ForEachSparse(buffers, [&](size_t element, std::string_view value) { value.copy(&bytes[element * size], size); });
+  return bytes;
+}
 
 }  // namespace vix

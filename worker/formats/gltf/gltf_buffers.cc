@@ -2,27 +2,28 @@
 
 #include <meshoptimizer.h>
 
+#include <algorithm>
 #include <charconv>
 
 #include "absl/strings/escaping.h"
 #include "worker/formats/faults.h"
+#include "worker/formats/gltf/gltf_schema.h"
 #include "worker/formats/wording.h"
 
 namespace vix {
 namespace {
 
-constexpr std::string_view kMeshopt = "EXT_meshopt_compression";
+using gltf::kMeshopt;
 
 // A '%' that starts no escape stands for itself, since many exporters escape nothing.
-std::string PathOfUri(std::string_view uri) {
+std::string Unescaped(std::string_view uri) {
   std::string path;
   for (size_t i = 0; i < uri.size(); ++i) {
     const std::string_view digits = uri.substr(i + 1, 2);
     uint8_t byte = 0;
     const bool escape =
         uri[i] == '%' && std::from_chars(digits.begin(), digits.end(), byte, 16).ptr - digits.begin() == 2;
-    const char c = escape ? static_cast<char>(byte) : uri[i];
-    path += c == '\\' ? '/' : c;
+    path += escape ? static_cast<char>(byte) : uri[i];
     if (escape) i += 2;
   }
   return path;
@@ -30,10 +31,32 @@ std::string PathOfUri(std::string_view uri) {
 
 }  // namespace
 
-std::optional<std::string> BufferFile(const JsonField& buffer) {
-  const std::string_view uri = buffer["uri"].Text();
-  if (uri.empty() || uri.starts_with("data:") || buffer["extensions"][kMeshopt]["fallback"].Flag()) return std::nullopt;
-  return PathOfUri(uri);
+std::optional<std::string> ReferencedFile(const JsonField& buffer_or_image) {
+  const std::string_view uri = buffer_or_image["uri"].Text();
+  if (uri.empty() || uri.starts_with("data:") || buffer_or_image["extensions"][kMeshopt]["fallback"].Flag()) {
+    return std::nullopt;
+  }
+  std::string path = Unescaped(uri);
+  std::ranges::replace(path, '\\', '/');
+  return path;
+}
+
+std::optional<std::string> DecodeDataUri(std::string_view uri) {
+  const size_t comma = uri.find(',');
+  if (comma == std::string_view::npos) return std::nullopt;
+  const std::string_view data = uri.substr(comma + 1);
+  if (!uri.substr(0, comma).ends_with("base64")) return Unescaped(data);
+  std::string bytes;
+  if (absl::Base64Unescape({data.data(), data.size()}, &bytes) || absl::Base64Unescape(Unescaped(data), &bytes) ||
+      absl::WebSafeBase64Unescape({data.data(), data.size()}, &bytes)) {
+    return bytes;
+  }
+  return std::nullopt;
+}
+
+GltfBuffers::GltfBuffers(JsonField root, std::optional<std::string_view> binary_chunk, const ModelFiles& files)
+    : root_(std::move(root)), binary_chunk_(binary_chunk), files_(files), total_size_(std::ssize(files.bytes)) {
+  for (const auto& [name, bytes] : files.referenced) total_size_ += std::ssize(bytes);
 }
 
 GltfBuffers::View GltfBuffers::ViewAt(const JsonField& reference) {
@@ -45,25 +68,35 @@ GltfBuffers::View GltfBuffers::ViewAt(const JsonField& reference) {
   return views_[index] = {compression ? DecodeMeshopt(compression) : Range(view), stride};
 }
 
-int64_t GltfBuffers::TotalSize() const {
-  int64_t size = std::ssize(files_.bytes);
-  for (const auto& [name, bytes] : files_.referenced) size += std::ssize(bytes);
-  return size;
+void GltfBuffers::Afford(int64_t numbers, const JsonField& place) const {
+  // Real files come nearest with hundreds of sparse morph targets, at some tens of numbers for each byte.
+  constexpr int64_t kFree = 1 << 25, kForEachByte = 256;
+  const int64_t limit = kFree + kForEachByte * total_size_;
+  if (spent_ + numbers <= limit) return;
+  throw JsonFault(absl::ResourceExhaustedError("would unpack to more than " + Grouped(limit) + " numbers by " +
+                                               place.Path() + ", which is the limit for its " + Grouped(total_size_) +
+                                               " bytes."));
+}
+
+void GltfBuffers::Spend(int64_t numbers, const JsonField& place) {
+  Afford(numbers, place);
+  spent_ += numbers;
 }
 
 std::string_view GltfBuffers::Buffer(int index) {
   if (const auto known = buffers_.find(index); known != buffers_.end()) return known->second;
   const JsonField buffer = root_["buffers"][index];
   const std::string_view bytes = Contents(buffer, index);
-  if (const int64_t length = buffer["byteLength"].Count(); length > std::ssize(bytes)) {
-    throw JsonFault(Truncated(BufferFile(buffer).value_or(buffer.Path()) + " should have " + Grouped(length) +
+  // Some exporters count padding that they do not write. A view that needs it fails by itself.
+  if (const int64_t length = buffer["byteLength"].Count(); length > (std::ssize(bytes) + 3) / 4 * 4) {
+    throw JsonFault(Truncated(ReferencedFile(buffer).value_or(buffer.Path()) + " should have " + Grouped(length) +
                               " bytes and has " + Grouped(std::ssize(bytes))));
   }
   return buffers_[index] = bytes;
 }
 
 std::string_view GltfBuffers::Contents(const JsonField& buffer, int index) {
-  if (const std::optional<std::string> name = BufferFile(buffer)) {
+  if (const std::optional<std::string> name = ReferencedFile(buffer)) {
     const auto file = files_.referenced.find(*name);
     if (file != files_.referenced.end()) return file->second;
     throw JsonFault(absl::NotFoundError("keeps its geometry in " + *name +
@@ -74,11 +107,9 @@ std::string_view GltfBuffers::Contents(const JsonField& buffer, int index) {
     if (index != 0 || !binary_chunk_) buffer.Fail("it has no uri, and no binary chunk stands in for one");
     return *binary_chunk_;
   }
-  const std::string_view base64 = uri.substr(uri.find(',') + 1);
-  if (!absl::Base64Unescape({base64.data(), base64.size()}, &decoded_.emplace_back())) {
-    buffer["uri"].Fail("its data is not base64");
-  }
-  return decoded_.back();
+  std::optional<std::string> bytes = DecodeDataUri(uri);
+  if (!bytes) buffer["uri"].Fail("its data is not base64");
+  return decoded_.emplace_back(*std::move(bytes));
 }
 
 std::string_view GltfBuffers::Range(const JsonField& range) {
@@ -105,6 +136,7 @@ std::string_view GltfBuffers::DecodeMeshopt(const JsonField& compression) {
     compression["count"].Fail("the data cannot hold that many");
   }
 
+  Spend(count * stride / 4, compression);
   std::string& bytes = decoded_.emplace_back(count * stride, '\0');
   const auto decode = vertices    ? meshopt_decodeVertexBuffer
                       : triangles ? static_cast<decltype(&meshopt_decodeVertexBuffer)>(meshopt_decodeIndexBuffer)

@@ -1,10 +1,12 @@
 #include "worker/formats/gltf/gltf_nodes.h"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 #include "kernel/base/disjoint_sets.h"
-#include "worker/formats/gltf/gltf_accessor.h"
+#include "worker/formats/gltf/gltf_results.h"
+#include "worker/formats/limits.h"
 
 namespace vix {
 namespace {
@@ -19,57 +21,94 @@ Transform FromColumns(const T* matrix) {
   return {VectorAt(matrix), VectorAt(matrix + 4), VectorAt(matrix + 8), VectorAt(matrix + 12)};
 }
 
-Transform LocalTransform(const JsonField& node) {
-  if (node["matrix"]) return FromColumns(node["matrix"].Numbers<16>({}).data());
-  return Transform::FromParts(VectorAt(node["translation"].Numbers<3>({0, 0, 0}).data()),
-                              node["rotation"].Numbers<4>({0, 0, 0, 1}),
-                              VectorAt(node["scale"].Numbers<3>({1, 1, 1}).data()));
+void RequireNodeCount(int64_t count) {
+  if (absl::Status status = CheckNodeCount(count); !status.ok()) throw JsonFault(std::move(status));
+}
+
+// Some exporters write an identity matrix beside the parts that they mean.
+void ReadTransform(const JsonField& field, Node& node) {
+  if (field["matrix"]) node.transform = FromColumns(field["matrix"].Numbers<16>({}).data());
+  if (node.transform != Transform()) return;
+  node.SetParts({VectorAt(field["translation"].Numbers<3>({0, 0, 0}).data()),
+                 field["rotation"].Numbers<4>({0, 0, 0, 1}), VectorAt(field["scale"].Numbers<3>({1, 1, 1}).data())});
 }
 
 // Empty if there is no reference.
-std::vector<float> ReadOptional(const JsonField& root, const JsonField& reference, int width, GltfBuffers& buffers) {
-  if (!reference) return {};
-  return GltfAccessor(root["accessors"][reference.IndexInto(root["accessors"])]).OfWidth(width).Read<float>(buffers);
+std::vector<float> ReadOptional(const JsonField& reference, int width, GltfSource& source) {
+  return reference ? source.Accessor(reference).OfWidth(width).Read<float>(source.buffers) : std::vector<float>();
 }
 
-Skin ReadSkin(const JsonField& root, const JsonField& source, GltfBuffers& buffers) {
-  Skin skin;
-  for (const JsonField& joint : source["joints"].Items()) skin.joints.push_back(joint.IndexInto(root["nodes"]));
+Skin ReadSkin(const JsonField& field, GltfSource& source) {
+  const JsonField nodes = source.root["nodes"];
+  Skin skin{.name = std::string(field["name"].Text()),
+            .skeleton = field["skeleton"].Number(0) == -1 ? kNone : field["skeleton"].OptionalIndexInto(nodes),
+            .annex = source.Rest(field, {"name", "skeleton", "joints", "inverseBindMatrices"})};
+  for (const JsonField& joint : field["joints"].Items()) skin.joints.push_back(joint.IndexInto(nodes));
   skin.inverse_bind.resize(skin.joints.size());
-  if (const JsonField reference = source["inverseBindMatrices"]) {
-    const std::vector<float> matrices = ReadOptional(root, reference, 16, buffers);
+  if (const JsonField reference = field["inverseBindMatrices"]) {
+    const std::vector<float> matrices = ReadOptional(reference, 16, source);
     if (matrices.size() < 16 * skin.joints.size()) reference.Fail("there are fewer than the skin has joints");
     for (size_t i = 0; i < skin.joints.size(); ++i) skin.inverse_bind[i] = FromColumns(&matrices[16 * i]);
   }
   return skin;
 }
 
-void CheckJoints(const JsonField& source, const Mesh& mesh, const Skin& skin) {
+// How many a skin must have to move the mesh.
+int JointsNeeded(const Mesh& mesh) {
+  int count = 0;
   for (const VertexSet& set : mesh.vertex_sets) {
-    if (std::ranges::any_of(set.influences.joints, [&](int joint) { return joint >= skin.joints.size(); })) {
-      source["skin"].Fail("the mesh names a joint that the skin lacks");
-    }
+    for (const int joint : set.influences.joints) count = std::max(count, joint + 1);
   }
+  return count;
 }
 
-void AddInstances(const JsonField& root, const JsonField& attributes, int parent, GltfBuffers& buffers, Scene& scene) {
-  const std::vector<float> moves = ReadOptional(root, attributes["TRANSLATION"], 3, buffers);
-  const std::vector<float> turns = ReadOptional(root, attributes["ROTATION"], 4, buffers);
-  const std::vector<float> scales = ReadOptional(root, attributes["SCALE"], 3, buffers);
-  const auto counts = {moves.size() / 3, turns.size() / 4, scales.size() / 3};
-  const size_t count = std::max(counts);
-  if (std::ranges::any_of(counts, [&](size_t each) { return each != 0 && each != count; })) {
-    attributes.Fail("their counts differ");
+Node ReadNode(const JsonField& field, const Scene& scene, GltfSource& source) {
+  const JsonField& root = source.root;
+  Node node{.name = std::string(field["name"].Text()),
+            .mesh = field["mesh"].OptionalIndexInto(root["meshes"]),
+            .skin = field["skin"].OptionalIndexInto(root["skins"]),
+            .lower_levels = ReadLowerLevels(field, root["nodes"])};
+  ReadTransform(field, node);
+  field["camera"].OptionalIndexInto(root["cameras"]);
+  if (node.mesh != kNone && field["weights"].Size() > 0) {
+    for (const JsonField& weight : field["weights"].Items()) node.morph_weights.push_back(weight.Number());
+    node.morph_weights.resize(scene.meshes[node.mesh].morph_weights.size());
+    source.buffers.Spend(std::ssize(node.morph_weights), field);
   }
-  for (size_t i = 0; i < count; ++i) {
-    std::array<double, 4> turn{0, 0, 0, 1};
-    if (!turns.empty()) std::copy_n(&turns[4 * i], 4, turn.begin());
-    const Transform transform = Transform::FromParts(moves.empty() ? Vec3() : VectorAt(&moves[3 * i]), turn,
-                                                     scales.empty() ? Vec3{1, 1, 1} : VectorAt(&scales[3 * i]));
+  std::vector<std::string_view> read{"name",     "mesh",  "skin",    "children",    "matrix",
+                                     "rotation", "scale", "weights", "translation", "VIX_instance"};
+  if (!node.lower_levels.empty()) {
+    read.insert(read.end(), {"extensions/MSFT_lod/ids", "extensions/VIX_lod_errors", "extras/MSFT_screencoverage"});
+  }
+  node.annex = source.Rest(field, read);
+  return node;
+}
+
+void AddInstances(const JsonField& attributes, int parent, GltfSource& source, Scene& scene) {
+  const std::vector<std::string> names = attributes.Keys();
+  if (names.empty() || scene.nodes[parent].mesh == kNone) return;
+  const int64_t count = source.Accessor(attributes[names.front()]).Count();
+  for (const std::string& name : names) {
+    if (source.Accessor(attributes[name]).Count() != count) attributes.Fail("their counts differ");
+  }
+  RequireNodeCount(std::ssize(scene.nodes) + count);
+  const std::vector<float> moves = ReadOptional(attributes["TRANSLATION"], 3, source);
+  const std::vector<float> turns = ReadOptional(attributes["ROTATION"], 4, source);
+  const std::vector<float> scales = ReadOptional(attributes["SCALE"], 3, source);
+  Node instance{.name = scene.nodes[parent].name,
+                .mesh = std::exchange(scene.nodes[parent].mesh, kNone),
+                .morph_weights = scene.nodes[parent].morph_weights,
+                .annex = {std::string(gltf::kInstanceAnnex)}};
+  source.buffers.Spend(count * static_cast<int64_t>(instance.name.size() + instance.morph_weights.size()), attributes);
+  for (int64_t i = 0; i < count; ++i) {
+    TransformParts parts;
+    if (!moves.empty()) parts.translation = VectorAt(&moves[3 * i]);
+    if (!turns.empty()) std::copy_n(&turns[4 * i], 4, parts.rotation.begin());
+    if (!scales.empty()) parts.scale = VectorAt(&scales[3 * i]);
+    instance.SetParts(parts);
     scene.nodes[parent].children.push_back(static_cast<int>(scene.nodes.size()));
-    scene.nodes.push_back({.name = scene.nodes[parent].name, .transform = transform, .mesh = scene.nodes[parent].mesh});
+    scene.nodes.push_back(instance);
   }
-  if (count > 0) scene.nodes[parent].mesh = kNone;
 }
 
 // Links the nodes, and gives each one's parent.
@@ -88,49 +127,59 @@ std::vector<int> ReadChildren(const JsonField& nodes, Scene& scene) {
   return parents;
 }
 
-// The default scene's trees. A file without scenes shows all that it has.
+// The default scene's trees, in its order. A file without scenes shows all that it has.
 std::vector<int> ReadRoots(const JsonField& root, const std::vector<int>& parents) {
-  const JsonField scenes = root["scenes"];
-  std::vector<bool> listed(parents.size(), scenes.Size() == 0);
-  for (const JsonField& reference : scenes[root["scene"] ? root["scene"].IndexInto(scenes) : 0]["nodes"].Items()) {
-    listed[reference.IndexInto(root["nodes"])] = true;
+  const JsonField scenes = root["scenes"], nodes = root["nodes"];
+  std::vector<int> listed(scenes.Size() == 0 ? parents.size() : 0);
+  std::iota(listed.begin(), listed.end(), 0);
+  const int shown = scenes.Size() > 0 && root["scene"] ? root["scene"].IndexInto(scenes) : 0;
+  for (int i = 0; i < scenes.Size(); ++i) {
+    if (!scenes[i]) scenes[i].Fail("it is missing");
+    for (const JsonField& reference : scenes[i]["nodes"].Items()) {
+      if (const int node = reference.IndexInto(nodes); i == shown) listed.push_back(node);
+    }
   }
   // Some exporters list children too. Each is shown once, with its tree.
   DisjointSets trees(parents.size());
   for (int node = 0; node < parents.size(); ++node) {
     if (parents[node] != kNone) trees.Join(node, parents[node]);
   }
+  std::vector<int> top_of_tree(parents.size()), roots;
   for (int node = 0; node < parents.size(); ++node) {
-    if (listed[node]) listed[trees.Find(node)] = true;
+    if (parents[node] == kNone) top_of_tree[trees.Find(node)] = node;
   }
-  std::vector<int> roots;
-  for (int node = 0; node < parents.size(); ++node) {
-    if (parents[node] == kNone && listed[trees.Find(node)]) roots.push_back(node);
+  for (const int node : listed) {
+    if (const int top = std::exchange(top_of_tree[trees.Find(node)], kNone); top != kNone) roots.push_back(top);
   }
   return roots;
 }
 
 }  // namespace
 
-void ReadGltfNodes(const JsonField& root, GltfBuffers& buffers, Scene& scene) {
-  for (const JsonField& skin : root["skins"].Items()) scene.skins.push_back(ReadSkin(root, skin, buffers));
-
-  const JsonField nodes = root["nodes"];
-  for (const JsonField& source : nodes.Items()) {
-    const Node& node = scene.nodes.emplace_back(Node{.name = std::string(source["name"].Text()),
-                                                     .transform = LocalTransform(source),
-                                                     .mesh = source["mesh"].OptionalIndexInto(root["meshes"]),
-                                                     .skin = source["skin"].OptionalIndexInto(root["skins"])});
-    if (node.mesh != kNone && node.skin != kNone) CheckJoints(source, scene.meshes[node.mesh], scene.skins[node.skin]);
+void ReadGltfNodes(GltfSource& source, Scene& scene) {
+  const JsonField nodes = source.root["nodes"];
+  RequireNodeCount(nodes.Size());
+  for (const JsonField& skin : source.root["skins"].Items()) scene.skins.push_back(ReadSkin(skin, source));
+  std::vector<int> joints_needed;
+  std::ranges::transform(scene.meshes, std::back_inserter(joints_needed), JointsNeeded);
+  for (int i = 0; i < nodes.Size(); ++i) {
+    const Node& node = scene.nodes.emplace_back(ReadNode(nodes[i], scene, source));
+    if (node.mesh != kNone && node.skin != kNone && joints_needed[node.mesh] > scene.skins[node.skin].joints.size()) {
+      nodes[i]["skin"].Fail("the mesh names a joint that the skin lacks");
+    }
   }
-  scene.roots = ReadRoots(root, ReadChildren(nodes, scene));
-  for (int node = 0; node < nodes.Size(); ++node) {
-    AddInstances(root, nodes[node]["extensions"]["EXT_mesh_gpu_instancing"]["attributes"], node, buffers, scene);
-  }
+  scene.roots = ReadRoots(source.root, ReadChildren(nodes, scene));
 
   // A file of meshes alone is a library, and its user means all of them.
   if (scene.nodes.empty()) {
     for (Mesh& mesh : std::exchange(scene.meshes, {})) scene.AddRoot(std::move(mesh));
+  }
+}
+
+void ExpandGpuInstances(GltfSource& source, Scene& scene) {
+  const JsonField nodes = source.root["nodes"];
+  for (int i = 0; i < nodes.Size(); ++i) {
+    AddInstances(nodes[i]["extensions"][gltf::kInstancing]["attributes"], i, source, scene);
   }
 }
 

@@ -1,13 +1,14 @@
 #pragma once
 
 #include "kernel/scene/scene.h"
-#include "worker/formats/gltf/gltf_buffers.h"
-#include "worker/formats/json_field.h"
+#include "worker/formats/gltf/gltf_source.h"
 
 namespace vix {
 
-// Gives a scene that has the file's meshes its nodes, roots and skins. Nodes keep their indices; each instance of
-// EXT_mesh_gpu_instancing becomes one more after them. Throws JsonFault.
-void ReadGltfNodes(const JsonField& root, GltfBuffers& buffers, Scene& scene);
+// Gives a scene that has the file's meshes its nodes, roots and skins. Nodes keep their indices. Throws JsonFault.
+void ReadGltfNodes(GltfSource& source, Scene& scene);
+
+// Makes each instance of EXT_mesh_gpu_instancing a child of its node, after all the file's own. Throws JsonFault.
+void ExpandGpuInstances(GltfSource& source, Scene& scene);
 
 }  // namespace vix

@@ -8,31 +8,43 @@
 #include "kernel/base/status_macros.h"
 #include "worker/formats/faults.h"
 #include "worker/formats/gltf/glb.h"
-#include "worker/formats/gltf/gltf_buffers.h"
+#include "worker/formats/gltf/gltf_clips.h"
+#include "worker/formats/gltf/gltf_materials.h"
 #include "worker/formats/gltf/gltf_meshes.h"
 #include "worker/formats/gltf/gltf_nodes.h"
-#include "worker/formats/json_field.h"
+#include "worker/formats/gltf/gltf_results.h"
 
 namespace vix {
 namespace {
 
+// Those that the reader implements, then the families that leave geometry as it is, and so can be carried unread.
+bool IsUnderstood(std::string_view extension) {
+  constexpr std::array kImplemented = {gltf::kQuantisation,     gltf::kDraco, gltf::kMeshopt,  gltf::kInstancing,
+                                       gltf::kAnimationPointer, gltf::kLod,   gltf::kMeshlets, gltf::kLodErrors,
+                                       gltf::kDistanceField};
+  constexpr std::array kFamilies = {"KHR_materials_",
+                                    "EXT_materials_",
+                                    "ADOBE_materials_",
+                                    "KHR_technique",
+                                    "KHR_texture_",
+                                    "EXT_texture_",
+                                    "MSFT_texture_",
+                                    "MSFT_packing_",
+                                    "KHR_lights_",
+                                    "EXT_lights_",
+                                    "KHR_node_",
+                                    "KHR_xmp",
+                                    "VRM"};
+  return std::ranges::count(kImplemented, extension) > 0 ||
+         std::ranges::any_of(kFamilies, [&](const char* start) { return extension.starts_with(start); });
+}
+
 absl::Status CheckRequirements(const JsonField& root) {
-  // Those that the reader implements, then the families that leave geometry as it is.
-  constexpr std::array kHandled = {"KHR_mesh_quantization",
-                                   "KHR_draco_mesh_compression",
-                                   "EXT_meshopt_compression",
-                                   "EXT_mesh_gpu_instancing",
-                                   "KHR_materials_",
-                                   "KHR_texture_",
-                                   "EXT_texture_",
-                                   "KHR_lights_",
-                                   "VRM"};
   const std::string version(root["asset"]["version"].Text());
   if (version.empty()) return Refusal("is JSON, but not glTF: it has no asset.version.");
   if (!version.starts_with('2')) return absl::UnimplementedError("is glTF " + version + ". Export it as glTF 2.0.");
   for (const JsonField& extension : root["extensionsRequired"].Items()) {
-    const std::string name(extension.Text());
-    if (std::ranges::none_of(kHandled, [&](const char* start) { return name.starts_with(start); })) {
+    if (const std::string name(extension.Text()); !IsUnderstood(name)) {
       return absl::UnimplementedError("needs the glTF extension " + name +
                                       ", which Vix lacks. Export it without that.");
     }
@@ -40,25 +52,45 @@ absl::Status CheckRequirements(const JsonField& root) {
   return absl::OkStatus();
 }
 
-Material ReadMaterial(const JsonField& source) {
-  Material material{.name = std::string(source["name"].Text()),
-                    .base_colour = source["pbrMetallicRoughness"]["baseColorFactor"].Numbers<4>({1, 1, 1, 1}),
-                    .double_sided = source["doubleSided"].Flag()};
-  for (double& channel : material.base_colour) channel = std::clamp(channel, 0.0, 1.0);
-  return material;
+// Accessors, views and buffers are made anew by the writer, so what no one read from them is lost.
+void WarnOfUnreadData(GltfSource& source) {
+  const JsonField& root = source.root;
+  for (const char* list : {"accessors", "bufferViews", "buffers"}) {
+    for (int i = 0; i < root[list].Size(); ++i) {
+      const JsonField entry = root[list][i];
+      if (entry.IsObject() && entry["extras"] && !entry["extras"].Value()->empty()) {
+        source.warnings.insert(std::string("The extras of ") + list + " are left out: the data is laid out anew.");
+      }
+    }
+  }
+  const bool unread = source.accessors_read.size() < root["accessors"].Size() ||
+                      source.buffers.ViewsRead() < root["bufferViews"].Size();
+  for (const JsonField& extension : root["extensionsUsed"].Items()) {
+    if (const std::string name(extension.Text()); unread && !IsUnderstood(name)) {
+      source.warnings.insert("Some data that nothing is seen to use is left out. If the extension " + name +
+                             " names it, that will not work.");
+    }
+  }
 }
 
 absl::StatusOr<LoadedModel> ReadDocument(const JsonField& root, const GltfChunks& chunks, const ModelFiles& files) {
   VIX_RETURN_IF_ERROR(CheckRequirements(root));
-  GltfBuffers buffers(root, chunks.binary, files);
-  GltfMeshes meshes = ReadGltfMeshes(root, buffers);
-  if (meshes.triangles == 0) return NoFaces(meshes.points);
+  GltfSource source{.root = root, .buffers = {root, chunks.binary, files}};
+  Scene scene{.meshes = ReadGltfMeshes(source)};
+  ReadGltfMaterials(files, source, scene);
+  ReadGltfNodes(source, scene);
+  ReadGltfClips(source, scene);
+  ExpandGpuInstances(source, scene);
+  scene.distance_field = ReadDistanceField(root["extensions"][gltf::kDistanceField], source);
 
-  LoadedModel model{.scene = {.meshes = std::move(meshes.meshes)}};
-  for (const JsonField& material : root["materials"].Items()) model.scene.materials.push_back(ReadMaterial(material));
-  ReadGltfNodes(root, buffers, model.scene);
-  if (meshes.has_lines || meshes.points > 0) model.warnings.emplace_back(kLinesLeftOut);
-  return model;
+  std::vector<std::string_view> read{"asset/version", "asset/generator", "accessors", "animations", "buffers",
+                                     "bufferViews",   "images",          "materials", "meshes",     "nodes",
+                                     "samplers",      "skins",           "textures"};
+  if (root["scenes"].Size() == 0) read.emplace_back("scene");
+  if (scene.distance_field) read.emplace_back("extensions/VIX_distance_field");
+  scene.annex = source.Rest(root, read);
+  WarnOfUnreadData(source);
+  return LoadedModel{std::move(scene), {source.warnings.begin(), source.warnings.end()}};
 }
 
 }  // namespace
@@ -78,8 +110,10 @@ std::vector<std::string> ScanGltf(std::string_view bytes) {
   if (!document.ok()) return {};
   try {
     std::vector<std::string> names;
-    for (const JsonField& buffer : JsonField(*document)["buffers"].Items()) {
-      if (std::optional<std::string> name = BufferFile(buffer)) names.push_back(*std::move(name));
+    for (const char* list : {"buffers", "images"}) {
+      for (const JsonField& entry : JsonField(*document)[list].Items()) {
+        if (std::optional<std::string> name = ReferencedFile(entry)) names.push_back(*std::move(name));
+      }
     }
     return names;
   } catch (const JsonFault&) {

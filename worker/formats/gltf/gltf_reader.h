@@ -13,7 +13,7 @@ namespace vix {
 
 absl::StatusOr<LoadedModel> ReadGltf(const ModelFiles& files);
 
-// The files that hold its buffers.
+// The files that hold its buffers and its images.
 std::vector<std::string> ScanGltf(std::string_view bytes);
 
 }  // namespace vix

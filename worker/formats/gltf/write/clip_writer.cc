@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "worker/formats/gltf/write/mending.h"
+#include "worker/formats/gltf/mending.h"
 #include "worker/formats/wording.h"
 
 namespace vix::gltf {

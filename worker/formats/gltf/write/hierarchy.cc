@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "kernel/base/disjoint_sets.h"
+#include "worker/formats/gltf/decompose.h"
 #include "worker/formats/gltf/gltf_schema.h"
-#include "worker/formats/gltf/write/decompose.h"
 
 namespace vix::gltf {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
-#include "worker/formats/gltf/write/mending.h"
+#include "worker/formats/gltf/mending.h"
 #include "worker/formats/wording.h"
 
 namespace vix::gltf {
@@ -14,7 +14,6 @@ constexpr int kCoordinateGrid = -14;  // Within an eighth of a texel at 4096.
 constexpr int kColourGrid = -12;      // Finer than the darkest step of 8-bit sRGB.
 constexpr int kDirectionGrid = -8;    // For what a morph target adds to a normal or a tangent.
 
-constexpr int kMaxSets = 32;  // Of coordinates or colours. No GPU takes more attributes.
 constexpr std::string_view kCoordinatePrefix = "TEXCOORD_", kColourPrefix = "COLOR_";
 
 // The n of "PREFIXn", or kNone.
@@ -22,7 +21,8 @@ int SetNumber(std::string_view name, std::string_view prefix) {
   if (!name.starts_with(prefix)) return kNone;
   int number = kNone;
   std::from_chars(name.data() + prefix.size(), name.data() + name.size(), number);
-  return number >= 0 && number < kMaxSets && name.substr(prefix.size()) == std::to_string(number) ? number : kNone;
+  return number >= 0 && number < kMaxAttributeSets && name.substr(prefix.size()) == std::to_string(number) ? number
+                                                                                                           : kNone;
 }
 
 bool IsStandard(const Attribute& attribute) {
@@ -106,7 +106,7 @@ class VertexWriter {
 
   // glTF allows no gap between sets, and no material that reads one that is not there. Viewers would read zeros.
   void AddMissingCoordinates() {
-    int count = std::min(plan_.coordinate_sets, kMaxSets);
+    int count = std::min(plan_.coordinate_sets, kMaxAttributeSets);
     for (const auto& [name, attribute] : named_) count = std::max(count, 1 + SetNumber(name, kCoordinatePrefix));
     for (int n = 0; n < count; ++n) {
       if (!named_.emplace("TEXCOORD_" + std::to_string(n), &zeros_).second) continue;

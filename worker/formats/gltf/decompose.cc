@@ -1,4 +1,4 @@
-#include "worker/formats/gltf/write/decompose.h"
+#include "worker/formats/gltf/decompose.h"
 
 #include <algorithm>
 #include <utility>

@@ -1,4 +1,4 @@
-#include "worker/formats/gltf/write/mending.h"
+#include "worker/formats/gltf/mending.h"
 
 #include <algorithm>
 #include <numeric>
