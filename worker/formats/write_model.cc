@@ -18,6 +18,11 @@ bool HasPolygons(const Scene& scene) {
 
 }  // namespace
 
+std::optional<std::string> PolygonsNote(const Scene& scene) {
+  if (!HasPolygons(scene)) return std::nullopt;
+  return "glTF has no quads or other polygons, so they were cut into triangles. An .obj output would keep them.";
+}
+
 absl::StatusOr<WrittenModel> WriteModel(const Scene& scene, std::string_view format, const WriteOptions& options) {
   if (format == "obj") return WrittenModel{.bytes = WriteObj(scene)};
   const std::string extension = "." + std::string(format);
@@ -27,11 +32,7 @@ absl::StatusOr<WrittenModel> WriteModel(const Scene& scene, std::string_view for
   using enum GltfContainer;
   const GltfContainer container = format == "gltf" ? kText : format == "vrm" ? kVrm : kBinary;
   VIX_ASSIGN_OR_RETURN(WrittenModel written, WriteGltf(scene, container, options));
-  if (HasPolygons(scene)) {
-    written.notes.push_back("The " + extension +
-                            " format has no quads or other polygons, so they were cut into triangles. " +
-                            "An .obj output would keep them.");
-  }
+  if (std::optional<std::string> note = PolygonsNote(scene)) written.notes.push_back(*std::move(note));
   return written;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -32,5 +33,8 @@ struct WrittenModel {
 
 // Writes as much of the scene as the format can hold: "glb", "gltf" and "vrm" all of it, and "obj" the faces it shows.
 absl::StatusOr<WrittenModel> WriteModel(const Scene& scene, std::string_view format, const WriteOptions& options = {});
+
+// The note that a glTF of this scene gets if it has polygons, for a caller that cuts them into triangles beforehand.
+std::optional<std::string> PolygonsNote(const Scene& scene);
 
 }  // namespace vix

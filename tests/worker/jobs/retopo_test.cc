@@ -47,7 +47,7 @@ TEST(RetopoJob, KeepsEachMeshsNamePlaceAndMaterialAndReportsWhatItWrote) {
   ASSERT_THAT(result->artefacts,
               ElementsAre(Field(&Artefact::name, "vix-result.glb"), Field(&Artefact::name, "vix-result.obj"),
                           Field(&Artefact::name, "thumbnail.png")));
-  EXPECT_THAT(result->warnings, Contains(HasSubstr(".glb format has no quads")));
+  EXPECT_THAT(result->warnings, Contains(HasSubstr("glTF has no quads")));
 
   const nlohmann::json report = nlohmann::json::parse(result->report_json);
   const Scene scene = MustRead(result->artefacts[1].bytes).scene;
