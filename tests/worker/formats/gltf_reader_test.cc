@@ -2,12 +2,8 @@
 #include <draco/mesh/triangle_soup_mesh_builder.h>
 #include <meshoptimizer.h>
 
-#include <nlohmann/json.hpp>
-
 #include "absl/strings/escaping.h"
-#include "tests/worker/formats/reading.h"
-#include "worker/formats/binary.h"
-#include "worker/formats/gltf/glb.h"
+#include "tests/worker/formats/gltf_box.h"
 #include "worker/formats/scan.h"
 
 namespace vix {
@@ -17,57 +13,7 @@ using Json = nlohmann::json;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-constexpr int kUnsignedByte = 5121, kShort = 5122, kUnsignedShort = 5123, kFloat = 5126;
-
-// Starts as the box: accessor and view 0 are its positions, and 1 its indices.
-class GltfReader : public testing::Test {
- protected:
-  GltfReader() {
-    const TriangleMesh box = BoxTriangles();
-    for (const Vec3& p : box.positions) {
-      for (int axis = 0; axis < 3; ++axis) coordinates_.push_back(static_cast<float>(p[axis]));
-    }
-    for (const auto& face : box.faces) indices_.insert(indices_.end(), face.begin(), face.end());
-    AddAccessor(coordinates_, kFloat, "VEC3", 8);
-    AddAccessor(indices_, kUnsignedShort, "SCALAR", 36);
-  }
-
-  template <typename T>
-  size_t AddView(const std::vector<T>& values) {
-    json_["bufferViews"].push_back(
-        {{"buffer", 0}, {"byteOffset", data_.size()}, {"byteLength", values.size() * sizeof(T)}});
-    for (const T value : values) Store(value, data_);
-    json_["buffers"][0]["byteLength"] = data_.size();
-    return json_["bufferViews"].size() - 1;
-  }
-
-  template <typename T>
-  size_t AddAccessor(const std::vector<T>& values, int component, const char* type, int count,
-                     bool normalised = false) {
-    const size_t view = AddView(values);
-    json_["accessors"].push_back({{"bufferView", view},
-                                  {"componentType", component},
-                                  {"type", type},
-                                  {"count", count},
-                                  {"normalized", normalised}});
-    return json_["accessors"].size() - 1;
-  }
-
-  Json& Primitive() { return json_["meshes"][0]["primitives"][0]; }
-  std::string Glb() const { return *JoinGlb(json_.dump(), data_); }
-
-  std::string RefusalWith(const char* pointer, const Json& value) const {
-    Json changed = json_;
-    changed[Json::json_pointer(pointer)] = value;
-    return RefusalOf(*JoinGlb(changed.dump(), data_));
-  }
-
-  std::vector<float> coordinates_;
-  std::vector<uint16_t> indices_;
-  std::string data_;
-  Json json_ = Json::parse(R"({"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],
-                               "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "indices": 1}]}]})");
-};
+using GltfReader = GltfBox;
 
 TEST_F(GltfReader, FindsItsBufferInAChunkAUriOrAFile) {
   EXPECT_TRUE(HoldsTheBox(Glb()));
@@ -157,7 +103,9 @@ TEST_F(GltfReader, UnrollsStripsAndFansOverSharedVertices) {
                                       part(6, {1, 5, 7, 3}), part(1, {0, 1})};
   EXPECT_TRUE(HoldsTheBox(Glb()));
   EXPECT_EQ(SoupOf(Glb()).positions.size(), 8);
-  EXPECT_THAT(MustRead(Glb()).warnings, ElementsAre(HasSubstr("lines")));
+  EXPECT_THAT(MustRead(Glb()).scene.meshes.at(0).primitives.at(3).lines, ElementsAre(0, 1));
+  json_["meshes"][0]["primitives"][3] = part(2, {0, 1, 5});
+  EXPECT_THAT(MustRead(Glb()).scene.meshes.at(0).primitives.at(3).lines, ElementsAre(0, 1, 1, 5, 5, 0));
 }
 
 TEST_F(GltfReader, DecodesMeshopt) {
@@ -203,8 +151,47 @@ TEST_F(GltfReader, NamesThePlaceOfAFault) {
                                                     {"mesh": 0, "scale": [1e30, 1, 1]}])")),
               HasSubstr("node 1: its transform is not finite"));
   EXPECT_THAT(RefusalWith("/extensionsRequired/0", "OTHER_bend"), HasSubstr("needs the glTF extension OTHER_bend"));
-  EXPECT_THAT(RefusalWith("/meshes/0/primitives/0/mode", 0), HasSubstr("point cloud"));
   EXPECT_THAT(RefusalOf("{\n\"asset\": {}\n\"nodes\": []}"), HasSubstr("line 3"));
+}
+
+TEST_F(GltfReader, NamesTheFaultOfAClip) {
+  json_["animations"] = Json::parse(R"([{"channels": [{"sampler": 0, "target": {"node": 0, "path": "scale"}}]}])");
+  json_["animations"][0]["samplers"][0] = {{"input", AddAccessor<float>({0, 1}, kFloat, "SCALAR", 2)},
+                                           {"output", AddAccessor(std::vector<float>(6, 1), kFloat, "VEC3", 2)}};
+  const size_t backward = AddAccessor<float>({1, 0}, kFloat, "SCALAR", 2);
+  EXPECT_EQ(RefusalOf(Glb()), "accepted");
+  EXPECT_THAT(RefusalWith("/animations/0/samplers/0/input", backward), HasSubstr("input: time runs backward at key 1"));
+  EXPECT_THAT(RefusalWith("/animations/0/samplers/0/interpolation", "CUBICSPLINE"), HasSubstr("its keys need 18"));
+  EXPECT_THAT(RefusalWith("/animations/0/channels/0/target/path", "rotation"), HasSubstr("4 numbers an element"));
+}
+
+TEST_F(GltfReader, RefusesWhatWouldOutgrowItsLimits) {
+  const std::string deep = std::string(100'000, '[') + std::string(100'000, ']');
+  EXPECT_EQ(ReadModel({.bytes = R"({"asset": {"version": "2.0"}, "extras": )" + deep + "}"}).status().code(),
+            absl::StatusCode::kResourceExhausted);
+  json_["extras"] = "\\\"" + deep;
+  EXPECT_TRUE(HoldsTheBox(Glb()));
+
+  // A thousand meshes name one accessor that has no data.
+  json_["accessors"][0] = {{"componentType", kFloat}, {"type", "VEC3"}, {"count", 200'000}};
+  json_["meshes"] = std::vector(1000, json_["meshes"][0]);
+  EXPECT_THAT(RefusalOf(Glb()), HasSubstr("would unpack to more than"));
+}
+
+TEST_F(GltfReader, MendsTheContainer) {
+  EXPECT_TRUE(HoldsTheBox(Glb() + "bytes that some server appended"));
+
+  json_["nodes"][0]["name"] = "caf?";
+  std::string text = Replaced(json_.dump(), "caf?", "caf\xE9");
+  EXPECT_EQ(MustRead(*JoinGlb(text, data_)).scene.nodes.at(0).name, "caf\uFFFD");
+
+  // The JSON chunk's size leaves out its padding, which is zeros, and the file's length leaves out its header.
+  text.append((5 - text.size() % 4) % 4, ' ');
+  std::string bytes = *JoinGlb(text, data_), sizes;
+  Store(static_cast<uint32_t>(bytes.size() - 12), sizes);
+  Store(static_cast<uint32_t>(text.size()), sizes);
+  bytes.replace(8, 8, sizes).replace(20 + text.size(), 3, 3, '\0');
+  EXPECT_TRUE(HoldsTheBox(bytes));
 }
 
 TEST_F(GltfReader, CallsEveryCutFileTruncated) {

@@ -135,6 +135,7 @@ std::vector<int> ReadRoots(const JsonField& root, const std::vector<int>& parent
   const int shown = scenes.Size() > 0 && root["scene"] ? root["scene"].IndexInto(scenes) : 0;
   for (int i = 0; i < scenes.Size(); ++i) {
     if (!scenes[i]) scenes[i].Fail("it is missing");
+    if (const JsonField name = scenes[i]["name"]; name && !name.IsText()) name.Fail("it should be a string");
     for (const JsonField& reference : scenes[i]["nodes"].Items()) {
       if (const int node = reference.IndexInto(nodes); i == shown) listed.push_back(node);
     }

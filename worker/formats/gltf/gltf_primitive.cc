@@ -184,6 +184,10 @@ Attribute GltfPrimitive::ForEachVertex(const JsonField& attributes, const std::s
 Influences GltfPrimitive::ReadInfluences(size_t vertex_count) {
   int sets = 0;
   while (attributes_["JOINTS_" + std::to_string(sets)] && attributes_["WEIGHTS_" + std::to_string(sets)]) ++sets;
+  if (sets > gltf::kMaxAttributeSets) {
+    attributes_.Fail("it has " + Grouped(sets) + " sets of joints, and the limit is " +
+                     Grouped(gltf::kMaxAttributeSets));
+  }
   if (std::ranges::count_if(attributes_.Keys(), IsInfluence) > 2 * sets) {
     source_.warnings.insert("A set of joints without its weights, or of weights without its joints, is left out.");
   }

@@ -64,7 +64,7 @@ inline constexpr auto kInterpolations = std::to_array<std::string_view>({"LINEAR
 inline constexpr auto kAlphaModes = std::to_array<std::string_view>({"OPAQUE", "MASK", "BLEND"});
 inline constexpr std::array kWrapModes{10497, 33071, 33648};
 
-inline constexpr int kMaxAttributeSets = 32;  // Of coordinates or colours. No GPU takes more attributes.
+inline constexpr int kMaxAttributeSets = 32;  // Of coordinates, colours or joints. No GPU takes more attributes.
 
 // How far a normal's or a quaternion's length may be from 1 and be left alone. The Khronos validator allows 0.00674.
 inline constexpr double kUnitTolerance = 0.006;

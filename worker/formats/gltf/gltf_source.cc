@@ -76,7 +76,9 @@ Json Copy(const JsonField& field, const Context& context, GltfSource& source) {
     for (const JsonField& item : field.Items()) copy.push_back(Copy(item, context.Enter(""), source));
   } else {
     for (const std::string& key : field.Keys()) {
-      if (key != gltf::kCarried) copy[key] = Copy(field[key], context.Enter(key), source);
+      // What null means in an extension is for that to say. In glTF itself it means nothing.
+      const bool meant = field[key] || key == "extras" || !context.extension.empty();
+      if (meant && key != gltf::kCarried) copy[key] = Copy(field[key], context.Enter(key), source);
     }
   }
   return copy;

@@ -30,6 +30,11 @@ void FindBounds(std::span<const float> values, size_t width, std::vector<float>&
       high[i] = std::max(high[i], values[at + i]);
     }
   }
+  // A sparse accessor keeps no sign of zero, so neither do the bounds.
+  for (size_t i = 0; i < width; ++i) {
+    low[i] += 0.0F;
+    high[i] += 0.0F;
+  }
 }
 
 Json DescribeView(const ArrayFormat& format, int buffer, size_t offset, size_t size) {

@@ -123,16 +123,21 @@ void AddSpareJoints(const Scene& scene, Hierarchy& h) {
     loose.push_back(weighted.back() && std::ranges::any_of(sets, HasUnweightedVertex));
   }
   h.spare_joints.assign(scene.meshes.size(), kNone);
-  for (Node& node : h.nodes) {
+  // A lower level is in no tree, so its joint hangs from the node that it stands in for.
+  std::vector<int> holder(h.nodes.size());
+  std::iota(holder.begin(), holder.end(), 0);
+  for (int i = 0; i < holder.size(); ++i) {
+    Node& node = h.nodes[i];
     if (node.mesh == kNone || !weighted[node.mesh]) node.skin = kNone;
+    for (const LowerLevel& level : node.lower_levels) holder[level.node] = i;
   }
-  for (int i = 0, count = static_cast<int>(h.nodes.size()); i < count; ++i) {
+  for (int i = 0; i < holder.size(); ++i) {
     const int mesh = h.nodes[i].mesh, skin_index = h.nodes[i].skin;
     if (skin_index == kNone || !loose[mesh]) continue;
     Skin& skin = h.skins[skin_index];
     if (h.spare_joints[mesh] == kNone) h.spare_joints[mesh] = static_cast<int>(skin.joints.size());
     while (skin.joints.size() <= h.spare_joints[mesh]) {
-      skin.joints.push_back(AppendChild(i, {.name = h.nodes[i].name + "_unweighted"}, h));
+      skin.joints.push_back(AppendChild(holder[i], {.name = h.nodes[i].name + "_unweighted"}, h));
       skin.inverse_bind.emplace_back();
     }
   }
