@@ -12,6 +12,14 @@
 
 namespace vix::lod {
 
+// Twice the area over the sum of the squared sides: 0.29 at most.
+inline double Plumpness(const Vec3& a, const Vec3& b, const Vec3& c) {
+  const double sides = SquaredLength(b - a) + SquaredLength(c - b) + SquaredLength(a - c);
+  return sides > 0 ? Length(Cross(b - a, c - a)) / sides : 0;
+}
+
+inline constexpr double kNoArea = 1e-6;  // Below this Plumpness, a normal is mostly rounding error.
+
 struct Collapse {
   int into = kNone;
   double cost = kInfinity;  // A squared length.

@@ -44,6 +44,7 @@ class Search {
   }
 
   void Explore(const std::array<Probe, 3>& face) {
+    if (face[0].face == face[1].face && face[0].face == face[2].face) return;  // See IsProvenNear.
     // A small face is passed over if its corners and its centre are all well below the peak.
     constexpr double kHint = 0.35;
     const double area = Length(AreaVector(face[0].at, face[1].at, face[2].at));

@@ -68,6 +68,14 @@ class Fan {
     return nullptr;
   }
 
+  // The triangle that `blade`, of another fan, would lie back to back with if its centre moved to this one's.
+  const Blade* Opposite(const Blade& blade) const {
+    for (const Blade& own : blades()) {
+      if (own.rim_points[0] == blade.rim_points[1] && own.rim_points[1] == blade.rim_points[0]) return &own;
+    }
+    return nullptr;
+  }
+
  private:
   void AddSide(const Surface& surface, int point, int near_wedge, int far_wedge, int third_point) {
     const auto same_paint = [&](int a, int b) { return a == b || surface.wedges[a].paint == surface.wedges[b].paint; };

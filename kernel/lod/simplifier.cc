@@ -15,6 +15,10 @@ namespace {
 // enough that passes are few.
 constexpr double kLeastShare = 0.04, kMostShare = 0.25;
 
+// A dense mesh has so many collapses of nearly the same cost that their order matters less than the time.
+constexpr int kDense = 1 << 18;
+constexpr double kMostShareIfDense = 0.5;
+
 constexpr double kPruneCost = 4;  // Of removing a whole piece, as a share of its squared diagonal.
 
 // Halving takes about ten. The limit is for meshes where each collapse only makes the next one possible.
@@ -90,8 +94,8 @@ bool Simplifier::RunPass(int triangles) {
   const auto count = static_cast<double>(ranked.items.size());
   if (count == 0) return PrunePieces(triangles, kInfinity);
   // A collapse removes two triangles, and about half of those offered are in each other's way.
-  const double wanted =
-      std::clamp<double>(collapser_.triangle_count() - triangles, kLeastShare * count, kMostShare * count);
+  const double wanted = std::clamp<double>(collapser_.triangle_count() - triangles, kLeastShare * count,
+                                           (count > kDense ? kMostShareIfDense : kMostShare) * count);
   const int last_rank = Rank(cheapest_[ranked.items[static_cast<size_t>(wanted)]].cost);
   const double limit = std::bit_cast<float>(std::min(last_rank + 1, Rank(kInfinity)) << kRankShift);
 
