@@ -33,12 +33,12 @@ Mesh MakeMesh(const Mesh& full, const Surface& surface) {
   std::vector<int> vertex_of(surface.wedges.size(), kNone);
   for (int p = 0; p < corners.size(); ++p) {
     const Primitive& source = full.primitives[p];
-    std::vector<int> vertices, carried;
+    std::vector<int> vertices, wedges;
     for (int& corner : corners[p]) {
       if (const lod::Wedge& wedge = surface.wedges[corner]; vertex_of[corner] == kNone) {
         vertex_of[corner] = static_cast<int>(vertices.size());
         vertices.push_back(wedge.vertex);
-        if (wedge.point != wedge.home) carried.push_back(corner);
+        wedges.push_back(corner);
       }
       corner = vertex_of[corner];
     }
@@ -53,7 +53,11 @@ Mesh MakeMesh(const Mesh& full, const Surface& surface) {
     }
     if (vertices.empty()) continue;
     VertexSet& set = mesh.vertex_sets.emplace_back(SelectVertices(full.vertex_sets[source.vertex_set], vertices));
-    for (const int wedge : carried) MoveVertex(full, surface, surface.wedges[wedge].point, set, vertex_of[wedge]);
+    for (int vertex = 0; vertex < wedges.size(); ++vertex) {
+      const lod::Wedge& wedge = surface.wedges[wedges[vertex]];
+      if (wedge.point != wedge.home) MoveVertex(full, surface, wedge.point, set, vertex);
+      set.positions[vertex] = surface.points[wedge.point];  // The sides of a seam may have differed by rounding.
+    }
     mesh.primitives.push_back(std::move(primitive));
   }
   return mesh;

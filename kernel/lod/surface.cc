@@ -47,6 +47,29 @@ void ListWedges(const Mesh& mesh, Surface& surface) {
   }
 }
 
+// For each position, the first that is the same point. Only open borders are joined within the tolerance: elsewhere it
+// would close real edges, however short, and leave hairline cracks.
+std::vector<int> FirstOfPoint(std::span<const Vec3> positions, std::span<const Triangle> triangles, double tolerance) {
+  std::vector<int> first = FirstCoincident(positions, 0);
+  // Round an inner point, each neighbour comes once before it in a triangle and once after.
+  std::vector<uint64_t> balance(first.size());
+  for (const Triangle& triangle : triangles) {
+    const auto mark = [&](int corner) { return Random(first[triangle[corner % 3]]).Next(); };
+    for (int corner = 0; corner < 3; ++corner) balance[first[triangle[corner]]] += mark(corner + 1) - mark(corner + 2);
+  }
+  std::vector<int> open;
+  std::vector<Vec3> places;
+  for (int i = 0; i < first.size(); ++i) {
+    if (balance[i] == 0) continue;
+    open.push_back(i);
+    places.push_back(positions[i]);
+  }
+  const std::vector<int> first_open = FirstCoincident(places, tolerance);
+  for (int i = 0; i < open.size(); ++i) first[open[i]] = open[first_open[i]];
+  for (int& leader : first) leader = first[leader];
+  return first;
+}
+
 // Points are numbered along a Z-order curve, so that neighbours are near in memory whatever order the file had.
 void FindPoints(const Mesh& mesh, Surface& surface) {
   std::vector<Vec3> positions;
@@ -54,7 +77,7 @@ void FindPoints(const Mesh& mesh, Surface& surface) {
   Box box;
   for (const Wedge& wedge : surface.wedges) box.Add(positions.emplace_back(SetOf(mesh, wedge).positions[wedge.vertex]));
   const double size = box.Diagonal() > 0 ? box.Diagonal() : 1;
-  const std::vector<int> first = FirstCoincident(positions, kSamePlace * size);
+  const std::vector<int> first = FirstOfPoint(positions, surface.triangles, kSamePlace * size);
 
   std::vector<int> leaders;
   std::vector<uint64_t> codes;

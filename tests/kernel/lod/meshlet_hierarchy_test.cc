@@ -182,6 +182,15 @@ TEST(Meshlets, ChecksRejectBrokenHierarchies) {
       OpenEdges(CutAt(cracked, sound.meshlets->groups[sound.meshlets->meshlets[0].merged_into].error).soup).empty());
 }
 
+TEST(Meshlets, OpenNoHairlineAtATinyEdge) {
+  TriangleMesh ball = shapes::Ball({}, 1, 24);
+  for (int face = 0; face < ball.faces.size(); face += 37) {
+    ball.positions[ball.faces[face][0]] = Lerp(ball.Corner(face, 1), ball.Corner(face, 0), 1e-6);
+  }
+  const Mesh mesh = Built(models::Plain(ball));
+  for (const MeshletGroup& group : mesh.meshlets->groups) EXPECT_TRUE(OpenEdges(CutAt(mesh, group.error).soup).empty());
+}
+
 TEST(Meshlets, NeverCullADoubleSidedFace) {
   Scene scene = models::Showing(models::Plain(models::Wavy(20)));
   scene.materials.push_back({.double_sided = true});
