@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "worker/formats/assimp/assimp_reader.h"
 #include "worker/formats/gltf/gltf_reader.h"
 #include "worker/formats/identify.h"
 #include "worker/formats/obj/obj_materials.h"
@@ -14,6 +15,7 @@ std::vector<std::string> ScanReferences(const ModelFiles& files) {
   std::vector<std::string> names;
   if (format == InputFormat::kGltf) names = ScanGltf(model);
   if (format == InputFormat::kObj) names = ScanObj(model);
+  if (format == InputFormat::kOther) names = ScanWithAssimp(files);
   std::ranges::sort(names);
   names.erase(std::unique(names.begin(), names.end()), names.end());
   return names;

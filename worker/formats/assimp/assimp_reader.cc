@@ -1,244 +1,212 @@
 #include "worker/formats/assimp/assimp_reader.h"
 
-#include <assimp/BaseImporter.h>
-#include <assimp/config.h>
-#include <assimp/postprocess.h>
-#include <assimp/scene.h>
-
 #include <algorithm>
-#include <map>
-#include <memory>
+#include <filesystem>
+#include <sstream>
 
-#include <assimp/Importer.hpp>
-
+#include "absl/strings/match.h"
 #include "kernel/base/status_macros.h"
+#include "worker/formats/3mf/3mf_reader.h"
+#include "worker/formats/assimp/assimp_import.h"
+#include "worker/formats/assimp/collada_document.h"
+#include "worker/formats/assimp/conversion.h"
+#include "worker/formats/assimp/fbx/fbx_facts.h"
 #include "worker/formats/assimp/job_file_system.h"
-#include "worker/formats/faults.h"
+#include "worker/formats/print_units.h"
 #include "worker/formats/text_cursor.h"
 #include "worker/formats/wording.h"
 
 namespace vix {
 namespace {
 
-Transform FromMatrix(const aiMatrix4x4& m) {
-  return {{m.a1, m.b1, m.c1}, {m.a2, m.b2, m.c2}, {m.a3, m.b3, m.c3}, {m.a4, m.b4, m.c4}};
-}
-
-// For FBX, assimp leaves the unit and the axes in the metadata. It has applied those of other formats.
-Transform ToMetresYUp(const aiScene& scene) {
-  float centimetres = 0;
-  if (scene.mMetaData == nullptr || !scene.mMetaData->Get("UnitScaleFactor", centimetres)) return {};
-  std::array<Vec3, 3> images;
-  const std::array<std::string, 3> roles = {"CoordAxis", "UpAxis", "FrontAxis"};
-  for (int role = 0; role < 3; ++role) {
-    int32_t axis = role, sign = 1;
-    scene.mMetaData->Get(roles[role], axis);
-    scene.mMetaData->Get(roles[role] + "Sign", sign);
-    images[std::clamp(axis, 0, 2)][role] = (sign < 0 ? -0.01 : 0.01) * centimetres;
-  }
-  return {images[0], images[1], images[2]};
-}
-
-Material ConvertMaterial(const aiMaterial& source) {
-  aiColor4D colour(1, 1, 1, 1);
-  int two_sided = 0;
-  source.Get(AI_MATKEY_COLOR_DIFFUSE, colour);
-  source.Get(AI_MATKEY_TWOSIDED, two_sided);
-  const auto unit = [](double value) { return value > 0 ? std::min(value, 1.0) : 0; };
-  return {.name = source.GetName().C_Str(),
-          .base_colour = {unit(colour.r), unit(colour.g), unit(colour.b), 1},
-          .double_sided = two_sided != 0};
-}
-
-absl::StatusOr<VertexSet> ConvertVertices(const aiMesh& source) {
-  VertexSet set;
-  for (const aiVector3D& p : std::span(source.mVertices, source.mNumVertices)) {
-    if (!InRange(set.positions.emplace_back(Vec3{p.x, p.y, p.z}))) {
-      return FaultAt("mesh " + Quoted(source.mName.C_Str()), "a coordinate is not a finite number");
-    }
-  }
-  for (unsigned n = 0; source.HasTextureCoords(n); ++n) {
-    Attribute& uv = set.attributes.emplace_back(Attribute{.name = "TEXCOORD_" + std::to_string(n), .width = 2});
-    for (const aiVector3D& t : std::span(source.mTextureCoords[n], source.mNumVertices)) {
-      uv.values.insert(uv.values.end(), {t.x, 1 - t.y});
-    }
-  }
-  for (unsigned n = 0; source.HasVertexColors(n); ++n) {
-    Attribute& colours = set.attributes.emplace_back(Attribute{.name = "COLOR_" + std::to_string(n), .width = 4});
-    for (const aiColor4D& c : std::span(source.mColors[n], source.mNumVertices)) {
-      colours.values.insert(colours.values.end(), {c.r, c.g, c.b, c.a});
-    }
-  }
-  for (Attribute& attribute : set.attributes)
-    std::ranges::replace_if(attribute.values, [](float v) { return !InRange(v); }, 0);
-  return set;
-}
-
-// assimp splits a mesh by material. Here a node's meshes are one again, and nodes that list the same ones share it.
-class SceneConverter {
- public:
-  explicit SceneConverter(const aiScene& source) : source_(source) {}
-
-  absl::StatusOr<LoadedModel> Convert() && {
-    for (const aiMaterial* material : std::span(source_.mMaterials, source_.mNumMaterials)) {
-      scene_.materials.push_back(ConvertMaterial(*material));
-    }
-    const std::vector<const aiNode*> nodes = AddNodes();
-    std::map<std::vector<unsigned>, int> first_user;
-    for (int node = 0; node < nodes.size(); ++node) {
-      const std::span<const unsigned> pieces(nodes[node]->mMeshes, nodes[node]->mNumMeshes);
-      if (pieces.empty()) continue;
-      const auto [user, added] = first_user.emplace(std::vector(pieces.begin(), pieces.end()), node);
-      if (added) VIX_RETURN_IF_ERROR(AddMesh(pieces, scene_.nodes[node]));
-      scene_.nodes[node].mesh = scene_.nodes[user->second].mesh;
-      scene_.nodes[node].skin = scene_.nodes[user->second].skin;
-    }
-    if (!has_faces_) return NoFaces(points_);
-    LoadedModel model{.scene = std::move(scene_)};
-    if (has_lines_or_points_) model.warnings.emplace_back(kLinesLeftOut);
-    return model;
-  }
-
- private:
-  std::vector<const aiNode*> AddNodes() {
-    std::vector<const aiNode*> nodes = {source_.mRootNode};
-    for (int i = 0; i < nodes.size(); ++i) {
-      const aiNode& source = *nodes[i];
-      Node& node = scene_.nodes.emplace_back(
-          Node{.name = source.mName.C_Str(), .transform = FromMatrix(source.mTransformation)});
-      node_of_name_.emplace(node.name, i);
-      for (const aiNode* child : std::span(source.mChildren, source.mNumChildren)) {
-        node.children.push_back(static_cast<int>(nodes.size()));
-        nodes.push_back(child);
-      }
-    }
-    scene_.roots = {0};
-    scene_.nodes[0].transform = ToMetresYUp(source_) * scene_.nodes[0].transform;
-    return nodes;
-  }
-
-  absl::Status AddMesh(std::span<const unsigned> pieces, Node& node) {
-    Mesh mesh{.name = source_.mMeshes[pieces.front()]->mName.C_Str()};
-    Skin skin;
-    for (const unsigned piece : pieces) {
-      const aiMesh& source = *source_.mMeshes[piece];
-      VIX_RETURN_IF_ERROR(CheckSize(source.mNumVertices, source.mNumFaces));
-      mesh.primitives.push_back({.vertex_set = static_cast<int>(mesh.vertex_sets.size()),
-                                 .material = MaterialOf(source),
-                                 .faces = ConvertFaces(source)});
-      VIX_ASSIGN_OR_RETURN(mesh.vertex_sets.emplace_back(), ConvertVertices(source));
-      mesh.vertex_sets.back().influences = AddBones(source, skin);
-    }
-    node.mesh = static_cast<int>(scene_.meshes.size());
-    scene_.meshes.push_back(std::move(mesh));
-    if (!skin.joints.empty()) {
-      node.skin = static_cast<int>(scene_.skins.size());
-      scene_.skins.push_back(std::move(skin));
-    }
-    return absl::OkStatus();
-  }
-
-  // assimp makes one up for a mesh that has none.
-  int MaterialOf(const aiMesh& mesh) const {
-    const int material = static_cast<int>(mesh.mMaterialIndex);
-    const bool real = material < scene_.materials.size() && scene_.materials[material].name != AI_DEFAULT_MATERIAL_NAME;
-    return real ? material : kNone;
-  }
-
-  Polygons ConvertFaces(const aiMesh& mesh) {
-    Polygons faces;
-    std::vector<int> corners;
-    for (const aiFace& face : std::span(mesh.mFaces, mesh.mNumFaces)) {
-      corners.assign(face.mIndices, face.mIndices + face.mNumIndices);
-      if (corners.size() >= 3) faces.Add(corners);
-      if (corners.size() == 1) ++points_;
-      (corners.size() >= 3 ? has_faces_ : has_lines_or_points_) = true;
-    }
-    return faces;
-  }
-
-  // assimp lists the vertices of each bone; the scene, the joints of each vertex.
-  Influences AddBones(const aiMesh& mesh, Skin& skin) const {
-    if (!mesh.HasBones()) return {};
-    const std::span bones(mesh.mBones, mesh.mNumBones);
-    std::vector<int> counts(mesh.mNumVertices);
-    for (const aiBone* bone : bones) {
-      for (const aiVertexWeight& weight : std::span(bone->mWeights, bone->mNumWeights)) ++counts[weight.mVertexId];
-    }
-    Influences influences{.width = std::ranges::max(counts)};
-    influences.joints.resize(counts.size() * influences.width);
-    influences.weights.resize(influences.joints.size());
-    for (const aiBone* bone : bones) {
-      const auto node = node_of_name_.find(bone->mName.C_Str());
-      if (node == node_of_name_.end()) continue;
-      for (const aiVertexWeight& weight : std::span(bone->mWeights, bone->mNumWeights)) {
-        const size_t slot = size_t{weight.mVertexId} * influences.width + --counts[weight.mVertexId];
-        influences.joints[slot] = static_cast<int>(skin.joints.size());
-        influences.weights[slot] = InRange(weight.mWeight) ? weight.mWeight : 0;
-      }
-      skin.joints.push_back(node->second);
-      skin.inverse_bind.push_back(FromMatrix(bone->mOffsetMatrix));
-    }
-    return influences;
-  }
-
-  const aiScene& source_;
-  Scene scene_;
-  std::map<std::string, int> node_of_name_;
-  int64_t points_ = 0;
-  bool has_faces_ = false, has_lines_or_points_ = false;
+// What Vix knows of a file before assimp reads it.
+struct Source {
+  std::string_view bytes;
+  std::string extension;  // That of its reader, if that is known.
+  Similarity change;
+  const FbxDocument* fbx = nullptr;
+  const ColladaDocument* collada = nullptr;
 };
 
-// What Vix reads itself must never fall through to readers that lose data or crash on it.
-void RemoveOwnFormats(Assimp::Importer& importer) {
-  for (const char* extension : {"obj", "ply", "stl", "gltf", "glb"}) {
-    while (Assimp::BaseImporter* const found = importer.GetImporter(extension)) {
-      const std::unique_ptr<Assimp::BaseImporter> removed(found);
-      importer.UnregisterLoader(found);
+absl::Status CheckForFaces(const Scene& scene) {
+  if (!Instances(scene).empty()) return absl::OkStatus();
+  int64_t points = 0, lines = 0;
+  for (const Mesh& mesh : scene.meshes) {
+    for (const Primitive& primitive : mesh.primitives) {
+      points += std::ssize(primitive.points);
+      lines += std::ssize(primitive.lines) / 2;
     }
   }
+  if (lines > 0) return Refusal("has " + Counted(lines, "line", "lines") + " and no faces. Mesh it first.");
+  if (points == 0 && !scene.clips.empty()) return Refusal("has animation and no faces. Export it again with its mesh.");
+  return NoFaces(points);
 }
 
-// assimp allocates whatever an OFF header claims.
-absl::Status CheckOffCounts(std::string_view bytes) {
-  TextCursor cursor(WithoutByteOrderMark(bytes));
-  if (!cursor.NextLine() || !cursor.Word().ends_with("OFF")) return absl::OkStatus();
-  while ((cursor.Rest().empty() || cursor.Rest().starts_with('#')) && cursor.NextLine()) {
-  }
-  for (const char* what : {" vertices", " faces"}) {
-    const int64_t count = ParseInteger(cursor.Word()).value_or(0);
-    if (count > std::ssize(bytes)) return Truncated("its header promises " + Grouped(count) + what);
-  }
-  return absl::OkStatus();
+// assimp tries a name with ever fewer of its folders, so only the first of each is news.
+void WarnOfMissingParts(const ModelFiles& files, const std::set<std::string>& asked, Conversion& conversion) {
+  const auto file_name = [](const std::string& path) { return path.substr(path.rfind('/') + 1); };
+  std::set<std::string> missing;
+  for (const std::string& path : asked) missing.insert(file_name(path));
+  for (const auto& [path, bytes] : files.referenced) missing.erase(file_name(path));
+  // Those named after the model, and Quake's palette, are only tried in case they are there.
+  std::erase_if(missing,
+                [](const std::string& name) { return name.starts_with(kModelStem) || name == "colormap.lmp"; });
+  conversion.Warn("The model needs files that are missing", missing);
 }
 
-// assimp picks a reader by the name's extension, or by content if it knows none for that.
-absl::StatusOr<LoadedModel> Import(const ModelFiles& files, const std::string& name) {
-  Assimp::Importer importer;
-  RemoveOwnFormats(importer);
-  importer.SetIOHandler(new JobFileSystem(files, name));  // The importer owns it.
-  importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, false);
-  importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, false);
-  importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
+absl::StatusOr<LoadedModel> Convert(const ModelFiles& files, const Source& source) {
+  std::set<std::string> asked;
+  VIX_ASSIGN_OR_RETURN(const AssimpImport import, ImportWithAssimp(files, source.bytes, source.extension, asked));
+  Conversion conversion{.source = *import.scene, .format = import.format, .change = source.change};
+  WarnOfMissingParts(files, asked, conversion);
+  if (source.collada) source.collada->AttachShapes(*import.scene, conversion.warnings);
+  VIX_RETURN_IF_ERROR(ConvertNodes(conversion));
+  ConvertClips(conversion);
+  if (source.fbx) AddFbxFacts(*source.fbx, conversion);
+  if (source.collada) source.collada->AddFacts(conversion);
+  ConvertMaterials(conversion, files);
+  VIX_RETURN_IF_ERROR(ConvertMeshes(conversion));
+  if (const absl::Status faces = CheckForFaces(conversion.scene); !faces.ok()) {
+    const bool needs_more = !conversion.warnings.empty() && conversion.warnings[0].starts_with("The model needs");
+    return needs_more ? absl::NotFoundError("has no faces of its own. " + conversion.warnings[0]) : faces;
+  }
+  if (source.collada) source.collada->AddMorphTracks(conversion);
+  if (source.collada) source.collada->Rename(conversion.scene);
+  BakeFrame(conversion);
+  ConvertCamerasAndLights(conversion);
+  FinishTree(conversion);
+  if (conversion.From("Quake") || conversion.From("Wolfenstein") || conversion.From("Unreal")) {
+    conversion.warnings.emplace_back("If the model's vertices are animated, only their first frame is read.");
+  }
+  return LoadedModel{.scene = std::move(conversion.scene), .warnings = std::move(conversion.warnings)};
+}
 
-  // Its validation vouches for every index.
-  if (const aiScene* scene = importer.ReadFile(name, aiProcess_ValidateDataStructure)) {
-    return scene->mRootNode == nullptr ? NoFaces(0) : SceneConverter(*scene).Convert();
+absl::StatusOr<LoadedModel> ReadFbx(const ModelFiles& files) {
+  VIX_ASSIGN_OR_RETURN(const FbxRecord records, ParseFbx(files.bytes));
+  const FbxDocument document(records);
+  VIX_RETURN_IF_ERROR(CheckModelTree(document));
+  return Convert(files, {.bytes = WithoutByteOrderMark(files.bytes), .extension = "fbx", .fbx = &document});
+}
+
+bool HasRoot(const pugi::xml_document& xml, std::string_view name) {
+  return IsKeyword(xml.document_element().name(), name);
+}
+
+std::string ExtensionOf(const pugi::xml_document& xml) {
+  if (HasRoot(xml, "amf")) return "amf";
+  if (HasRoot(xml, "X3D")) return "x3d";
+  return HasRoot(xml, "mesh") && xml.document_element().child("submeshes") ? "mesh.xml" : "";
+}
+
+absl::StatusOr<LoadedModel> ReadXml(const ModelFiles& files) {
+  pugi::xml_document xml;
+  VIX_RETURN_IF_ERROR(ParseXml(files.bytes, xml));
+  if (HasRoot(xml, "COLLADA")) {
+    const ColladaDocument document(xml);
+    VIX_RETURN_IF_ERROR(document.CheckNodeTree());
+    std::ostringstream changed;
+    if (document.WasChanged()) xml.save(changed, "", pugi::format_raw);
+    return Convert(
+        files,
+        {.bytes = document.WasChanged() ? changed.view() : files.bytes, .extension = "dae", .collada = &document});
   }
-  const std::string error = importer.GetErrorString();
-  if (error.starts_with("No suitable reader")) {
-    return absl::UnimplementedError("is in no format that Vix knows. Export it as glTF, OBJ, PLY, STL or FBX.");
+  Source source{.bytes = files.bytes, .extension = ExtensionOf(xml)};
+  if (HasRoot(xml, "amf")) {
+    VIX_ASSIGN_OR_RETURN(source.change, FromPrintUnits(xml.document_element().attribute("unit").value()));
   }
-  constexpr size_t kLongestCause = 300;
-  return Refusal("could not be read: " + error.substr(0, kLongestCause));
+  xml.reset();
+  return Convert(files, source);
+}
+
+// A ZAE names its Collada file in a manifest, or has only one. A zipped AMF has only one.
+std::string MainXmlIn(const ZipArchive& archive) {
+  pugi::xml_document manifest;
+  if (ParseXml(archive.Read("manifest.xml").value_or(""), manifest).ok()) {
+    const std::string uri = manifest.child_value("dae_root");
+    const std::string name = PlainPath(WithoutUriEscapes(uri.substr(0, uri.find('#'))));
+    if (archive.Has(name)) return name;
+  }
+  for (const std::string& name : archive.Names()) {
+    if (absl::EndsWithIgnoreCase(name, ".dae") || absl::EndsWithIgnoreCase(name, ".amf")) return name;
+  }
+  return "";
+}
+
+std::vector<std::string> ColladaImages(std::string_view bytes) {
+  pugi::xml_document xml;
+  return ParseXml(bytes, xml).ok() && HasRoot(xml, "COLLADA") ? ColladaDocument(xml).ImageFiles()
+                                                              : std::vector<std::string>();
+}
+
+absl::StatusOr<LoadedModel> ReadZippedXml(const ZipArchive& archive, const std::string& name) {
+  VIX_ASSIGN_OR_RETURN(const std::string text, archive.Read(name));
+  const std::filesystem::path folder = std::filesystem::path(name).parent_path();
+  std::map<std::string, std::string> images;
+  for (const std::string& image : ColladaImages(text)) {
+    absl::StatusOr<std::string> bytes = archive.Read((folder / PlainPath(image)).lexically_normal().string());
+    if (bytes.ok()) images[PlainPath(image)] = *std::move(bytes);
+  }
+  VIX_ASSIGN_OR_RETURN(LoadedModel model, ReadXml({.bytes = text, .referenced = {images.begin(), images.end()}}));
+  for (Image& image : model.scene.images) {
+    if (!image.bytes.empty()) image.path.clear();
+  }
+  return model;
+}
+
+absl::StatusOr<LoadedModel> ReadArchive(const ModelFiles& files) {
+  VIX_ASSIGN_OR_RETURN(const ZipArchive archive, ZipArchive::Open(files.bytes));
+  if (Is3mf(archive)) return Read3mf(archive);
+  if (const std::string name = MainXmlIn(archive); !name.empty()) return ReadZippedXml(archive, name);
+  for (const std::string& name : archive.Names()) {
+    if (absl::EndsWithIgnoreCase(name, ".bsp")) return Convert(files, {.bytes = files.bytes, .extension = "pk3"});
+    if (absl::EndsWithIgnoreCase(name, ".ifc")) {
+      VIX_ASSIGN_OR_RETURN(const std::string text, archive.Read(name));
+      return Convert(files, {.bytes = text, .extension = "ifc"});
+    }
+  }
+  return absl::UnimplementedError("is a zip archive, not a model. Unpack it first.");
+}
+
+// These name no other file, and may take long to read.
+bool StandsAlone(std::string_view bytes) {
+  const std::string_view start = WithoutByteOrderMark(bytes).substr(0, 512);
+  return ZipArchive::Starts(bytes) || start.starts_with("ISO-10303-21") || start.starts_with("OFF") ||
+         start.find("<amf") != std::string_view::npos;
+}
+
+std::vector<std::string> PathsIn(const ModelFiles& files) {
+  if (StandsAlone(files.bytes)) return {};
+  if (LooksLikeFbx(files.bytes)) {
+    const absl::StatusOr<FbxRecord> records = ParseFbx(files.bytes);
+    return records.ok() ? ExternalTextures(FbxDocument(*records)) : std::vector<std::string>();
+  }
+  std::string extension;
+  if (LooksLikeXml(files.bytes)) {
+    pugi::xml_document xml;
+    if (!ParseXml(files.bytes, xml).ok()) return {};
+    if (HasRoot(xml, "COLLADA")) return ColladaDocument(xml).ImageFiles();
+    extension = ExtensionOf(xml);
+  }
+  std::set<std::string> asked;
+  const absl::StatusOr<AssimpImport> import = ImportWithAssimp(files, files.bytes, extension, asked);
+  std::vector<std::string> paths = import.ok() ? ExternalTextures(*import->scene) : std::vector<std::string>();
+  paths.insert(paths.end(), asked.begin(), asked.end());
+  return paths;
 }
 
 }  // namespace
 
 absl::StatusOr<LoadedModel> ReadWithAssimp(const ModelFiles& files) {
-  VIX_RETURN_IF_ERROR(CheckOffCounts(files.bytes));
-  absl::StatusOr<LoadedModel> model = Import(files, "model");
-  return model.ok() || files.extension.empty() ? std::move(model) : Import(files, "model." + files.extension);
+  if (ZipArchive::Starts(files.bytes)) return ReadArchive(files);
+  if (LooksLikeFbx(files.bytes)) return ReadFbx(files);
+  return LooksLikeXml(files.bytes) ? ReadXml(files) : Convert(files, {.bytes = files.bytes});
+}
+
+std::vector<std::string> ScanWithAssimp(const ModelFiles& files) {
+  std::vector<std::string> names;
+  for (const std::string& path : PathsIn(files)) names.push_back(PlainPath(path));
+  std::erase(names, "");
+  return names;
 }
 
 }  // namespace vix

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 
@@ -10,10 +11,15 @@
 
 namespace vix {
 
+// A path from inside a model, as ModelFiles::referenced names it: in UTF-8, with '/' between folders and no "./".
+std::string PlainPath(std::string_view path);
+
 // What assimp sees in place of the disk: the model under the name given, the files that came with it, and no others.
 class JobFileSystem : public Assimp::IOSystem {
  public:
-  JobFileSystem(const ModelFiles& files, std::string model_name) : files_(files), model_name_(std::move(model_name)) {}
+  // Each other file that assimp asks for is added to `asked`, whether it is there or not.
+  JobFileSystem(const ModelFiles& files, std::string model_name, std::string_view model, std::set<std::string>& asked)
+      : files_(files), model_name_(std::move(model_name)), model_(model), asked_(asked) {}
 
   bool Exists(const char* path) const override { return Find(path).has_value(); }
   char getOsSeparator() const override { return '/'; }
@@ -30,6 +36,8 @@ class JobFileSystem : public Assimp::IOSystem {
 
   const ModelFiles& files_;
   std::string model_name_;
+  std::string_view model_;
+  std::set<std::string>& asked_;
 };
 
 }  // namespace vix
