@@ -1,3 +1,4 @@
+#!/usr/bin/env python3
 """Imports each model of Debian's assimp-testmodels to GLB, and counts how each format fares.
 
 Fails if a job ends in anything but a valid GLB or a refusal of its input, or if the server does not outlive the run.

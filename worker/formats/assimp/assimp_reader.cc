@@ -12,6 +12,7 @@
 #include "worker/formats/assimp/conversion.h"
 #include "worker/formats/assimp/fbx/fbx_facts.h"
 #include "worker/formats/assimp/job_file_system.h"
+#include "worker/formats/binary.h"
 #include "worker/formats/print_units.h"
 #include "worker/formats/text_cursor.h"
 #include "worker/formats/wording.h"
@@ -61,8 +62,7 @@ absl::StatusOr<LoadedModel> Convert(const ModelFiles& files, const Source& sourc
   WarnOfMissingParts(files, asked, conversion);
   if (source.collada) source.collada->AttachShapes(*import.scene, conversion.warnings);
   VIX_RETURN_IF_ERROR(ConvertNodes(conversion));
-  ConvertClips(conversion);
-  if (source.fbx) AddFbxFacts(*source.fbx, conversion);
+  source.fbx ? AddFbxFacts(*source.fbx, conversion) : ConvertClips(conversion);
   if (source.collada) source.collada->AddFacts(conversion);
   ConvertMaterials(conversion, files);
   VIX_RETURN_IF_ERROR(ConvertMeshes(conversion));
@@ -174,6 +174,16 @@ bool StandsAlone(std::string_view bytes) {
          start.find("<amf") != std::string_view::npos;
 }
 
+// assimp stops at the first of a Half-Life model's numbered files that is missing, which would take a scan for each.
+void AddSequenceFiles(std::string_view bytes, std::set<std::string>& asked) {
+  constexpr size_t kCountAt = 172;
+  constexpr int kMost = 100;
+  if (!bytes.starts_with("IDST") || bytes.size() < kCountAt + 4) return;
+  for (int i = 1; i < std::min(Load<int32_t>(&bytes[kCountAt]), kMost); ++i) {
+    asked.insert(std::string(kModelStem) + (i < 10 ? "0" : "") + std::to_string(i) + ".mdl");
+  }
+}
+
 std::vector<std::string> PathsIn(const ModelFiles& files) {
   if (StandsAlone(files.bytes)) return {};
   if (LooksLikeFbx(files.bytes)) {
@@ -190,6 +200,7 @@ std::vector<std::string> PathsIn(const ModelFiles& files) {
   std::set<std::string> asked;
   const absl::StatusOr<AssimpImport> import = ImportWithAssimp(files, files.bytes, extension, asked);
   std::vector<std::string> paths = import.ok() ? ExternalTextures(*import->scene) : std::vector<std::string>();
+  AddSequenceFiles(files.bytes, asked);
   paths.insert(paths.end(), asked.begin(), asked.end());
   return paths;
 }

@@ -3,6 +3,7 @@
 #include <assimp/CreateAnimMesh.h>
 
 #include <algorithm>
+#include <cstring>
 
 #include "absl/strings/str_split.h"
 #include "kernel/scene/pose.h"
@@ -75,6 +76,7 @@ ColladaDocument::ColladaDocument(pugi::xml_document& document) : root_(document.
     elements_of_kind_[kind];
   }
   for (pugi::xml_node node = root_; node; node = Next(node)) {
+    if (node.type() == pugi::node_pcdata) Trim(node);
     if (const pugi::xml_attribute id = node.attribute("id")) element_of_id_.emplace(id.value(), node);
     if (const auto kind = elements_of_kind_.find(node.name()); kind != elements_of_kind_.end())
       kind->second.push_back(node);
@@ -85,6 +87,15 @@ ColladaDocument::ColladaDocument(pugi::xml_document& document) : root_(document.
         clip.attribute("name").as_string(clip.attribute("id").value());
   }
   TakeMorphs();
+}
+
+// assimp takes blanks before a number for a fault, except in an array.
+void ColladaDocument::Trim(pugi::xml_node text) {
+  const std::string_view element = text.parent().name();
+  const size_t blanks = std::strspn(text.value(), " \t\r\n");
+  if (blanks == 0 || element == "p" || element.ends_with("_array")) return;
+  text.set_value(std::string(text.value() + blanks).c_str());
+  trimmed_ = true;
 }
 
 pugi::xml_node ColladaDocument::Find(std::string_view url) const {

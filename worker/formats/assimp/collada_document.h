@@ -17,7 +17,7 @@ class ColladaDocument {
   // Takes the morph controllers and their animation out of the document, and shows their targets under kHiddenNode.
   explicit ColladaDocument(pugi::xml_document& document);
 
-  bool WasChanged() const { return !morphs_.empty(); }
+  bool WasChanged() const { return !morphs_.empty() || trimmed_; }
   absl::Status CheckNodeTree() const;
   std::vector<std::string> ImageFiles() const;
 
@@ -47,11 +47,13 @@ class ColladaDocument {
   std::vector<std::string> Words(pugi::xml_node owner, const char* semantic) const;
   std::string NameOf(const std::string& id) const;
   std::string ClipOf(pugi::xml_node animation) const;
+  void Trim(pugi::xml_node text);
   void TakeMorphs();
   void TakeMorphChannels(const std::map<std::string, std::string>& base_of_weights);
   void ShowTargets();
 
   pugi::xml_node root_;
+  bool trimmed_ = false;
   std::map<std::string, pugi::xml_node, std::less<>> element_of_id_;
   std::map<std::string, std::vector<pugi::xml_node>, std::less<>> elements_of_kind_;
   std::map<pugi::xml_node, std::string> clip_of_animation_;

@@ -29,7 +29,8 @@ std::set<std::string> AllPaths(const aiMaterial& material) {
     const bool texture = key == _AI_MATKEY_TEXTURE_BASE || (key.starts_with("$raw.") && key.ends_with("|file"));
     if (texture && material.Get(key.data(), property->mSemantic, property->mIndex, path) == AI_SUCCESS &&
         path.length > 0) {
-      paths.emplace(path.C_Str());
+      // An FBX's raw properties list every map, and an embedded one by its number in place of its name.
+      if (key == _AI_MATKEY_TEXTURE_BASE || path.data[0] != '*') paths.emplace(path.C_Str());
     }
   }
   return paths;
