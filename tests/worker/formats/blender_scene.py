@@ -91,14 +91,14 @@ def animate(rig: Any, skin: Any, crate: Any) -> None:
         shape.keyframe_insert("value", frame=frame)
 
 
-def write_places(name: str) -> None:
+def write_places(name: str, frames: tuple[int, ...]) -> None:
     with open(FOLDER / name, "w") as places:
-        for frame in (-1, 3, 7, LAST_FRAME):
+        for frame in frames:
             bpy.context.scene.frame_set(max(frame, 0))
             for each in ("body", "crate", "twin"):
                 shown = bpy.data.objects[each].evaluated_get(bpy.context.evaluated_depsgraph_get())
                 points = [shown.matrix_world @ vertex.co for vertex in shown.data.vertices]
-                print(frame / FRAMES_PER_SECOND if frame > 0 else -1, each,
+                print(frame / FRAMES_PER_SECOND if frame >= 0 else -1, each,
                       *(f"{p.x} {p.z} {-p.y}" for p in points), file=places)
     bpy.context.scene.frame_set(0)
 
@@ -118,13 +118,15 @@ def main() -> None:
     animate(rig, skin, crates())
     bpy.ops.object.camera_add(location=(0, -5, 1), rotation=(math.pi / 2, 0, 0))
     bpy.ops.object.light_add(type="SPOT", location=(0, 0, 4))
-    write_places("fbx.txt")
+    write_places("fbx.txt", (-1, 3, 7, LAST_FRAME))
     export_fbx("plain.fbx", path_mode="RELATIVE")
     export_fbx("z-up.fbx", axis_up="Z", axis_forward="Y", apply_scale_options="FBX_SCALE_ALL", path_mode="COPY",
                embed_textures=True)
 
-    skin.data.shape_keys.animation_data_clear()  # Blender writes no clips of shapes to Collada.
-    write_places("dae.txt")
+    # To Collada, Blender writes no clips of shapes, a wrong bind shape under a moved rig, and the last frame as rest.
+    skin.data.shape_keys.animation_data_clear()
+    rig.location = rig.rotation_euler = (0, 0, 0)
+    write_places("dae.txt", (0, 3, 7, LAST_FRAME))
     bpy.ops.wm.collada_export(filepath=str(FOLDER / "plain.dae"), include_shapekeys=True, triangulate=False)
 
 

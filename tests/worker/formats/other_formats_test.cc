@@ -250,6 +250,7 @@ TEST(LongTail, AnMd5MeshAsksForTheClipBesideIt) {
 commandline ""
 numJoints 1
 numMeshes 1
+
 joints {
  "root" -1 ( 0 0 0 ) ( 0 0 0 )
 }
@@ -273,8 +274,9 @@ mesh {
 commandline ""
 numFrames 2
 numJoints 1
-frameRate 2
+frameRate 24
 numAnimatedComponents 1
+
 hierarchy {
  "root" -1 4 0
 }
@@ -290,7 +292,7 @@ frame 1 {
 )";
   const LoadedModel model = MustRead(files);
   EXPECT_THAT(model.warnings, Contains(HasSubstr("hide.tga")));
-  EXPECT_THAT(Corner(model.scene, 0, 0.25) - Corner(model.scene, 0), IsAt(0, 4, 0));
+  EXPECT_THAT(Corner(model.scene, 0, 1.0 / 48) - Corner(model.scene, 0), IsAt(0, 4, 0));
 }
 
 TEST(TransformParts, GiveBackTheTransformUnlessItShears) {

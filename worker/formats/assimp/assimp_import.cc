@@ -60,13 +60,15 @@ absl::Status Explain(const std::string& error) {
   if (error.starts_with("No suitable reader") || error.starts_with("BLEND: BLENDER magic")) {
     return absl::UnimplementedError("is in no format that Vix knows. Export it as glTF, OBJ, PLY, STL or FBX.");
   }
-  if (error.starts_with("UNREAL: Unexpected naming")) return Refusal("is a part of an Unreal mesh. Import its .uc file.");
+  if (error.starts_with("UNREAL: Unexpected naming"))
+    return Refusal("is a part of an Unreal mesh. Import its .uc file.");
   std::string cause = absl::StrReplaceAll(error.substr(0, kLongestCause), {{"\n", " "}, {"\r", ""}});
   cause.erase(cause.find_last_not_of(" .!") + 1);
   if (cause == "std::bad_alloc") return absl::ResourceExhaustedError("claims more than there is memory for.");
   const std::string words = absl::AsciiStrToLower(cause);
   for (const char* sign : {"end of file", "end of stream", "unexpected eof", "too small"}) {
-    if (absl::StrContains(words, sign)) return Refusal("is truncated, or of a kind that assimp misreads: " + cause + ".");
+    if (absl::StrContains(words, sign))
+      return Refusal("is truncated, or of a kind that assimp misreads: " + cause + ".");
   }
   return Refusal("could not be read: " + cause + ".");
 }

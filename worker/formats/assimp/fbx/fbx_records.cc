@@ -62,7 +62,8 @@ class BinaryParser {
   absl::StatusOr<FbxRecord> Parse() {
     constexpr uint32_t kFirstWideVersion = 7500;
     if (bytes_.size() < kFirstRecordAt) return Truncated("it ends in its header");
-    if (bytes_[kVersionAt - 1] != '\0') return FaultAt("its header", "its zero bytes are gone, as after a copy as text");
+    if (bytes_[kVersionAt - 1] != '\0')
+      return FaultAt("its header", "its zero bytes are gone, as after a copy as text");
     const auto version = Load<uint32_t>(&bytes_[kVersionAt]);
     VIX_RETURN_IF_ERROR(CheckVersion(version));
     word_ = version >= kFirstWideVersion ? 8 : 4;
