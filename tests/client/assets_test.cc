@@ -100,7 +100,7 @@ class SettingsFiles : public testing::Test {
     const std::string line = "submit " + kind + " " + (scratch_ / "a/chair.glb").native() + " -o " +
                              (scratch_ / "out/b.glb").native() + " " + flags;
     call_ = ParseArguments(absl::StrSplit(line, ' ', absl::SkipEmpty())).value();
-    const absl::Status applied = ApplySettingsFiles(call_.settings, call_.roots, call_.request, call_.outputs);
+    absl::Status applied = ApplySettingsFiles(call_.settings, call_.roots, call_.request, call_.outputs);
     if (!applied.ok()) return applied;
     return CanonicalSettings(KindOf(call_.request.settings())->Of(call_.request.settings()));
   }
