@@ -77,14 +77,19 @@ std::vector<Transform> WorldTransforms(const Scene& scene) {
   return world;
 }
 
-std::vector<int> Instances(const Scene& scene) {
+std::vector<int> ShownNodes(const Scene& scene) {
   std::vector<int> nodes = TopDown(scene, scene.roots);
+  std::ranges::sort(nodes);
+  return nodes;
+}
+
+std::vector<int> Instances(const Scene& scene) {
+  std::vector<int> nodes = ShownNodes(scene);
   std::erase_if(nodes, [&](int node) {
     const int mesh = scene.nodes[node].mesh;
     return mesh == kNone || std::ranges::all_of(scene.meshes[mesh].primitives,
                                                 [](const Primitive& each) { return each.faces.Count() == 0; });
   });
-  std::ranges::sort(nodes);
   return nodes;
 }
 

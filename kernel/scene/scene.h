@@ -149,6 +149,9 @@ void DealVertices(VertexSet pool, std::span<Mesh> meshes);
 // From each node's space to the world's.
 std::vector<Transform> WorldTransforms(const Scene& scene);
 
+// The roots and all nodes below them, in rising order.
+std::vector<int> ShownNodes(const Scene& scene);
+
 // The nodes that show a mesh with faces, in rising order.
 std::vector<int> Instances(const Scene& scene);
 

@@ -17,5 +17,5 @@ add_library(vix_formats STATIC ${sources})
 vix_expose_headers(vix_formats worker)
 target_link_libraries(vix_formats
   PUBLIC vix_kernel
-  PRIVATE assimp::assimp draco::draco meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json
+  PRIVATE absl::flat_hash_map assimp::assimp draco::draco meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json
           JPEG::JPEG PNG::PNG PkgConfig::stb PkgConfig::webp PkgConfig::libzip pugixml::pugixml ZLIB::ZLIB)

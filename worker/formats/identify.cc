@@ -6,6 +6,7 @@
 #include "worker/formats/obj/obj_statements.h"
 #include "worker/formats/stl/stl_reader.h"
 #include "worker/formats/text_cursor.h"
+#include "worker/formats/text_encoding.h"
 
 namespace vix {
 namespace {
@@ -16,14 +17,11 @@ struct Impostor {
 };
 
 constexpr const char* kWebPage = "is a web page, not a model. Download the file that the page shows.";
-constexpr const char* kUtf16 = "is UTF-16 text. Save it as UTF-8.";
 constexpr const char* kImage = "is an image, not a model.";
 constexpr auto kImpostors = std::to_array<Impostor>({
     {"version https://git-lfs", "is a Git LFS pointer, not the model itself. Run `git lfs pull`."},
     {"<!DOCTYPE html", kWebPage},
     {"<html", kWebPage},
-    {"\xFF\xFE", kUtf16},
-    {"\xFE\xFF", kUtf16},
     {"\x89PNG", kImage},
     {"\xFF\xD8\xFF", kImage},
     {"\x1F\x8B", "is compressed with gzip. Unpack it first."},
@@ -36,11 +34,14 @@ absl::StatusOr<InputFormat> Identify(std::string_view bytes) {
   // Before any text: a binary STL starts with 80 free bytes, which often say "solid".
   if (LooksLikeBinaryStl(bytes)) return InputFormat::kBinaryStl;
 
-  const std::string_view text = WithoutByteOrderMark(bytes);
+  const DecodedText decoded(bytes);
+  const std::string_view text = decoded.View();
   TextCursor cursor(text);
   if (!cursor.NextLine()) return Refusal("is empty.");
   for (const Impostor& impostor : kImpostors) {
     if (IsKeyword(cursor.Rest().substr(0, impostor.start.size()), impostor.start)) return Refusal(impostor.refusal);
+  }
+  while (cursor.Rest().starts_with('#') && cursor.NextLine()) {
   }
   const std::string_view first = cursor.Word();
   if (first.starts_with('{')) return InputFormat::kGltf;

@@ -9,6 +9,9 @@ namespace vix {
 
 enum class InputFormat : uint8_t { kGltf, kObj, kPly, kBinaryStl, kTextStl, kOther };
 
+// Whether a file of the format is parsed as DecodedText. assimp decodes for itself.
+inline bool MayBeText(InputFormat format) { return format != InputFormat::kBinaryStl && format != InputFormat::kOther; }
+
 // Tells a model's format by its content. Fails for what is often mistaken for a model, and says what it is.
 absl::StatusOr<InputFormat> Identify(std::string_view bytes);
 

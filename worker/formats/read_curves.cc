@@ -5,6 +5,7 @@
 #include "worker/formats/faults.h"
 #include "worker/formats/identify.h"
 #include "worker/formats/obj/obj_statements.h"
+#include "worker/formats/text_encoding.h"
 #include "worker/formats/vxspline/vxspline_reader.h"
 #include "worker/formats/wording.h"
 
@@ -34,10 +35,12 @@ absl::StatusOr<std::vector<Polyline>> FromVxspline(std::string_view text) {
 }
 
 absl::StatusOr<std::vector<Polyline>> FromObj(std::string_view text) {
-  VIX_ASSIGN_OR_RETURN(const ObjStatements file, ParseObj(text, ObjLines::kRead));
+  VIX_ASSIGN_OR_RETURN(const ObjStatements file, ParseObj(text));
   std::vector<Segment> segments;
-  for (const ObjFaces& stretch : file.stretches) {
-    for (const auto& [from, to] : stretch.segments) segments.push_back({file.positions[from], file.positions[to]});
+  for (const ObjStretch& stretch : file.stretches) {
+    const std::vector<int>& ends = stretch.lines;
+    for (size_t i = 0; i < ends.size(); i += 2)
+      segments.push_back({file.positions[ends[i]], file.positions[ends[i + 1]]});
   }
   VIX_RETURN_IF_ERROR(CheckSegments(std::ssize(segments)));
 
@@ -54,9 +57,9 @@ absl::StatusOr<std::vector<Polyline>> Parse(std::string_view bytes) {
                                                      " MiB, the limit for a file of curves. Export the curves alone."));
   }
   VIX_ASSIGN_OR_RETURN(const InputFormat format, Identify(bytes));
-  if (format == InputFormat::kObj) return FromObj(bytes);
+  if (format == InputFormat::kObj) return FromObj(DecodedText(bytes).View());
   // Any JSON object passes for glTF.
-  if (format == InputFormat::kGltf && !bytes.starts_with("glTF")) return FromVxspline(bytes);
+  if (format == InputFormat::kGltf && !bytes.starts_with("glTF")) return FromVxspline(DecodedText(bytes).View());
   return absl::UnimplementedError("is neither a .vxspline, which is one JSON object, nor an OBJ with lines.");
 }
 

@@ -6,8 +6,8 @@
 
 namespace vix {
 
-// Reads a model of any format, told by its content. The scene shows at least one face, its indices are in range, its
-// numbers are finite and its names are UTF-8.
+// Reads a model of any format, told by its content. Its indices are in range, its numbers are finite and its text is
+// UTF-8. It may have no faces, if it has lines, a skeleton or a clip: a point cloud or an empty model is refused.
 //
 // A failure's message gives the file's name, the place and the cause. Its code is kUnimplemented for a sound file that
 // needs what Vix lacks, kNotFound for a missing buffer, kResourceExhausted past a limit, and else kInvalidArgument.

@@ -30,6 +30,15 @@ class TextCursor {
     return {start, next};
   }
 
+  // Takes the next word if it is a number that ParseNumber would give. This is the quick way through many numbers.
+  bool TakeNumber(double& number);
+
+  // Takes the blanks that come next, and says whether the line ends there.
+  bool AtLineEnd() {
+    while (!line_.empty() && IsBlank(line_.front())) line_.remove_prefix(1);
+    return line_.empty();
+  }
+
   // What is left of the line, without blanks at either end.
   std::string_view Rest() const;
 
@@ -56,7 +65,14 @@ class TextCursor {
 // A number that is InRange. The decimal mark may be a comma, as exporters write it in many locales.
 std::optional<double> ParseNumber(std::string_view word);
 
+// Whether the word is how some C library prints a number that is not finite: "nan", "-inf", "-1.#IND00".
+bool SpellsNonFinite(std::string_view word);
+
 std::optional<int64_t> ParseInteger(std::string_view word);
+
+// A name that takes up the rest of a line, without a comment after it. A comment's '#' stands alone, as names such as
+// "Material #25" are common.
+std::string_view WithoutComment(std::string_view rest);
 
 // Whether `word` is `keyword` in any case.
 bool IsKeyword(std::string_view word, std::string_view keyword);

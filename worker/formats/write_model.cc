@@ -24,7 +24,7 @@ std::optional<std::string> PolygonsNote(const Scene& scene) {
 }
 
 absl::StatusOr<WrittenModel> WriteModel(const Scene& scene, std::string_view format, const WriteOptions& options) {
-  if (format == "obj") return WrittenModel{.bytes = WriteObj(scene)};
+  if (format == "obj") return WriteObj(scene, options);
   const std::string extension = "." + std::string(format);
   if (format != "glb" && format != "gltf" && format != "vrm") {
     return absl::UnimplementedError("Vix does not write " + extension + ". Ask for .obj, .glb, .gltf or .vrm.");

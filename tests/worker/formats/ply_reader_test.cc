@@ -1,6 +1,9 @@
+#include "absl/strings/str_join.h"
 #include "tests/worker/formats/reading.h"
 #include "worker/formats/binary.h"
+#include "worker/formats/image/encode_image.h"
 #include "worker/formats/ply/ply_writer.h"
+#include "worker/formats/scan.h"
 
 namespace vix {
 namespace {
@@ -92,6 +95,74 @@ TEST(PlyReader, NamesThePlaceOfAFault) {
 
 TEST(PlyReader, WarnsOfRecordsThatTheHeaderDoesNotCount) {
   EXPECT_THAT(MustRead(std::string(kSquare) + "3 0 1 2\n").warnings, ElementsAre(HasSubstr("left out")));
+}
+
+TEST(PlyReader, ReadsTexturesFaceColoursNormalsAndEdges) {
+  const std::string text = R"(ply
+format ascii 1.0
+comment TextureFile .\wood grain.png
+comment TextureFile iron.png
+element vertex 3
+property float x
+property float y
+property float z
+property float nx
+property float ny
+property float nz
+element face 2
+property list uchar int vertex_indices
+property list uchar float texcoord
+property int texnumber
+property ushort red
+property ushort green
+property ushort blue
+property ushort alpha
+property int flags
+element edge 1
+property int vertex1
+property int vertex2
+end_header
+0 0 0 2 0 0
+1 0 0 0 1 0
+0 1 0 nan nan nan
+3 0 1 2 6 0 0 1 0 0 0.25 1 65535 0 0 0 7
+3 1 2 0 0 0 0 65535 0 65535 7
+2 0
+)";
+  EXPECT_THAT(ScanReferences({.bytes = text}), ElementsAre("iron.png", "wood grain.png"));
+  const std::string png = *EncodePng(Raster::Filled(1, 1));
+  const auto [scene, warnings] = MustRead({.bytes = text, .referenced = {{"iron.png", png}}});
+  EXPECT_THAT(warnings, ElementsAre(HasSubstr("wood grain.png is missing"), HasSubstr("each face's 'flags'")));
+  const Mesh& mesh = scene.meshes.at(0);
+  EXPECT_THAT(FindAttribute(mesh.vertex_sets.at(0).attributes, kNormals)->values,
+              ElementsAre(1, 0, 0, 0, 1, 0, 0, 0, 1));
+  const Primitive& iron = mesh.primitives.at(1);
+  EXPECT_EQ(scene.images.at(scene.textures.at(scene.materials.at(iron.material).base_colour_map.texture).image).bytes,
+            png);
+  EXPECT_THAT(iron.corner_attributes.at(0).values, ElementsAre(0, 1, 1, 1, 0, 0.75));
+  EXPECT_THAT(iron.corner_attributes.at(1).values, ElementsAre(1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0));
+  EXPECT_THAT(mesh.primitives.at(2).lines, ElementsAre(2, 0));
+}
+
+TEST(PlyReader, JoinsThePiecesOfALongFileInOrder) {
+  constexpr int kCount = 70000;
+  TriangleMesh mesh;
+  std::string vertices, faces;
+  for (int i = 0; i < kCount; ++i) {
+    mesh.positions.push_back({1.0 * i, 0, 1});
+    mesh.faces.push_back({i, (i + 1) % kCount, kCount - 1 - i});
+    absl::StrAppend(&vertices, i, " 0 1\n");
+    absl::StrAppend(&faces, "3 ", absl::StrJoin(mesh.faces.back(), " "), "\n");
+  }
+  const std::string text =
+      "ply\nformat ascii 1.0\nelement vertex 70000\nproperty int x\nproperty int y\nproperty int z\n"
+      "element face 70000\nproperty list uchar int vertex_index\nend_header\n" +
+      vertices + faces;
+  for (const std::string& bytes : {text, WritePly(mesh)}) {
+    const TriangleMesh soup = SoupOf(bytes);
+    EXPECT_TRUE(soup.positions == mesh.positions && soup.faces == mesh.faces);
+  }
+  EXPECT_THAT(RefusalOf(Replaced(text, "\n3 69000 ", "\n3 x ")), HasSubstr("line 139010: 'x' is not a number"));
 }
 
 }  // namespace

@@ -3,6 +3,8 @@
 #include "kernel/base/random.h"
 #include "tests/worker/formats/exported.h"
 #include "tests/worker/formats/reading.h"
+#include "worker/formats/check_scene.h"
+#include "worker/formats/limits.h"
 #include "worker/formats/scan.h"
 
 namespace vix {
@@ -86,6 +88,48 @@ TEST(ReadModel, GivesASoundSceneOrAnErrorForDamagedFiles) {
     }
     EXPECT_GT(refused, 0) << format;
   }
+}
+
+TEST(CheckScene, FindsWhatAReaderLetThrough) {
+  const Scene sound = MustRead(ExportedByAssimp(BoxTriangles(), "stl")).scene;
+  const std::vector<std::pair<void (*)(Scene&), const char*>> faults = {
+      {[](Scene& s) { s.meshes[0].primitives[0].lines = {0, -2}; }, "mesh 0: it names a vertex"},
+      {[](Scene& s) { s.meshes[0].vertex_sets[0].attributes = {{"NORMAL", 3, {1}}}; }, "one value for each vertex"},
+      {[](Scene& s) { s.nodes[0].children = {0}; }, "its own ancestor"},
+      {[](Scene& s) { s.nodes[0].transform.x.y = kInfinity; }, "node 0: its transform"},
+      {[](Scene& s) { s.materials = {{.normal_map = {.texture = 0}}}; }, "material 0: it names a texture"},
+      {[](Scene& s) { s.clips = {{.tracks = {{.node = 0, .times = {0}, .values = {0, NAN, 0}}}}}; }, "clip 0: a key"},
+      {[](Scene& s) { s.nodes[0].mesh = kNone; }, "has no faces"},
+  };
+  EXPECT_TRUE(CheckScene(sound).ok());
+  for (const auto& [damage, cause] : faults) {
+    Scene scene = sound;
+    damage(scene);
+    EXPECT_THAT(std::string(CheckScene(scene).message()), HasSubstr(cause));
+  }
+  EXPECT_TRUE(CheckScene({.nodes = {{.name = "hip"}}, .roots = {0}, .clips = {{.name = "walk"}}}).ok());
+}
+
+TEST(CheckScene, CountsEveryInstanceTowardTheLimit) {
+  Scene scene = MustRead(ExportedByAssimp(BoxTriangles(), "stl")).scene;
+  scene.meshes[0].primitives[0].faces = Polygons(std::vector<int>(3 * 100'000));
+  while (scene.nodes.size() <= kMaxTriangles / 100'000) {
+    ASSERT_TRUE(scene.nodes.size() % 500 != 0 || CheckScene(scene).ok());
+    scene.roots.push_back(static_cast<int>(scene.nodes.size()));
+    scene.nodes.push_back({.mesh = 0});
+  }
+  EXPECT_EQ(CheckScene(scene).code(), absl::StatusCode::kResourceExhausted);
+}
+
+TEST(MendScene, LeavesOnlyUtf8AndFiniteAttributes) {
+  LoadedModel model{.scene = {.meshes = {{.vertex_sets = {{.attributes = {{"TEXCOORD_0", 2, {NAN, 1}}}}},
+                                          .morph_names = {"\xC0\x80"}}},
+                              .clips = {{.name = "走る\xED\xA0\x80"}}}};
+  MendScene(model);
+  EXPECT_THAT(model.scene.meshes[0].vertex_sets[0].attributes[0].values, testing::ElementsAre(0, 1));
+  EXPECT_THAT(model.warnings, testing::ElementsAre(HasSubstr("TEXCOORD_0")));
+  EXPECT_EQ(model.scene.meshes[0].morph_names[0], "\uFFFD\uFFFD");
+  EXPECT_THAT(model.scene.clips[0].name, testing::StartsWith("走る\uFFFD"));
 }
 
 }  // namespace

@@ -29,5 +29,23 @@ TEST(StlReader, NamesTheLineOfAFault) {
               HasSubstr("line 6: the facet has 1 vertex"));
 }
 
+TEST(StlReader, ReadsColoursByTheConventionThatTheHeaderMarks) {
+  const auto read = [](std::string_view header, std::string_view spare) {
+    std::string bytes = ExportedByAssimp(BoxTriangles(), "stlb");
+    for (size_t at = 84 + 48; at < bytes.size(); at += 50)
+      bytes.replace(at, 2, at == 84 + 48 ? spare : std::string_view("\0\0", 2));
+    return MustRead(bytes.replace(0, header.size(), header)).scene;
+  };
+  const auto first_colour = [](const Scene& scene) {
+    const std::vector<float>& values = scene.meshes.at(0).vertex_sets.at(0).attributes.at(0).values;
+    return std::vector(values.begin(), values.begin() + 3);
+  };
+  EXPECT_THAT(first_colour(read("", "\x1F\x80")), ElementsAre(0, 0, 1));
+  EXPECT_THAT(first_colour(read("COLOR=\xFF\xFF\xFF\xFF", {"\x1F\0", 2})), ElementsAre(1, 0, 0));
+  EXPECT_THAT(read("", "  ").meshes.at(0).vertex_sets.at(0).attributes, testing::IsEmpty());
+  EXPECT_THAT(read({"COLOR=\0\xFF\0\xFF", 10}, {"\0\0", 2}).materials.at(0).base_colour,
+              ElementsAre(0, testing::DoubleNear(1, 1e-9), 0, 1));
+}
+
 }  // namespace
 }  // namespace vix

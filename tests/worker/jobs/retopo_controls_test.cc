@@ -170,10 +170,10 @@ TEST_F(RetopoControls, ADumpDrawsEveryStageUnderFixedNamesAndChangesNoResult) {
   for (size_t i = 0; i + 1 < blank.size(); ++i) {
     const Artefact& stage = result_.artefacts[1 + i];
     EXPECT_EQ(stage.name, blank[i].name);
-    const ObjStatements file = ParseObj(stage.bytes, ObjLines::kRead).value();
+    const ObjStatements file = ParseObj(stage.bytes).value();
     EXPECT_THAT(file.warnings, IsEmpty());
-    EXPECT_EQ(file.colours.size(), 3 * file.positions.size()) << stage.name;
-    EXPECT_GT(file.stretches[0].polygons.Count() + file.stretches[0].segments.size(), 0) << stage.name;
+    EXPECT_EQ(file.colours.size(), 4 * file.positions.size()) << stage.name;
+    EXPECT_GT(file.stretches[0].faces.Count() + file.stretches[0].lines.size(), 0) << stage.name;
   }
 }
 

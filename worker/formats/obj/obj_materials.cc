@@ -1,10 +1,14 @@
 #include "worker/formats/obj/obj_materials.h"
 
 #include <algorithm>
-#include <map>
 #include <set>
 
+#include "absl/strings/ascii.h"
+#include "worker/formats/obj/mtl_material.h"
+#include "worker/formats/obj/obj_keywords.h"
 #include "worker/formats/text_cursor.h"
+#include "worker/formats/text_encoding.h"
+#include "worker/formats/wording.h"
 
 namespace vix {
 namespace {
@@ -15,75 +19,113 @@ std::vector<std::string> LibraryNames(std::string_view statement) {
   std::vector<std::string> names;
   TextCursor cursor(statement);
   cursor.NextLine();
-  while (!cursor.Rest().empty() && !cursor.Rest().starts_with('#')) {
+  while (!cursor.AtLineEnd() && (names.empty() || !cursor.Rest().starts_with('#'))) {
     const char* const start = cursor.Rest().data();
     std::string_view word;
     do {
       word = cursor.Word();
       if (word.ends_with('"')) word.remove_suffix(1);
-    } while (!cursor.Rest().empty() &&
+    } while (!cursor.AtLineEnd() &&
              !IsKeyword(word.substr(word.size() - std::min(word.size(), kExtension.size())), kExtension));
-    std::string name(start, word.end());
-    if (name.starts_with('"')) name.erase(0, 1);
-    std::ranges::replace(name, '\\', '/');
-    if (!name.empty()) names.push_back(std::move(name));
+    if (std::string name = ReferenceName({start, word.end()}); !name.empty()) names.push_back(std::move(name));
   }
   return names;
 }
 
-void ApplyLibrary(std::string_view text, const std::map<std::string_view, Material*>& materials) {
-  Material* material = nullptr;
-  for (TextCursor cursor(WithoutByteOrderMark(text)); cursor.NextLine();) {
-    const std::string_view keyword = cursor.Word();
-    if (keyword == "newmtl") {
-      const auto found = materials.find(cursor.Rest());
-      material = found == materials.end() ? nullptr : found->second;
-    } else if (material != nullptr && IsKeyword(keyword, "Kd")) {
-      // One number is a grey.
-      double value = 1;
-      for (int channel = 0; channel < 3; ++channel) {
-        value = ParseNumber(cursor.Word()).value_or(value);
-        material->base_colour[channel] = std::clamp(value, 0.0, 1.0);
+class Libraries {
+ public:
+  Libraries(std::span<const std::string_view> statements, const ModelFiles& files) {
+    std::set<std::string> seen;
+    for (const std::string_view statement : statements) {
+      for (const std::string& name : LibraryNames(statement)) {
+        if (!seen.insert(name).second) continue;
+        names_.push_back(name);
+        if (const auto file = files.referenced.find(name); file != files.referenced.end()) {
+          ParseMtl(name, file->second, materials_);
+        }
       }
     }
+    for (const auto& [name, material] : materials_) by_loose_name_.emplace(Loose(name), &material);
   }
+
+  const std::vector<std::string>& Names() const { return names_; }
+
+  // Null if no library defines it.
+  const MtlMaterial* Find(const std::string& name) const {
+    if (const auto exact = materials_.find(name); exact != materials_.end()) return &exact->second;
+    const auto loose = by_loose_name_.find(Loose(name));
+    return loose == by_loose_name_.end() ? nullptr : loose->second;
+  }
+
+ private:
+  // Exporters change a name's case, quotes or spaces in one of the two files and not in the other.
+  static std::string Loose(std::string name) {
+    std::erase_if(name, [](char c) { return absl::ascii_isblank(c) || c == '_' || c == '"'; });
+    return absl::AsciiStrToLower(name);
+  }
+
+  std::vector<std::string> names_;
+  MtlMaterials materials_;
+  std::map<std::string, const MtlMaterial*> by_loose_name_;
+};
+
+// What follows each `keyword`, in the file's order. Searching skips the millions of lines between them several times as
+// fast as walking those would.
+std::vector<std::string_view> FindStatements(std::string_view text, std::string_view keyword) {
+  std::vector<std::string_view> found;
+  for (const char initial : {keyword.front(), absl::ascii_toupper(keyword.front())}) {
+    for (size_t at = text.find(initial); at != std::string_view::npos; at = text.find(initial, at + 1)) {
+      if (!IsKeyword(text.substr(at, keyword.size()), keyword)) continue;
+      const size_t before = text.substr(0, at).find_last_not_of(" \t");
+      if (before != std::string_view::npos && text[before] != '\n' && text[before] != '\r') continue;
+      TextCursor cursor(text.substr(at));
+      cursor.NextLine();
+      if (cursor.Word().size() != keyword.size()) continue;
+      while (cursor.Rest() == "\\") cursor.NextLine();
+      found.push_back(WithoutComment(cursor.Rest()));
+    }
+  }
+  std::ranges::sort(found, {}, [](std::string_view statement) { return statement.data(); });
+  return found;
 }
 
 }  // namespace
 
-std::vector<std::string> ScanObj(std::string_view text) {
-  constexpr std::string_view kKeyword = "mtllib";
-  text = WithoutByteOrderMark(text);
-  std::vector<std::string> names;
-  // Searching skips the millions of lines between them several times as fast as walking those would.
-  for (size_t at = text.find(kKeyword); at != std::string_view::npos; at = text.find(kKeyword, at + 1)) {
-    const size_t before = text.substr(0, at).find_last_not_of(" \t");
-    if (before != std::string_view::npos && text[before] != '\n' && text[before] != '\r') continue;
-    TextCursor cursor(text.substr(at));
-    cursor.NextLine();
-    if (cursor.Word() == kKeyword) std::ranges::move(LibraryNames(cursor.Rest()), std::back_inserter(names));
+std::vector<std::string> ScanObj(const ModelFiles& files) {
+  const Libraries libraries(FindStatements(files.bytes, "mtllib"), files);
+  std::vector<std::string> names = libraries.Names();
+  if (files.referenced.empty()) return names;
+  std::set<const MtlMaterial*> seen = {nullptr};
+  for (const std::string_view name : FindStatements(files.bytes, "usemtl")) {
+    const MtlMaterial* material = libraries.Find(NameInUtf8(name));
+    if (!seen.insert(material).second) continue;
+    for (const auto& [keyword, map] : material->maps) names.push_back(map.file);
   }
   return names;
 }
 
-std::vector<std::string> ApplyLibraries(std::span<const std::string_view> statements, const ModelFiles& files,
-                                        std::span<Material> materials) {
-  std::map<std::string_view, Material*> by_name;
-  for (Material& material : materials) by_name[material.name] = &material;
-
-  std::vector<std::string> warnings;
-  std::set<std::string> seen;
-  for (const std::string_view statement : statements) {
-    for (const std::string& name : LibraryNames(statement)) {
-      if (!seen.insert(name).second) continue;
-      if (const auto library = files.referenced.find(name); library != files.referenced.end()) {
-        ApplyLibrary(library->second, by_name);
-      } else {
-        warnings.push_back("The material library " + name + " is missing, so its materials keep only their names.");
-      }
+void ApplyLibraries(std::span<const std::string_view> statements, const ModelFiles& files, LoadedModel& model) {
+  const Libraries libraries(statements, files);
+  bool complete = !libraries.Names().empty();
+  for (const std::string& name : libraries.Names()) {
+    if (files.referenced.contains(name)) continue;
+    complete = false;
+    model.warnings.push_back("The material library " + name + " is missing, so its materials keep only their names.");
+  }
+  MtlTextures textures(files, model);
+  std::vector<std::string> undefined;
+  for (Material& material : model.scene.materials) {
+    if (const MtlMaterial* source = libraries.Find(material.name)) {
+      FillMaterial(*source, textures, material, model.warnings);
+    } else {
+      undefined.push_back(material.name);
     }
   }
-  return warnings;
+  if (complete && !undefined.empty()) {
+    const int64_t others = std::ssize(undefined) - 1;
+    model.warnings.push_back("No material library defines '" + undefined.front() + "'" +
+                             (others > 0 ? " or " + Counted(others, "other material", "other materials") : "") + ".");
+  }
 }
 
 }  // namespace vix

@@ -6,8 +6,8 @@
 
 namespace vix {
 
-// Each object ("o") is a mesh. In a file without objects each group ("g") is one, unless groups share vertices: then
-// they are only selections on one surface.
+// Each object ("o") is a mesh. In a file without objects each group ("g") is one, unless groups share vertices. Groups
+// that are not meshes are selections on one surface: they part its primitives, whose extras name them.
 absl::StatusOr<LoadedModel> ReadObj(const ModelFiles& files);
 
 }  // namespace vix

@@ -1,113 +1,120 @@
 #include "worker/formats/obj/obj_writer.h"
 
-#include <algorithm>
 #include <array>
-#include <charconv>
-#include <map>
-#include <unordered_map>
 
-#include "absl/strings/ascii.h"
-#include "kernel/scene/placement.h"
-#include "worker/formats/obj/obj_materials.h"
+#include "absl/strings/str_join.h"
+#include "worker/formats/obj/mtl_writer.h"
+#include "worker/formats/obj/obj_extras.h"
+#include "worker/formats/obj/obj_keywords.h"
+#include "worker/formats/obj/obj_losses.h"
+#include "worker/formats/obj/obj_text.h"
+#include "worker/formats/obj/obj_vertex_writer.h"
 
 namespace vix {
 namespace {
 
-// OBJ tells things apart by name alone, so equal names get a number, and a name is what is left of one line.
-class DistinctNames {
- public:
-  explicit DistinctNames(std::string fallback) : fallback_(std::move(fallback)) {}
-
-  std::string Take(std::string name) {
-    std::ranges::replace_if(name, [](char c) { return absl::ascii_iscntrl(c) || c == '\\'; }, '_');
-    absl::StripAsciiWhitespace(&name);
-    if (name.empty()) name = fallback_;
-    std::string distinct = name;
-    while (!copies_.emplace(distinct, 1).second) distinct = name + "_" + std::to_string(++copies_[name]);
-    return distinct;
-  }
-
- private:
-  std::string fallback_;
-  std::map<std::string, int> copies_;
-};
-
-template <typename T>
-void AppendNumber(T number, std::string& text) {
-  std::array<char, 32> digits{' '};
-  text.append(digits.data(), std::to_chars(digits.data() + 1, digits.data() + digits.size(), number).ptr);
-}
-
-// OBJ numbers vertices through the whole file, so a surface that spans objects can stay closed.
-class VertexNumbers {
- public:
-  // Writes the placed mesh's vertices that are not yet in the file. Returns the number of each.
-  std::vector<int64_t> Append(const Mesh& mesh, const Placement& placement, std::string& text) {
-    std::vector<int64_t> numbers;
-    numbers.reserve(placement.positions.size());
-    for (const VertexSet& set : mesh.vertex_sets) {
-      for (size_t i = 0; i < set.positions.size(); ++i) {
-        const Vec3& position = placement.positions[numbers.size()];
-        if (!set.pool_numbers.empty()) {
-          const auto [first, added] = pooled_.try_emplace(set.pool_numbers[i], written_ + 1, position);
-          if (!added && first->second.second == position) {
-            numbers.push_back(first->second.first);
-            continue;
-          }
-        }
-        numbers.push_back(++written_);
-        text += 'v';
-        for (int axis = 0; axis < 3; ++axis) AppendNumber(position[axis], text);
-        text += '\n';
-      }
-    }
-    return numbers;
-  }
-
- private:
-  int64_t written_ = 0;
-  std::unordered_map<int, std::pair<int64_t, Vec3>> pooled_;
-};
-
-void AppendFaces(const Polygons& faces, std::span<const int64_t> numbers, bool reversed, std::string& text) {
-  for (int face = 0; face < faces.Count(); ++face) {
-    const std::span<const int> corners = faces[face];
+void AppendFaces(const Polygons& faces, const PrimitiveNumbers& numbers, bool reversed, std::string& all) {
+  AppendEach(faces.Count(), all, [&](size_t face, std::string& text) {
+    const int start = faces.Start(static_cast<int>(face)), end = faces.Start(static_cast<int>(face) + 1);
     text += 'f';
-    for (size_t i = 0; i < corners.size(); ++i) {
-      AppendNumber(numbers[corners[reversed ? corners.size() - 1 - i : i]], text);
+    for (int i = start; i < end; ++i) {
+      const int corner = reversed ? start + end - 1 - i : i, vertex = faces.Corners()[corner];
+      const std::vector<int>& own = numbers.positions_of_corners;
+      AppendNumber(own.empty() ? numbers.positions[vertex] : own[corner], text);
+      if (numbers.uvs.first != 0) AppendNumber(numbers.uvs.At(corner, vertex), text, '/');
+      if (numbers.normals.first == 0) continue;
+      if (numbers.uvs.first == 0) text += '/';
+      AppendNumber(numbers.normals.At(corner, vertex), text, '/');
     }
     text += '\n';
+  });
+}
+
+// One statement for each `size` vertices. Blender reads no more than two from a line.
+void AppendElements(char keyword, size_t size, std::span<const int> vertices, std::span<const int> numbers,
+                    std::string& all) {
+  AppendEach(vertices.size() / size, all, [&](size_t element, std::string& text) {
+    text += keyword;
+    for (const int vertex : vertices.subspan(element * size, size)) AppendNumber(numbers[vertex], text);
+    text += '\n';
+  });
+}
+
+// The labels that hold for the elements to come.
+class Labels {
+ public:
+  explicit Labels(std::span<const std::string> materials) : materials_(materials) {}
+
+  void Set(const Primitive& primitive, bool smooth, std::string& text) {
+    // Readers disagree on whether a label lasts into the next object, so one that is in use is always said again.
+    if (const std::string group = OneLine(GroupOf(primitive.annex)); !group.empty() || grouped_) {
+      grouped_ = !group.empty();
+      text.append("g ").append(grouped_ ? group : kNoObjGroup).append("\n");
+    }
+    if (primitive.material != kNone || material_ != kNone) {
+      material_ = primitive.material;
+      text.append("usemtl ").append(material_ == kNone ? kNoObjMaterial : materials_[material_]).append("\n");
+    }
+    if (smooth || smooth_) text += smooth ? "s 1\n" : "s off\n";
+    smooth_ = smooth;
   }
+
+ private:
+  std::span<const std::string> materials_;
+  int material_ = kNone;
+  bool grouped_ = false, smooth_ = false;
+};
+
+void AppendObjects(const Scene& scene, std::span<const std::string> materials, bool exact, std::string& text) {
+  DistinctNames names("mesh");
+  ObjVertexWriter vertices(scene, exact, text);
+  Labels labels(materials);
+  for (const int index : ShownNodes(scene)) {
+    const Node& node = scene.nodes[index];
+    if (node.mesh == kNone || scene.meshes[node.mesh].primitives.empty()) continue;
+    const Mesh& mesh = scene.meshes[node.mesh];
+    text += "o " + names.Take(node.name.empty() ? mesh.name : node.name) + "\n";
+    const std::vector<PrimitiveNumbers> numbers = vertices.Append(index);
+    for (size_t i = 0; i < numbers.size(); ++i) {
+      const Primitive& primitive = mesh.primitives[i];
+      labels.Set(primitive, numbers[i].normals.first != 0, text);
+      AppendFaces(primitive.faces, numbers[i], vertices.Mirrored(), text);
+      AppendElements('l', 2, primitive.lines, numbers[i].positions, text);
+      AppendElements('p', 1, primitive.points, numbers[i].positions, text);
+    }
+  }
+}
+
+std::vector<std::string> MaterialNames(const Scene& scene) {
+  DistinctNames names("material");
+  names.Take(std::string(kNoObjMaterial));
+  std::vector<std::string> materials;
+  materials.reserve(scene.materials.size());
+  for (const Material& material : scene.materials) materials.push_back(names.Take(material.name));
+  return materials;
 }
 
 }  // namespace
 
-std::string WriteObj(const Scene& scene) {
-  DistinctNames object_names("mesh"), material_names("material");
-  std::vector<std::string> materials;
-  materials.reserve(scene.materials.size());
-  for (const Material& material : scene.materials) materials.push_back(material_names.Take(material.name));
-
-  const std::vector<Transform> world = WorldTransforms(scene);
-  std::string text = "# Vix\n";
-  VertexNumbers vertices;
-  int material = kNone;
-  for (const int index : Instances(scene)) {
-    const Node& node = scene.nodes[index];
-    const Mesh& mesh = scene.meshes[node.mesh];
-    const Placement placement = Place(scene, world, index);
-    text += "o " + object_names.Take(node.name.empty() ? mesh.name : node.name) + "\n";
-    const std::vector<int64_t> numbers = vertices.Append(mesh, placement, text);
-    for (const Primitive& primitive : mesh.primitives) {
-      // Readers disagree on whether a material lasts into the next object, so it is always said again.
-      if (primitive.material != kNone || material != kNone) {
-        material = primitive.material;
-        text.append("usemtl ").append(material == kNone ? kNoObjMaterial : materials[material]).append("\n");
-      }
-      AppendFaces(primitive.faces, std::span(numbers).subspan(placement.first_vertex[primitive.vertex_set]),
-                  placement.mirrored, text);
-    }
+WrittenModel WriteObj(const Scene& scene, const WriteOptions& options) {
+  const std::vector<std::string> materials = MaterialNames(scene);
+  WrittenModel written{.bytes = "# Vix\n"};
+  if (!materials.empty()) {
+    written.beside = WriteMtl(scene, materials, options.stem);
+    written.refers_to = {written.beside.front().name};
+    written.bytes += "mtllib " + written.refers_to.front() + "\n";
   }
+  AppendObjects(scene, materials, options.mirrored, written.bytes);
+  if (const std::vector<std::string> losses = ObjLosses(scene); !losses.empty()) {
+    written.notes.push_back(
+        "The .obj format can't hold these, which a .glb output would keep: " + absl::StrJoin(losses, "; ") + ".");
+  }
+  return written;
+}
+
+std::string WriteObj(const Scene& scene) {
+  std::string text = "# Vix\n";
+  AppendObjects(scene, MaterialNames(scene), true, text);
   return text;
 }
 

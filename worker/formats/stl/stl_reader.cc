@@ -3,9 +3,12 @@
 #include <numeric>
 
 #include "kernel/base/status_macros.h"
+#include "kernel/scene/srgb.h"
 #include "worker/formats/binary.h"
 #include "worker/formats/faults.h"
 #include "worker/formats/text_cursor.h"
+#include "worker/formats/text_encoding.h"
+#include "worker/formats/vertex_colours.h"
 #include "worker/formats/wording.h"
 
 namespace vix {
@@ -38,13 +41,45 @@ Mesh LooseTriangles(std::string name, std::vector<Vec3> positions) {
   return mesh;
 }
 
+// Two conventions put five bits for each channel into a record's spare bytes. Materialise's is marked by "COLOR=" and
+// the whole part's colour in the header; red is lowest, and the top bit says to use the part's colour. In VisCAM's blue
+// is lowest, and the top bit says that there is a colour.
+void AddColours(std::string_view bytes, int64_t triangles, Scene& scene) {
+  constexpr std::string_view kMark = "COLOR=";
+  constexpr int kTopBit = 0x8000;
+  const size_t mark = bytes.substr(0, kHeaderSize - 8).find(kMark);
+  const bool materialise = mark != std::string_view::npos;
+  std::array<float, 3> part = {1, 1, 1};
+  for (int i = 0; materialise && i < 3; ++i) part[i] = Load<uint8_t>(&bytes[mark + kMark.size() + i]) / 255.0F;
+
+  const auto spare = [&](int64_t record) {
+    return Load<uint16_t>(&bytes[kHeaderSize + (record + 1) * kRecordSize - 2]);
+  };
+  const auto has_colour = [&](int bits) { return ((bits & kTopBit) == 0) == materialise; };
+  // Spare bytes that are all zero were never set: they do not make a part black.
+  bool any = false;
+  for (int64_t record = 0; record < triangles && !any; ++record) any = spare(record) != 0 && has_colour(spare(record));
+
+  Mesh& mesh = scene.meshes.front();
+  if (any) {
+    std::vector<float> colours(9 * triangles);
+    for (size_t i = 0; i < colours.size(); ++i) {
+      const int bits = spare(static_cast<int64_t>(i / 9)), channel = static_cast<int>(i % 3);
+      const int level = bits >> 5 * (materialise ? channel : 2 - channel) & 31;
+      colours[i] = has_colour(bits) ? static_cast<float>(level) : 31 * part[channel];
+    }
+    mesh.vertex_sets.front().attributes.push_back(ColoursFromSrgb(std::move(colours), 3, 31));
+  } else if (materialise) {
+    scene.materials.push_back(
+        {.base_colour = {LinearFromSrgb(part[0]), LinearFromSrgb(part[1]), LinearFromSrgb(part[2]), 1}});
+    mesh.primitives.front().material = 0;
+  }
+}
+
 absl::StatusOr<Vec3> ReadPoint(TextCursor& cursor) {
   Vec3 point;
   for (int axis = 0; axis < 3; ++axis) {
-    const std::string_view word = cursor.Word();
-    const std::optional<double> number = ParseNumber(word);
-    if (!number) return cursor.Unexpected(word, "a finite number");
-    point[axis] = *number;
+    if (!cursor.TakeNumber(point[axis])) return cursor.Unexpected(cursor.Word(), "a finite number");
   }
   return point;
 }
@@ -54,7 +89,7 @@ absl::StatusOr<std::vector<Vec3>> ReadSolid(TextCursor& cursor) {
   std::vector<Vec3> positions;
   size_t facet_start = 0;
   while (cursor.NextLine()) {
-    for (std::string_view word = cursor.Word(); !word.empty(); word = cursor.Word()) {
+    for (std::string_view word = cursor.Word(); !word.empty() && !word.starts_with('#'); word = cursor.Word()) {
       if (IsKeyword(word, "vertex")) {
         VIX_ASSIGN_OR_RETURN(positions.emplace_back(), ReadPoint(cursor));
       } else if (IsKeyword(word, "normal")) {
@@ -107,6 +142,7 @@ absl::StatusOr<LoadedModel> ReadBinaryStl(std::string_view bytes) {
   }
   LoadedModel model;
   model.scene.AddRoot(LooseTriangles("", std::move(positions)));
+  AddColours(bytes, triangles, model.scene);
   if (triangles < present) {
     model.warnings.push_back("The model goes on after the " + Counted(triangles, "triangle", "triangles") +
                              " that its header promises. The rest is left out.");
@@ -117,12 +153,13 @@ absl::StatusOr<LoadedModel> ReadBinaryStl(std::string_view bytes) {
 absl::StatusOr<LoadedModel> ReadTextStl(std::string_view text) {
   LoadedModel model;
   for (TextCursor cursor(WithoutByteOrderMark(text)); cursor.NextLine();) {
-    if (const std::string_view word = cursor.Word(); !IsKeyword(word, "solid"))
-      return cursor.Unexpected(word, "'solid'");
-    std::string name(cursor.Rest());
+    const std::string_view word = cursor.Word();
+    if (word.starts_with('#')) continue;
+    if (!IsKeyword(word, "solid")) return cursor.Unexpected(word, "'solid'");
+    std::string name = NameInUtf8(WithoutComment(cursor.Rest()));
     VIX_ASSIGN_OR_RETURN(std::vector<Vec3> positions, ReadSolid(cursor));
     VIX_RETURN_IF_ERROR(CheckSize(std::ssize(positions), std::ssize(positions) / 3));
-    model.scene.AddRoot(LooseTriangles(std::move(name), std::move(positions)));
+    if (!positions.empty()) model.scene.AddRoot(LooseTriangles(std::move(name), std::move(positions)));
   }
   return model;
 }

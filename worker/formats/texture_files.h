@@ -1,0 +1,34 @@
+// The image files that an OBJ's libraries or a PLY's header name.
+#pragma once
+
+#include <map>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "worker/formats/loaded_model.h"
+#include "worker/formats/model_files.h"
+
+namespace vix {
+
+// The name in ModelFiles::referenced of a path as it is written in the file `named_in`, which is empty for the model.
+std::string ReferenceName(std::string_view written, std::string_view named_in = {});
+
+// Adds images and textures to a model that has none yet, each once.
+class TextureFiles {
+ public:
+  TextureFiles(const ModelFiles& files, LoadedModel& model) : files_(files), model_(model) {}
+
+  // A file that is missing, or is no image, gives an image without bytes, and a warning.
+  int ImageOf(const std::string& name);
+
+  int TextureOf(int image, bool clamped);
+
+ private:
+  const ModelFiles& files_;
+  LoadedModel& model_;
+  std::map<std::string, int> images_;
+  std::map<std::pair<int, bool>, int> textures_;
+};
+
+}  // namespace vix
