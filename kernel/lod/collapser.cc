@@ -79,7 +79,7 @@ void Collapser::AddFences(int point) {
     for (const int end : blade.rim_points) {
       const Spoke& spoke = *fan.SpokeTo(end);
       if (spoke.kind == EdgeKind::kSmooth || spoke.sides > 2) continue;
-      const double weight = shape_.Area(point) * (spoke.kind == EdgeKind::kBorder ? kBorderWeight : kSeamWeight);
+      const double weight = shape_.Area(point) * (spoke.kind >= EdgeKind::kFold ? kBorderWeight : kSeamWeight);
       const Vec3 across = Normalized(Cross(points_[end] - points_[point], {x, y, z}));
       shape_.Add(point, Quadric::OfPlane(points_[point], across, weight));
     }
@@ -102,7 +102,7 @@ bool Collapser::FindMoves(const Fan& fan, const Spoke& along, Moves& moves) cons
   const auto paint = [&](int wedge) { return surface_.wedges[wedge].paint; };
   const int into = along.point;
   moves.clear();
-  if (fan.HasOneWedge() && along.kind != EdgeKind::kSeam) {
+  if (fan.HasOneWedge() && (along.kind == EdgeKind::kSmooth || along.sides == 1)) {
     moves.push_back({along.near_wedge, along.far_wedge});
     return true;
   }

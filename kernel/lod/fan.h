@@ -27,13 +27,15 @@ struct Blade {
 enum class EdgeKind : uint8_t {
   kSmooth,
   kSeam,    // Its sides differ in more than their normals, or there are more than two.
-  kBorder,  // It has one side, or two that lie back to back.
+  kFold,    // Its two sides lie back to back.
+  kBorder,  // More of its sides run one way than the other, as when it has only one.
 };
 
 // An edge from the fan's centre.
 struct Spoke {
   int point;
   int sides;
+  int balance;                             // The sides that run outward, less those that run inward.
   int near_wedge, far_wedge, third_point;  // On its first side.
   EdgeKind kind;
 };
@@ -50,8 +52,8 @@ class Fan {
       blades_[blade_count_++] = {
           triangle, corner, wedges[corner], {points[next], points[last]}, {wedges[next], wedges[last]}};
       one_wedge_ = one_wedge_ && wedges[corner] == blades_[0].wedge;
-      AddSide(surface, points[next], wedges[corner], wedges[next], points[last]);
-      AddSide(surface, points[last], wedges[corner], wedges[last], points[next]);
+      AddSide(surface, points[next], wedges[corner], wedges[next], points[last], 1);
+      AddSide(surface, points[last], wedges[corner], wedges[last], points[next], -1);
     }
     for (const Spoke& spoke : spokes()) kind_ = std::max(kind_, spoke.kind);
   }
@@ -77,17 +79,19 @@ class Fan {
   }
 
  private:
-  void AddSide(const Surface& surface, int point, int near_wedge, int far_wedge, int third_point) {
+  void AddSide(const Surface& surface, int point, int near_wedge, int far_wedge, int third_point, int way) {
     const auto same_paint = [&](int a, int b) { return a == b || surface.wedges[a].paint == surface.wedges[b].paint; };
     for (Spoke& spoke : std::span(spokes_).first(spoke_count_)) {
       if (spoke.point != point) continue;
       const bool smooth =
           ++spoke.sides == 2 && same_paint(spoke.near_wedge, near_wedge) && same_paint(spoke.far_wedge, far_wedge);
       spoke.kind = smooth ? EdgeKind::kSmooth : EdgeKind::kSeam;
-      if (spoke.sides == 2 && spoke.third_point == third_point) spoke.kind = EdgeKind::kBorder;
+      if (spoke.sides == 2 && spoke.third_point == third_point) spoke.kind = EdgeKind::kFold;
+      spoke.balance += way;
+      if (spoke.balance != 0) spoke.kind = EdgeKind::kBorder;
       return;
     }
-    spokes_[spoke_count_++] = {point, 1, near_wedge, far_wedge, third_point, EdgeKind::kBorder};
+    spokes_[spoke_count_++] = {point, 1, way, near_wedge, far_wedge, third_point, EdgeKind::kBorder};
   }
 
   std::array<Blade, kLargestFan> blades_;
