@@ -57,7 +57,7 @@ void ListExtensions(Document& document) {
   for (const Json& name : root.value("extensionsUsed", Json::array())) {
     // How the source stored its data says nothing of this file.
     const bool storage = name == gltf::kDraco || name == gltf::kMeshopt || name == gltf::kQuantisation;
-    if (!storage) used.insert(name.get<std::string>());
+    if (name.is_string() && !storage) used.insert(name.get<std::string>());
   }
   used.insert(required.begin(), required.end());
   for (const auto& [key, names] : {std::pair{"extensionsUsed", &used}, {"extensionsRequired", &required}}) {

@@ -15,7 +15,9 @@ bool Draws(const Primitive& primitive) {
   return primitive.faces.Count() > 0 || !primitive.lines.empty() || !primitive.points.empty();
 }
 
-const Mesh& Unfolded(const Mesh& mesh, Document& document) {
+// The scene's own mesh, if it needs no change.
+const Mesh& Unfolded(const Scene& scene, size_t index, Document& document) {
+  const Mesh& mesh = scene.meshes[index];
   const auto ready = [](const Primitive& each) { return each.faces.AllTriangles() && each.corner_attributes.empty(); };
   if (std::ranges::all_of(mesh.primitives, ready)) return mesh;
   Mesh& copy = document.unfolded.emplace_back(mesh);
@@ -109,7 +111,7 @@ std::vector<int> WriteMeshes(const Scene& scene, const MeshPlans& plans, Documen
                           .morph_targets = static_cast<int>(mesh.morph_weights.size())};
     Json& list = document.root["meshes"];
     numbers[i] = static_cast<int>(list.size());
-    list.push_back(WriteMesh(Unfolded(mesh, document), plan, plans.coordinate_sets, document));
+    list.push_back(WriteMesh(Unfolded(scene, i, document), plan, plans.coordinate_sets, document));
   }
   return numbers;
 }
