@@ -62,8 +62,8 @@ TEST(WriteModel, ObjKeepsASurfaceClosedAcrossMeshes) {
 
 TEST(WriteModel, SaysWhichFormatSplitTheQuads) {
   EXPECT_THAT(WriteModel(PaintedBox(), "obj")->notes, IsEmpty());
-  EXPECT_THAT(WriteModel(PaintedBox(), "glb")->notes, ElementsAre(AllOf(HasSubstr(".glb"), HasSubstr(".obj"))));
-  EXPECT_THAT(WriteModel(PaintedBox(), "gltf")->notes, ElementsAre(AllOf(HasSubstr(".gltf"), HasSubstr(".obj"))));
+  EXPECT_THAT(WriteModel(PaintedBox(), "glb")->notes, ElementsAre(AllOf(HasSubstr("glTF"), HasSubstr(".obj"))));
+  EXPECT_THAT(WriteModel(PaintedBox(), "gltf")->notes, ElementsAre(AllOf(HasSubstr("glTF"), HasSubstr(".obj"))));
   EXPECT_THAT(WriteModel(MustRead("v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n").scene, "glb")->notes, IsEmpty());
 }
 
