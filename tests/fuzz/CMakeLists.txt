@@ -5,8 +5,8 @@ cmake_path(SET root NORMALIZE "${PROJECT_SOURCE_DIR}/../..")
 
 set(CMAKE_CXX_STANDARD 20)
 # Debian's libraries are built by GCC, whose names for templates clang 18 left.
-add_compile_options(-O0 -gline-tables-only -ffp-contract=off -fclang-abi-compat=17 -D_GLIBCXX_ASSERTIONS
-                    -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all)
+add_compile_options(-O1 -gline-tables-only -ffp-contract=off -fclang-abi-compat=17 -D_GLIBCXX_ASSERTIONS
+                    -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all -Wno-deprecated-declarations)
 add_link_options(-fsanitize=address,undefined,fuzzer)
 include_directories("${root}")
 
