@@ -66,7 +66,8 @@ absl::Status Explain(const std::string& error) {
   cause.erase(cause.find_last_not_of(" .!") + 1);
   if (cause == "std::bad_alloc") return absl::ResourceExhaustedError("claims more than there is memory for.");
   const std::string words = absl::AsciiStrToLower(cause);
-  for (const char* sign : {"end of file", "end of stream", "unexpected eof", "too small"}) {
+  for (const char* sign :
+       {"end of file", "end of stream", "unexpected eof", "too small", "chunk is too large", "behind the file"}) {
     if (absl::StrContains(words, sign))
       return Refusal("is truncated, or of a kind that assimp misreads: " + cause + ".");
   }

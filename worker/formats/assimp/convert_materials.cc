@@ -156,9 +156,8 @@ class MaterialConverter {
   // In these formats a map stands in place of its colour, where in glTF it multiplies it.
   void SetBaseColour() {
     const Map map = Find({aiTextureType_BASE_COLOR, aiTextureType_DIFFUSE}), mask = Find({aiTextureType_OPACITY});
-    const Vec3 colour = map && library_.Has(map.path)
-                            ? Vec3{1, 1, 1}
-                            : Colour({"$clr.base", "$raw.Maya|baseColor", "$clr.diffuse"}).value_or(Vec3{1, 1, 1});
+    const Vec3 colour =
+        map ? Vec3{1, 1, 1} : Colour({"$clr.base", "$raw.Maya|baseColor", "$clr.diffuse"}).value_or(Vec3{1, 1, 1});
     // Exporters disagree on which end of the scale is clear, and no one models what cannot be seen.
     const double opacity = Number({"$mat.opacity"}).value_or(1);
     invisible_ = opacity <= 0 && !mask;

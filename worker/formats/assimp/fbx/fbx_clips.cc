@@ -35,37 +35,41 @@ class Layer {
         if (child->Kind() != "AnimationCurve") continue;
         const FbxCurve& curve = curves_.try_emplace(child, *child->record).first->second;
         if (curve.Keys().empty()) continue;
-        groups_[group][part == "d|Y" ? 1 : part == "d|Z" ? 2 : 0] = &curve;
+        for (const Target& target : group->drives) driven_[target][part == "d|Y" ? 1 : part == "d|Z" ? 2 : 0] = &curve;
         first_ = std::min(first_, curve.Keys().front().seconds);
         last_ = std::max(last_, curve.Keys().back().seconds);
       }
     }
   }
 
-  bool Empty() const { return groups_.empty(); }
+  bool Empty() const { return driven_.empty(); }
   double First() const { return first_; }
   double Last() const { return last_; }
 
   Parts Driving(const FbxObject& object, std::string_view property) const {
-    for (const FbxObject::Link& link : object.links) {
-      const auto group = link.property == property ? groups_.find(link.child) : groups_.end();
-      if (group != groups_.end()) return group->second;
-    }
-    return {};
+    const auto found = driven_.find({&object, property});
+    return found == driven_.end() ? Parts() : found->second;
   }
 
-  bool Changes(const FbxObject* group) const {
-    const auto found = groups_.find(group);
-    return found != groups_.end() && std::ranges::any_of(found->second, [](const FbxCurve* curve) {
-             return curve != nullptr && std::ranges::any_of(curve->Keys(), [&](const FbxCurve::Key& key) {
-                      return key.value != curve->Keys().front().value;
-                    });
-           });
+  // Adds the properties that it changes, other than transforms and shapes.
+  void ListOthers(std::set<std::string>& properties) const {
+    const auto changes = [](const FbxCurve* curve) {
+      return curve != nullptr && std::ranges::count(curve->Keys(), curve->Keys()[0].value, &FbxCurve::Key::value) <
+                                     std::ssize(curve->Keys());
+    };
+    for (const auto& [target, parts] : driven_) {
+      const bool kept = target.second.starts_with("Lcl ") || target.second == "DeformPercent";
+      // Maya repeats a shape's curve on the geometry.
+      if (!kept && target.first->Kind() != "Geometry" && std::ranges::any_of(parts, changes))
+        properties.emplace(target.second);
+    }
   }
 
  private:
+  using Target = std::pair<const FbxObject*, std::string_view>;
+
   std::map<const FbxObject*, FbxCurve> curves_;
-  std::map<const FbxObject*, Parts> groups_;
+  std::map<Target, Parts> driven_;
   double first_ = kInfinity, last_ = -kInfinity;
 };
 
@@ -197,16 +201,6 @@ Resampler ResamplerFor(const FbxObject& stack, const Layer& layer, double frames
   return {layer.First(), layer.Last(), frames_per_second};
 }
 
-void ListOtherMotion(const FbxDocument& document, const Layer& layer, std::set<std::string>& properties) {
-  for (const char* kind : {"Model", "NodeAttribute", "Material", "Texture"}) {
-    for (const FbxObject* object : document.All(kind)) {
-      for (const auto& [child, property] : object->links) {
-        if (!property.starts_with("Lcl ") && layer.Changes(child)) properties.emplace(property);
-      }
-    }
-  }
-}
-
 }  // namespace
 
 double RestPercent(const FbxObject& channel) {
@@ -242,7 +236,7 @@ void AddFbxClips(const FbxDocument& document, std::span<const FbxNode> nodes, Co
       AddTransformTracks(node, *nodes[node].model, *nodes[conversion.parents[node]].model, *layer, resampler, clip);
       AddMorphTrack(node, nodes[node].channels, *layer, resampler, clip);
     }
-    ListOtherMotion(document, *layer, other_properties);
+    layer->ListOthers(other_properties);
     if (!clip.tracks.empty()) conversion.scene.clips.push_back(std::move(clip));
   }
   conversion.Warn("Only the first animation layer is read. Merge the layers of", layered);

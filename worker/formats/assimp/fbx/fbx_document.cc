@@ -62,6 +62,7 @@ FbxDocument::FbxDocument(const FbxRecord& file) {
     const auto child = index_of_id.find(link.Value(1).Integer()), parent = index_of_id.find(link.Value(2).Integer());
     if (!ends.starts_with('O') || child == index_of_id.end() || parent == index_of_id.end()) continue;
     objects_[parent->second].links.push_back({&objects_[child->second], ends == "OP" ? link.Value(3).bytes : ""});
+    if (ends == "OP") objects_[child->second].drives.emplace_back(&objects_[parent->second], link.Value(3).bytes);
   }
 }
 

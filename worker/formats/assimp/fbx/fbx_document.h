@@ -22,8 +22,9 @@ struct FbxObject {
   };
 
   const FbxRecord* record = nullptr;
-  const FbxRecord* defaults = nullptr;  // The properties of its kind's template.
-  std::vector<Link> links;              // In the file's order.
+  const FbxRecord* defaults = nullptr;                                // The properties of its kind's template.
+  std::vector<std::pair<const FbxObject*, std::string_view>> drives;  // The properties that it is linked to.
+  std::vector<Link> links;                                            // In the file's order.
 
   std::string_view Kind() const { return record->name; }            // "Model", "Deformer".
   std::string_view Type() const { return record->Value(2).bytes; }  // "LimbNode", "Cluster".
