@@ -22,8 +22,8 @@ COLUMNS = ("Imported", "Refused", "Crashed or capped", "Validator errors")
 
 
 def models(folder: Path) -> list[Path]:
-    return sorted(path for path in folder.rglob("*")
-                  if path.is_file() and path.suffix.lower() not in NOT_MODELS and path.name not in ("README", "LICENSE"))
+    files = [path for path in folder.rglob("*") if path.is_file() and path.name not in ("README", "LICENSE")]
+    return sorted(path for path in files if path.suffix.lower() not in NOT_MODELS)
 
 
 def client(*words: str | Path) -> subprocess.CompletedProcess[str]:

@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-import bpy  # type: ignore[import-not-found]
+import bpy  # type: ignore[import]
 
 FOLDER = Path(sys.argv[sys.argv.index("--") + 1])
 BONES, LAST_FRAME, FRAMES_PER_SECOND = 6, 12, 24

@@ -15,6 +15,7 @@
 #include "worker/formats/binary.h"
 #include "worker/formats/print_units.h"
 #include "worker/formats/text_cursor.h"
+#include "worker/formats/text_encoding.h"
 #include "worker/formats/wording.h"
 
 namespace vix {
@@ -85,7 +86,7 @@ absl::StatusOr<LoadedModel> ReadFbx(const ModelFiles& files) {
   VIX_ASSIGN_OR_RETURN(const FbxRecord records, ParseFbx(files.bytes));
   const FbxDocument document(records);
   VIX_RETURN_IF_ERROR(CheckModelTree(document));
-  return Convert(files, {.bytes = WithoutByteOrderMark(files.bytes), .extension = "fbx", .fbx = &document});
+  return Convert(files, {.bytes = files.bytes, .extension = "fbx", .fbx = &document});
 }
 
 bool HasRoot(const pugi::xml_document& xml, std::string_view name) {
@@ -169,7 +170,7 @@ absl::StatusOr<LoadedModel> ReadArchive(const ModelFiles& files) {
 
 // These name no other file, and may take long to read.
 bool StandsAlone(std::string_view bytes) {
-  const std::string_view start = WithoutByteOrderMark(bytes).substr(0, 512);
+  const std::string_view start = bytes.substr(0, 512);
   return ZipArchive::Starts(bytes) || start.starts_with("ISO-10303-21") || start.starts_with("OFF") ||
          start.find("<amf") != std::string_view::npos;
 }
@@ -207,13 +208,17 @@ std::vector<std::string> PathsIn(const ModelFiles& files) {
 
 }  // namespace
 
-absl::StatusOr<LoadedModel> ReadWithAssimp(const ModelFiles& files) {
+absl::StatusOr<LoadedModel> ReadWithAssimp(ModelFiles files) {
+  const DecodedText text(files.bytes);
+  files.bytes = text.View();
   if (ZipArchive::Starts(files.bytes)) return ReadArchive(files);
   if (LooksLikeFbx(files.bytes)) return ReadFbx(files);
   return LooksLikeXml(files.bytes) ? ReadXml(files) : Convert(files, {.bytes = files.bytes});
 }
 
-std::vector<std::string> ScanWithAssimp(const ModelFiles& files) {
+std::vector<std::string> ScanWithAssimp(ModelFiles files) {
+  const DecodedText text(files.bytes);
+  files.bytes = text.View();
   std::vector<std::string> names;
   for (const std::string& path : PathsIn(files)) names.push_back(PlainPath(path));
   std::erase(names, "");

@@ -10,10 +10,10 @@
 namespace vix {
 
 // FBX, Collada, 3MF and the long tail. Those that state a unit arrive in metres, Y up.
-absl::StatusOr<LoadedModel> ReadWithAssimp(const ModelFiles& files);
+absl::StatusOr<LoadedModel> ReadWithAssimp(ModelFiles files);
 
 // The textures that the model names, and every other file that its reader asks for. For FBX, Collada and archives this
 // reads no geometry.
-std::vector<std::string> ScanWithAssimp(const ModelFiles& files);
+std::vector<std::string> ScanWithAssimp(ModelFiles files);
 
 }  // namespace vix
