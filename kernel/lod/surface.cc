@@ -18,8 +18,9 @@
 namespace vix::lod {
 namespace {
 
-// Of the diagonal. The two sides of a seam may differ by a float's rounding.
-constexpr double kSamePlace = 2e-7;
+// Of the diagonal. The two sides of a seam may differ by the rounding of every tool that the model went through, and
+// would drift apart as two open borders.
+constexpr double kSamePlace = 2e-5;
 
 const VertexSet& SetOf(const Mesh& mesh, const Wedge& wedge) {
   return mesh.vertex_sets[mesh.primitives[wedge.primitive].vertex_set];
