@@ -53,11 +53,11 @@ void AddPrimitives(const aiMesh& piece, int first_vertex, const Primitive& blank
 }
 
 // Shapes of one name in several pieces are one morph target.
-std::vector<Piece> MatchShapes(std::span<const aiMesh* const> sources, Mesh& mesh) {
+std::vector<MeshPiece> MatchShapes(std::span<const aiMesh* const> sources, Mesh& mesh) {
   std::map<std::pair<std::string, int>, size_t> target_of;
-  std::vector<Piece> pieces;
+  std::vector<MeshPiece> pieces;
   for (const aiMesh* source : sources) {
-    Piece& piece = pieces.emplace_back(Piece{source});
+    MeshPiece& piece = pieces.emplace_back(MeshPiece{source});
     std::map<std::string, int> repeats;
     for (const aiAnimMesh* shape : std::span(source->mAnimMeshes, source->mNumAnimMeshes)) {
       const std::string name = shape->mName.C_Str();
@@ -67,7 +67,7 @@ std::vector<Piece> MatchShapes(std::span<const aiMesh* const> sources, Mesh& mes
       if (shape->mNumVertices == source->mNumVertices) piece.shapes[target->second] = shape;
     }
   }
-  for (Piece& piece : pieces) piece.shapes.resize(target_of.size());
+  for (MeshPiece& piece : pieces) piece.shapes.resize(target_of.size());
   mesh.morph_weights.resize(target_of.size());
   return pieces;
 }
@@ -152,7 +152,8 @@ class MeshConverter {
     Mesh mesh{.name = sources.front()->mName.C_Str()};
     // assimp calls a nameless FBX mesh after the node that it was first met under, at best.
     if (mesh.name.empty() || mesh.name == scene_.nodes[0].name) mesh.name = scene_.nodes[node].name;
-    const std::vector<std::vector<Piece>> groups = AddSets(MatchShapes(sources, mesh), recipe, facts.geometric, mesh);
+    const std::vector<std::vector<MeshPiece>> groups =
+        AddSets(MatchShapes(sources, mesh), recipe, facts.geometric, mesh);
     if (mesh.primitives.empty()) return absl::OkStatus();
     if (facts.morph_names.size() == mesh.morph_names.size()) mesh.morph_names = facts.morph_names;
     if (facts.morph_weights.size() == mesh.morph_weights.size()) mesh.morph_weights = facts.morph_weights;
@@ -166,10 +167,10 @@ class MeshConverter {
   }
 
   // Returns the pieces that went into each vertex set.
-  std::vector<std::vector<Piece>> AddSets(std::vector<Piece> pieces, const Recipe& recipe, const Transform& transform,
-                                          Mesh& mesh) const {
+  std::vector<std::vector<MeshPiece>> AddSets(std::vector<MeshPiece> pieces, const Recipe& recipe,
+                                              const Transform& transform, Mesh& mesh) const {
     std::map<Layout, int> set_of_layout;
-    std::vector<std::vector<Piece>> groups;
+    std::vector<std::vector<MeshPiece>> groups;
     std::vector<int> sizes;
     for (size_t i = 0; i < pieces.size(); ++i) {
       const aiMesh& source = *pieces[i].source;

@@ -29,11 +29,11 @@ void SortRows(Influences& influences) {
 
 }  // namespace
 
-absl::Status SkinConverter::Gather(int node, std::span<const Piece> pieces, std::vector<Binding>& bindings,
+absl::Status SkinConverter::Gather(int node, std::span<const MeshPiece> pieces, std::vector<Binding>& bindings,
                                    std::vector<Weight>& weights) {
   const std::vector<int>& known = conversion_.facts[node].joints;
   int first_vertex = 0;
-  for (const Piece& piece : pieces) {
+  for (const MeshPiece& piece : pieces) {
     const aiMesh& source = *piece.source;
     for (unsigned i = 0; source.HasBones() && i < source.mNumBones; ++i) {
       if (source.mBones[i] == nullptr) continue;
@@ -91,7 +91,7 @@ int SkinConverter::JointFor(int skin, Binding binding) {
   return joint_of_[binding.node][skin] = static_cast<int>(into.joints.size()) - 1;
 }
 
-absl::Status SkinConverter::Bind(int node, std::span<const std::vector<Piece>> groups, Mesh& mesh) {
+absl::Status SkinConverter::Bind(int node, std::span<const std::vector<MeshPiece>> groups, Mesh& mesh) {
   std::vector<Binding> bindings;
   std::vector<std::vector<Weight>> weights(groups.size());
   for (size_t i = 0; i < groups.size(); ++i) VIX_RETURN_IF_ERROR(Gather(node, groups[i], bindings, weights[i]));

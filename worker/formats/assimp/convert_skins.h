@@ -17,7 +17,7 @@ class SkinConverter {
   explicit SkinConverter(Conversion& conversion) : conversion_(conversion) {}
 
   // Gives the node a skin and its mesh influences, if any piece has bones. Each group became one vertex set.
-  absl::Status Bind(int node, std::span<const std::vector<Piece>> groups, Mesh& mesh);
+  absl::Status Bind(int node, std::span<const std::vector<MeshPiece>> groups, Mesh& mesh);
 
   const std::set<std::string>& LostBones() const { return lost_bones_; }
 
@@ -31,7 +31,7 @@ class SkinConverter {
     float weight;
   };
 
-  absl::Status Gather(int node, std::span<const Piece> pieces, std::vector<Binding>& bindings,
+  absl::Status Gather(int node, std::span<const MeshPiece> pieces, std::vector<Binding>& bindings,
                       std::vector<Weight>& weights);
   int SkinFor(std::span<const Binding> bindings);
   int JointFor(int skin, Binding binding);

@@ -56,9 +56,9 @@ void AppendTangents(const aiMesh& piece, std::span<const Vec3> normals, const Tr
   }
 }
 
-Attribute Coordinates(std::span<const Piece> pieces, int n) {
+Attribute Coordinates(std::span<const MeshPiece> pieces, int n) {
   Attribute uv{.name = "TEXCOORD_" + std::to_string(n), .width = 2};
-  for (const Piece& piece : pieces) {
+  for (const MeshPiece& piece : pieces) {
     const aiVector3D* const given = piece.source->mTextureCoords[piece.source->HasTextureCoords(n) ? n : 0];
     for (unsigned i = 0; i < piece.source->mNumVertices; ++i) {
       const aiVector3D point = given == nullptr ? aiVector3D() : given[i];
@@ -68,9 +68,9 @@ Attribute Coordinates(std::span<const Piece> pieces, int n) {
   return uv;
 }
 
-Attribute Colours(std::span<const Piece> pieces, int n) {
+Attribute Colours(std::span<const MeshPiece> pieces, int n) {
   std::vector<float> values;
-  for (const Piece& piece : pieces) {
+  for (const MeshPiece& piece : pieces) {
     for (const aiColor4D& c : std::span(piece.source->mColors[n], piece.source->mNumVertices)) {
       values.insert(values.end(), {c.r, c.g, c.b, c.a});
     }
@@ -82,7 +82,7 @@ Attribute Colours(std::span<const Piece> pieces, int n) {
   return colours;
 }
 
-MorphTarget Target(std::span<const Piece> pieces, size_t target, bool with_normals, const Transform& transform) {
+MorphTarget Target(std::span<const MeshPiece> pieces, size_t target, bool with_normals, const Transform& transform) {
   constexpr double kRounding = 1e-6;  // assimp normalises the normals that a shape leaves alone, too.
   const Transform turn = ForNormals(transform);
   Attribute positions{.name = std::string(kPositions), .width = 3}, normals{.name = std::string(kNormals), .width = 3};
@@ -119,10 +119,10 @@ Layout LayoutOf(const aiMesh& piece) {
   return layout;
 }
 
-VertexSet ConvertVertices(std::span<const Piece> pieces, const Layout& layout, const Transform& transform) {
+VertexSet ConvertVertices(std::span<const MeshPiece> pieces, const Layout& layout, const Transform& transform) {
   VertexSet set;
   Attribute normals{.name = std::string(kNormals), .width = 3}, tangents{.name = std::string(kTangents), .width = 4};
-  for (const Piece& piece : pieces) {
+  for (const MeshPiece& piece : pieces) {
     for (const aiVector3D& position : std::span(piece.source->mVertices, piece.source->mNumVertices)) {
       set.positions.push_back(transform.Point(FromAssimp(position)));
     }

@@ -22,13 +22,13 @@ struct Layout {
 
 Layout LayoutOf(const aiMesh& piece);
 
-struct Piece {
+struct MeshPiece {
   const aiMesh* source;
   std::vector<const aiAnimMesh*> shapes;  // For each morph target of the whole mesh. Null where it leaves this alone.
 };
 
 // The pieces' vertices one after another, moved by `transform`, with their morph targets and without influences.
 // Normals and tangents have unit length. A coordinate set that a piece lacks repeats its first one, or is zero.
-VertexSet ConvertVertices(std::span<const Piece> pieces, const Layout& layout, const Transform& transform);
+VertexSet ConvertVertices(std::span<const MeshPiece> pieces, const Layout& layout, const Transform& transform);
 
 }  // namespace vix
