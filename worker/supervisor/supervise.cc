@@ -91,7 +91,9 @@ struct Run {
     std::string last_words = log.ReadTail(kLastWordsBytes).value_or("");
     absl::StripAsciiWhitespace(&last_words);
     return Fail(v1::ERROR_CODE_RUNNER_CRASHED, "crashed with " + ending.Describe(),
-                absl::StrCat("That is a fault in Vix.", last_words.empty() ? "" : " It last said: ", last_words));
+                absl::StrCat(stage == "read" ? "The file may be damaged in a way that its reader missed."
+                                             : "That is a fault in Vix.",
+                             last_words.empty() ? "" : " It last said: ", last_words));
   }
 };
 

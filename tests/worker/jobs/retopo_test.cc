@@ -46,7 +46,7 @@ TEST(RetopoJob, KeepsEachMeshsNamePlaceAndMaterialAndReportsWhatItWrote) {
   ASSERT_TRUE(result.ok()) << result.status();
   ASSERT_THAT(result->artefacts,
               ElementsAre(Field(&Artefact::name, "vix-result.glb"), Field(&Artefact::name, "vix-result.obj"),
-                          Field(&Artefact::name, "thumbnail.png")));
+                          Field(&Artefact::name, "thumbnail.png"), Field(&Artefact::name, "vix-result.mtl")));
   EXPECT_THAT(result->warnings, Contains(HasSubstr("glTF has no quads")));
 
   const nlohmann::json report = nlohmann::json::parse(result->report_json);
