@@ -14,8 +14,8 @@ namespace fs = std::filesystem;
 
 // Messages give a file's path as the user typed it, unless it is longer than this.
 constexpr size_t kLongestShownPath = 300;
-// One round for the source, and for each of up to eight scans one to name files and one to send them; the rest are for
-// damage.
+// One round for the source, and for each of up to eight scans of each model one to name files and one to send them; the
+// rest are for damage.
 constexpr int kMostRounds = 40;
 // These keep a request inside its limit, whatever a model names.
 constexpr int kMostRemarks = 50;
@@ -25,7 +25,7 @@ constexpr size_t kLongestRemark = 2000;
 
 absl::StatusOr<Submission> Submission::Prepare(v1::JobRequest request, Roots roots) {
   Submission submission;
-  submission.source_ = request.source().name();
+  for (const v1::File* model : ModelsOf(request)) submission.models_.emplace_back(model->name());
   submission.roots_ = std::move(roots);
   for (v1::File* file : NamedFiles(request)) {
     const fs::path path = file->name();
@@ -50,6 +50,9 @@ absl::StatusOr<v1::Job> Submission::Send(Connection& connection, Observer& obser
       if (!std::exchange(said_waiting, true)) observer.Note("Waiting for a worker to scan the input.");
       continue;
     }
+    if (static_cast<size_t>(response.needs().model()) >= models_.size()) {
+      return absl::InternalError("The server asked for the files of a model that is not in the request.");
+    }
     AddDependencies(response.needs());
     for (const v1::Digest& digest : response.needs().blobs()) {
       observer.Step("uploading");
@@ -62,10 +65,11 @@ absl::StatusOr<v1::Job> Submission::Send(Connection& connection, Observer& obser
 
 void Submission::AddDependencies(const v1::SubmitResponse::Needs& needs) {
   Spellings spellings;
-  const ReferenceFinder finder(source_, roots_, spellings);
+  const ReferenceFinder finder(models_[needs.model()], roots_, spellings);
   for (const std::string& name : needs.dependencies()) {
     v1::Dependency& dependency = *submission_.mutable_request()->add_dependencies();
     dependency.set_name(name);
+    dependency.set_model(needs.model());
     Reference reference = finder.Find(name);
     if (!reference.left_out.empty()) paths_.push_back(reference.left_out);
     if (!reference.file.empty()) {
@@ -74,20 +78,20 @@ void Submission::AddDependencies(const v1::SubmitResponse::Needs& needs) {
       if (!digest.ok()) reference.remark = absl::StrCat("which was left out. ", digest.status().message());
     }
     // Of a file that is simply missing, the job knows whether it can do without it, and says so.
-    if (!reference.remark.empty()) Remark(name, reference.remark);
+    if (!reference.remark.empty()) Remark(needs.model(), name, reference.remark);
   }
 }
 
-void Submission::Remark(const std::string& name, const std::string& remark) {
+void Submission::Remark(int model, const std::string& name, const std::string& remark) {
   v1::JobRequest& request = *submission_.mutable_request();
-  const std::string& model = request.source().name();
+  const std::string& shown = ModelsOf(request)[model]->name();
   if (++remarks_ <= kMostRemarks) {
-    request.add_warnings(ToUtf8(absl::StrCat(model, " refers to ", name, ", ", remark).substr(0, kLongestRemark)));
+    request.add_warnings(ToUtf8(absl::StrCat(shown, " refers to ", name, ", ", remark).substr(0, kLongestRemark)));
     return;
   }
   if (remarks_ > kMostRemarks + 1) request.mutable_warnings()->RemoveLast();
   request.add_warnings(
-      absl::StrCat("More files of ", model, " that were left out or found elsewhere: ", remarks_ - kMostRemarks, "."));
+      absl::StrCat("More files of ", shown, " that were left out or found elsewhere: ", remarks_ - kMostRemarks, "."));
 }
 
 absl::StatusOr<v1::Digest> Submission::Register(const fs::path& path) {

@@ -27,14 +27,14 @@ class Submission {
   absl::StatusOr<v1::Job> Send(Connection& connection, Observer& observer);
 
  private:
-  // Adds the files that the source refers to. One that can't be found, or may not be sent, counts as absent.
+  // Adds the files that a model refers to. One that can't be found, or may not be sent, counts as absent.
   void AddDependencies(const v1::SubmitResponse::Needs& needs);
-  void Remark(const std::string& name, const std::string& remark);
+  void Remark(int model, const std::string& name, const std::string& remark);
   absl::StatusOr<v1::Digest> Register(const std::filesystem::path& path);
   absl::Status Upload(Channel& channel, const v1::Digest& digest) const;
 
   v1::SubmitRequest submission_;
-  std::filesystem::path source_;
+  std::vector<std::filesystem::path> models_;
   Roots roots_;
   int remarks_ = 0;
   std::vector<std::filesystem::path> paths_;

@@ -5,7 +5,7 @@
 #include <tuple>
 
 #include "absl/strings/ascii.h"
-#include "proto/settings/schema.h"
+#include "proto/settings/value.h"
 
 namespace vix {
 
@@ -23,6 +23,18 @@ std::vector<v1::File*> NamedFiles(v1::JobRequest& request) {
   if (request.has_settings()) files = FilesIn(*request.mutable_settings());
   files.insert(files.begin(), request.mutable_source());
   return files;
+}
+
+std::vector<const v1::File*> ModelsOf(const v1::JobRequest& request) {
+  std::vector<const v1::File*> models = {&request.source()};
+  const std::optional<JobKind> kind = KindOf(request.settings());
+  for (const Setting& setting : kind ? kind->Settings() : std::vector<Setting>()) {
+    if (!setting.options().model()) continue;
+    for (const SettingValue& value : ValuesOf(setting, kind->Of(request.settings()))) {
+      models.push_back(pb::DynamicCastToGenerated<v1::File>(std::get<const pb::Message*>(value)));
+    }
+  }
+  return models;
 }
 
 std::vector<Digest> InputsOf(v1::JobRequest request) {

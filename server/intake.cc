@@ -44,6 +44,14 @@ v1::JobRequest WithDependencies(v1::JobRequest request, const Predicate& keep) {
   return request;
 }
 
+// The request as if that model were its source, and had no other.
+v1::JobRequest ForModel(const v1::JobRequest& request, int model) {
+  v1::JobRequest own = WithDependencies(request, [&](const v1::Dependency& each) { return each.model() == model; });
+  *own.mutable_source() = *ModelsOf(request)[model];
+  for (v1::Dependency& dependency : *own.mutable_dependencies()) dependency.clear_model();
+  return own;
+}
+
 Needs UnansweredNames(std::set<std::string> names, const v1::JobRequest& request) {
   for (const v1::Dependency& dependency : request.dependencies()) names.erase(dependency.name());
   Needs needs;
@@ -70,15 +78,22 @@ absl::StatusOr<v1::SubmitResponse> Intake::Submit(const v1::SubmitRequest& submi
   VIX_ASSIGN_OR_RETURN(v1::JobRequest request, CompleteRequest(submission.request()));
   if (Needs needs = MissingInputs(request, /*verify=*/false); !needs.blobs().empty()) return Ask(needs);
 
-  VIX_ASSIGN_OR_RETURN(const References references, FollowReferences(request, waits));
-  if (references.needs) return Ask(*references.needs);
-  if (references.failure) {
-    if (Needs needs = MissingInputs(request, /*verify=*/true); !needs.blobs().empty()) return Ask(needs);
-    return Answer(scheduler_.Accept(id, request, references.failure));
+  std::set<std::pair<int, std::string>> named;
+  for (int model = 0; model < std::ssize(ModelsOf(request)); ++model) {
+    VIX_ASSIGN_OR_RETURN(References references, FollowReferences(ForModel(request, model), waits));
+    if (references.needs) {
+      references.needs->set_model(model);
+      return Ask(*references.needs);
+    }
+    if (references.failure) {
+      if (Needs needs = MissingInputs(request, /*verify=*/true); !needs.blobs().empty()) return Ask(needs);
+      return Answer(scheduler_.Accept(id, request, references.failure));
+    }
+    for (const std::string& name : references.names) named.emplace(model, name);
   }
   // A file that nothing refers to would only spoil the key.
-  request =
-      WithDependencies(request, [&](const v1::Dependency& each) { return references.names.contains(each.name()); });
+  request = WithDependencies(request,
+                             [&](const v1::Dependency& each) { return named.contains({each.model(), each.name()}); });
 
   VIX_ASSIGN_OR_RETURN(const bool hit, HasSoundResult(request));
   if (Needs needs = MissingInputs(request, /*verify=*/!hit); !needs.blobs().empty()) return Ask(needs);

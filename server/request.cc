@@ -38,9 +38,12 @@ absl::Status CompleteFiles(v1::JobRequest& request) {
     return absl::InvalidArgumentError("Each file needs a digest: its size, and its SHA-256 in lower-case hexadecimal.");
   }
   auto& dependencies = *request.mutable_dependencies();
+  const auto key = [](const v1::Dependency& each) {
+    return std::pair<int, const std::string&>(each.model(), each.name());
+  };
   std::sort(dependencies.pointer_begin(), dependencies.pointer_end(),
-            [](const v1::Dependency* a, const v1::Dependency* b) { return a->name() < b->name(); });
-  if (std::ranges::adjacent_find(dependencies, {}, &v1::Dependency::name) != dependencies.end()) {
+            [&](const v1::Dependency* a, const v1::Dependency* b) { return key(*a) < key(*b); });
+  if (std::ranges::adjacent_find(dependencies, {}, key) != dependencies.end()) {
     return absl::InvalidArgumentError("Two dependencies have the same name.");
   }
   return absl::OkStatus();

@@ -16,13 +16,13 @@ namespace {
 // Unicode reserves these two characters for a program's own use, so no user's text has them.
 std::string StandIn(size_t index) { return absl::StrCat("\uFDD0", index, "\uFDD1"); }
 
-v1::Task TaskOf(v1::JobRequest request, const std::string& extension) {
+v1::Task TaskOf(v1::JobRequest request) {
+  v1::Task task;
+  for (const v1::File* model : ModelsOf(request)) task.add_extensions(ExtensionOf(model->name()));
   request.clear_warnings();
   const std::vector<v1::File*> files = NamedFiles(request);
   for (size_t i = 0; i < files.size(); ++i) files[i]->set_name(StandIn(i));
-  v1::Task task;
   *task.mutable_request() = std::move(request);
-  task.set_source_extension(extension);
   task.set_results_id(ResultsId());
   return task;
 }
@@ -31,14 +31,14 @@ std::string Spell(const v1::Digest& digest) { return absl::StrCat(digest.sha256(
 
 }  // namespace
 
-v1::Task JobTask(const v1::JobRequest& request) { return TaskOf(request, ExtensionOf(request.source().name())); }
+v1::Task JobTask(const v1::JobRequest& request) { return TaskOf(request); }
 
 v1::Task ScanTask(const v1::JobRequest& request) {
   v1::JobRequest scan;
   *scan.mutable_source() = request.source();
   *scan.mutable_run() = request.run();
   *scan.mutable_dependencies() = request.dependencies();
-  return TaskOf(std::move(scan), ExtensionOf(request.source().name()));
+  return TaskOf(std::move(scan));
 }
 
 std::string KeyOf(const v1::Task& task) {
@@ -55,8 +55,9 @@ std::string KeyOf(const v1::Task& task) {
   if (kind) add("settings", CanonicalSettings(kind->Of(request.settings())));
   add("run", CanonicalSettings(request.run()));
   add("source", Spell(request.source().digest()));
-  add("extension", task.source_extension());
+  for (const std::string& extension : task.extensions()) add("extension", extension);
   for (const v1::Dependency& dependency : request.dependencies()) {
+    add("model", absl::StrCat(dependency.model()));
     add("dependency", dependency.name());
     add("contents", dependency.has_digest() ? Spell(dependency.digest()) : "absent");
   }

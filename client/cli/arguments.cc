@@ -64,6 +64,7 @@ std::string HelpFor(const Setting& setting) {
     facts.push_back(absl::StrFormat("%.10g to %.10g", options.min(), options.max()));
   if (!options.default_value().empty() && options.default_value() != "false")
     facts.push_back("default " + options.default_value());
+  if (options.required()) facts.emplace_back("required");
   if (setting.field->is_repeated()) facts.emplace_back("may repeat");
   if (const std::optional<Setting> needed = setting.Needed()) facts.push_back("needs " + needed->Flag());
   return facts.empty() ? options.help() : absl::StrCat(options.help(), " (", absl::StrJoin(facts, "; "), ")");

@@ -35,6 +35,9 @@ absl::Status Complete(const Setting& setting, pb::Message& settings) {
     if (values.empty()) return absl::OkStatus();
     return absl::InvalidArgumentError(absl::StrCat(setting.Flag(), " does nothing without ", needed->Flag(), "."));
   }
+  if (values.empty() && setting.options().required()) {
+    return absl::InvalidArgumentError(absl::StrCat("This job needs ", setting.Flag(), " ", Placeholder(setting), "."));
+  }
   const std::string& fallback = setting.options().default_value();
   if (values.empty() && !fallback.empty()) return SetFromText(setting, fallback, settings);
 

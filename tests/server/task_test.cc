@@ -20,7 +20,10 @@ std::string Key(v1::JobRequest request) {
 
 v1::JobRequest RequestOf(const JobKind& kind) {
   v1::JobRequest request = BareRequest();
-  kind.Select(*request.mutable_settings());
+  pb::Message& settings = kind.Select(*request.mutable_settings());
+  for (const Setting& setting : kind.Settings()) {
+    EXPECT_TRUE(!setting.options().required() || SetFromText(setting, "given", settings).ok());
+  }
   request.set_formats(0, kind.options().formats(0));
   return request;
 }
@@ -106,6 +109,8 @@ TEST(Key, CoversTheSourceItsDependenciesTheFormatsAndTheBuild) {
   *dependency.mutable_digest() = ToProto(DigestOf("blue"));
   EXPECT_TRUE(is_new(request));
   dependency.set_name("table.mtl");
+  EXPECT_TRUE(is_new(request));
+  dependency.set_model(1);
   EXPECT_TRUE(is_new(request));
 
   v1::Task task = JobTask(CompletedRequest());

@@ -12,6 +12,7 @@
 //   kNotFound            missing_file       A file that the source can't do without is absent.
 //   kResourceExhausted   too_large          The file is past a stated limit.
 //   kOutOfRange          too_few_quads      The shape needs more quads than were asked for.
+//   kAborted             does_not_fit       The islands need more room than the atlas has.
 //   kFailedPrecondition  no_sound_result    The input was read, and no sound result was found.
 //   any other            internal
 #pragma once
@@ -41,6 +42,12 @@ struct InputFile {
   }
 };
 
+// What a model among the settings has besides its contents, as the source does.
+struct SettingModel {
+  std::string extension;
+  std::map<std::string, std::string_view, std::less<>> dependencies;
+};
+
 struct JobInput {
   InputFile source;
   std::string source_extension;  // In lower case, without the dot; may be empty. It is in the key.
@@ -51,6 +58,7 @@ struct JobInput {
 
   // The contents of each v1::File among the settings, by its name(), which is a stand-in like the source's.
   std::map<std::string, std::string_view, std::less<>> setting_files;
+  std::map<std::string, SettingModel, std::less<>> setting_models;
 
   // The formats to write, such as "glb" and "obj": sorted, each once, at least one, all listed in the kind's options.
   std::vector<std::string> formats;

@@ -52,6 +52,16 @@ absl::StatusOr<Asset> ReadSource(const JobInput& input, const v1::PlacementSetti
   return Asset{.scene = std::move(scene), .placement = *change};
 }
 
+absl::StatusOr<Scene> ReadSettingModel(const JobInput& input, const std::string& name, JobResult& result) {
+  const SettingModel& files = input.setting_models.at(name);
+  VIX_ASSIGN_OR_RETURN(LoadedModel model, ReadModel({.name = name,
+                                                     .extension = files.extension,
+                                                     .bytes = input.setting_files.at(name),
+                                                     .referenced = files.dependencies}));
+  for (const std::string& warning : model.warnings) result.warnings.push_back(name + ": " + warning);
+  return std::move(model.scene);
+}
+
 absl::Status AddModels(const Scene& scene, const std::vector<std::string>& formats, WriteOptions options,
                        JobResult& result) {
   options.stem = kResultStem;

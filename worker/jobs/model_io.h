@@ -24,6 +24,9 @@ struct Asset {
 // Reads the job's source and stands it as the settings ask.
 absl::StatusOr<Asset> ReadSource(const JobInput& input, const v1::PlacementSettings& placement, JobResult& result);
 
+// Reads a model that a setting names. `name` is its v1::File's.
+absl::StatusOr<Scene> ReadSettingModel(const JobInput& input, const std::string& name, JobResult& result);
+
 // Adds the scene in each of the formats, with the files that go beside it, and warns of what a format can't hold.
 absl::Status AddModels(const Scene& scene, const std::vector<std::string>& formats, WriteOptions options,
                        JobResult& result);

@@ -11,6 +11,9 @@ absl::StatusOr<JobResult> RunJob(const v1::Settings& settings, const JobInput& i
       return RunRetopo(settings.retopo(), input, progress);
     case v1::Settings::kImport:
       return RunImport(settings.import(), input, progress);
+    case v1::Settings::kUnwrap:
+    case v1::Settings::kPack:
+    case v1::Settings::kBake:
     case v1::Settings::JOB_NOT_SET:
       break;
   }

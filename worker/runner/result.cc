@@ -39,6 +39,8 @@ v1::ErrorCode CodeOf(const absl::Status& status) {
       return v1::ERROR_CODE_TOO_LARGE;
     case absl::StatusCode::kOutOfRange:
       return v1::ERROR_CODE_TOO_FEW_QUADS;
+    case absl::StatusCode::kAborted:
+      return v1::ERROR_CODE_DOES_NOT_FIT;
     case absl::StatusCode::kFailedPrecondition:
       return v1::ERROR_CODE_NO_SOUND_RESULT;
     default:

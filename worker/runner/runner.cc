@@ -61,10 +61,16 @@ absl::StatusOr<JobInput> GatherInput(const v1::RunnerInput& given) {
   const auto contents = [&](const v1::Digest& digest) { return blobs.at(digest.sha256()); };
   v1::JobRequest request = given.task().request();
   JobInput input = {.source = {request.source().name(), contents(request.source().digest())},
-                    .source_extension = given.task().source_extension(),
+                    .source_extension = given.task().extensions(0),
                     .formats = {request.formats().begin(), request.formats().end()}};
+  const std::vector<const v1::File*> models = ModelsOf(request);
+  for (int i = 1; i < std::ssize(models); ++i)
+    input.setting_models[models[i]->name()].extension = given.task().extensions(i);
   for (const v1::Dependency& dependency : request.dependencies()) {
-    if (dependency.has_digest()) input.dependencies[dependency.name()] = contents(dependency.digest());
+    if (!dependency.has_digest() || static_cast<size_t>(dependency.model()) >= models.size()) continue;
+    auto& files = dependency.model() == 0 ? input.dependencies
+                                          : input.setting_models[models[dependency.model()]->name()].dependencies;
+    files[dependency.name()] = contents(dependency.digest());
   }
   for (const v1::File* file : NamedFiles(request)) {
     if (file != &request.source()) input.setting_files[file->name()] = contents(file->digest());
