@@ -1,0 +1,174 @@
+#include "kernel/uv/pack/nester.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "kernel/base/random.h"
+
+namespace vix::packer {
+namespace {
+
+// Figures after this many are a crowd. Each looks on from where the last was put, so that time stays near linear.
+constexpr int kCrowd = 2000;
+// A sweep starts again from the bottom, where holes are left, once the figures have shrunk to this share.
+constexpr double kSweepShrink = 0.85;
+// A turn is worth trying if it moves the figure's far end by this share of a tile.
+constexpr double kLeastSwing = 0.012;
+// A whim shifts a turn's height by up to this share of the figure's radius.
+constexpr double kWhim = 0.5;
+
+int TurnCount(const Puzzle& puzzle, const Grain& grain, int figure, double scale) {
+  if (puzzle.turning == Turning::kNone) return 1;
+  int turns = puzzle.turning == Turning::kAny && figure < kCrowd ? grain.turns : 4;
+  while (turns > 4 && 2 * kPi * scale * puzzle.figures[figure].radius < kLeastSwing * turns) turns /= 2;
+  return turns;
+}
+
+}  // namespace
+
+double RoomNeeded(const Figure& figure, double scale, double gap) {
+  return Square(scale) * figure.area + scale * gap * (figure.size.x + figure.size.y) + Square(gap);
+}
+
+double Bulk(const Figure& figure, double scale, double gap) {
+  const double box = figure.size.x * figure.size.y,
+               sprawl = 0.5 * (box - figure.area) + 0.03 * SquaredLength(figure.size);
+  return RoomNeeded(figure, scale, gap) + Square(scale) * sprawl;
+}
+
+Recipe PlainRecipe(const Puzzle& puzzle, int first) {
+  Recipe recipe{.lean = 0.05, .crown = 0.5};
+  for (int i = first; i < puzzle.figures.size(); ++i) recipe.moves.push_back({.figure = i});
+  return recipe;
+}
+
+Nester::Nester(const Puzzle& puzzle, const Grain& grain, double scale)
+    : puzzle_(puzzle), grain_(grain), scale_(scale), stances_(puzzle.figures.size()) {}
+
+Stencil Nester::Cut(int figure, Vec2 axis) {
+  return CutStencil(grain_.rims[figure], (scale_ * grain_.rows) * axis, puzzle_.gap / 2 * grain_.rows, steps_);
+}
+
+std::span<const Nester::Stance> Nester::Stances(int figure) {
+  std::vector<Stance>& stances = stances_[figure];
+  if (!stances.empty()) return stances;
+  const Figure& shape = puzzle_.figures[figure];
+  const int turns = TurnCount(puzzle_, grain_, figure, scale_);
+  // One of a crowd only lies or stands.
+  const int quarters = std::min(turns, figure < kCrowd ? 4 : 2);
+  for (int step = 0; step < std::max(1, turns / 4); ++step) {
+    Vec2 axis = step == 0 ? shape.rest_axis : Turn(AxisAt(2 * kPi * step / turns), shape.rest_axis);
+    for (int quarter = 0; quarter < quarters; ++quarter, axis = QuarterTurn(axis)) {
+      if (scale_ * shape.BoundsAt(axis).LongSide() <= 1) stances.push_back({axis, Cut(figure, axis)});
+    }
+  }
+  return stances;
+}
+
+std::optional<Nester::Choice> Nester::Lowest(const Board& board, Move move, const Recipe& recipe) {
+  const double whim = move.whim == 0 ? 0 : kWhim * scale_ * grain_.rows * puzzle_.figures[move.figure].radius;
+  Random random(move.whim);
+  std::optional<Choice> best;
+  double least = kInfinity;
+  for (const Stance& stance : Stances(move.figure)) {
+    const Stencil& stencil = stance.stencil;
+    const double base = std::lerp(stencil.origin.y, stencil.rows, recipe.crown) + recipe.lean * stencil.origin.x +
+                        whim * random.Uniform();
+    const int last_row = static_cast<int>(std::min<double>(least - base, board.rows()));
+    const std::optional<Spot> spot = board.Find(stencil, {}, last_row, steps_);
+    if (!spot) continue;
+    if (const double height = base + spot->row + recipe.lean * spot->x / kTicks; height < least) {
+      least = height;
+      best = {&stance, *spot};
+    }
+  }
+  return best;
+}
+
+std::optional<Nester::Choice> Nester::NextInSweep(Tile& tile, int figure) {
+  const double room = Bulk(puzzle_.figures[figure], scale_, puzzle_.gap);
+  if (tile.sweep_room == 0 || room < kSweepShrink * tile.sweep_room) {
+    tile.sweep = {};
+    tile.sweep_room = room;
+  }
+  std::optional<Choice> best;
+  for (const Stance& stance : Stances(figure)) {
+    const int last_row = best ? best->spot.row - 1 : tile.board.rows();
+    if (const auto spot = tile.board.Find(stance.stencil, tile.sweep, last_row, steps_)) best = {&stance, *spot};
+  }
+  if (best) tile.sweep = best->spot;
+  return best;
+}
+
+std::optional<Pose> Nester::Place(Tile& tile, Move move, const Recipe& recipe) {
+  std::optional<Choice> choice =
+      move.figure < kCrowd ? Lowest(tile.board, move, recipe) : NextInSweep(tile, move.figure);
+  if (!choice) return std::nullopt;
+  const Stencil& stencil = choice->stance->stencil;
+  tile.board.Take(stencil, choice->spot);
+  steps_ += 4 * static_cast<int64_t>(stencil.runs.size());
+  const Vec2 corner{static_cast<double>(choice->spot.x) / kTicks, static_cast<double>(choice->spot.row)};
+  return Pose{choice->stance->axis, (corner + stencil.origin) / tile.board.rows()};
+}
+
+Nest Nester::Fill(const Recipe& recipe, int rows, double most_left_out) {
+  Nest nest{.arrangement = {scale_ * grain_.rows / rows, std::vector<Pose>(puzzle_.figures.size())}};
+  Tile tile{.board = Board(rows)};
+  steps_ += int64_t{8} * rows;
+  for (const Move move : recipe.moves) {
+    if (const std::optional<Pose> pose = Place(tile, move, recipe)) {
+      nest.arrangement.poses[move.figure] = *pose;
+      continue;
+    }
+    nest.left_out += RoomNeeded(puzzle_.figures[move.figure], scale_, puzzle_.gap);
+    if (nest.left_out > most_left_out) break;
+  }
+  return nest;
+}
+
+std::optional<Arrangement> Nester::FillAround(std::span<const Pose> poses) {
+  Tile tile{.board = Board(grain_.rows)};
+  for (int i = 0; i < poses.size(); ++i) {
+    Stencil stencil = Cut(i, poses[i].axis);
+    const Vec2 corner = grain_.rows * poses[i].centre - stencil.origin;
+    const Spot spot{static_cast<int>(std::floor(corner.y)), static_cast<int>(std::floor(corner.x * kTicks))};
+    // It lies between two rows and two ticks, so it takes both.
+    for (Run& run : stencil.runs) ++run.end;
+    tile.board.Take(stencil, spot);
+    tile.board.Take(stencil, {spot.row + 1, spot.x});
+  }
+  Arrangement arrangement{scale_, {poses.begin(), poses.end()}};
+  const Recipe recipe = PlainRecipe(puzzle_, static_cast<int>(poses.size()));
+  for (const Move move : recipe.moves) {
+    const std::optional<Pose> pose = Place(tile, move, recipe);
+    if (!pose) return std::nullopt;
+    arrangement.poses.push_back(*pose);
+  }
+  return arrangement;
+}
+
+std::optional<Arrangement> Nester::Spill(int most_tiles) {
+  Arrangement arrangement{.scale = scale_};
+  std::vector<Tile> tiles;
+  const Recipe recipe = PlainRecipe(puzzle_);
+  for (const Move move : recipe.moves) {
+    std::optional<Pose> pose;
+    for (int t = 0; !pose; ++t) {
+      if (t == most_tiles) return std::nullopt;
+      if (t == tiles.size()) tiles.push_back({.board = Board(grain_.rows)});
+      pose = Place(tiles[t], move, recipe);
+      if (pose) pose->tile = t;
+    }
+    arrangement.poses.push_back(*pose);
+    stances_[move.figure].clear();
+  }
+  return arrangement;
+}
+
+bool Nester::FitsEmptyTile(int figure) {
+  return std::ranges::any_of(Stances(figure), [&](const Stance& stance) {
+    return stance.stencil.rows <= grain_.rows && stance.stencil.width <= grain_.rows * kTicks;
+  });
+}
+
+}  // namespace vix::packer
