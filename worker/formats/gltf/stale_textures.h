@@ -1,0 +1,14 @@
+#pragma once
+
+#include "kernel/scene/scene.h"
+
+namespace vix {
+
+// For a scene that has lost its texture coordinates and its materials' maps and annexes, as Inherit leaves one.
+//
+// Removes what would put the old textures on new coordinates, or move the new ones: VRM 0.x shader settings, VRM
+// expressions that slide a texture, and tracks that drive what the materials no longer have. Then drops the textures,
+// images and samplers that nothing names, and renumbers the rest, such as a VRM's thumbnail.
+void DropStaleTextures(Scene& scene);
+
+}  // namespace vix
