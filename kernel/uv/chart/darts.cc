@@ -1,0 +1,152 @@
+#include "kernel/uv/chart/darts.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "kernel/base/disjoint_sets.h"
+#include "kernel/base/portable_math.h"
+#include "kernel/uv/chart/cuts.h"
+#include "kernel/uv/chart/elements.h"
+#include "kernel/uv/chart/paths.h"
+
+namespace vix::charting {
+namespace {
+
+constexpr double kSeamWorth =
+    0.1;  // The strain that a seam must relieve, for each unit of its cost and of the patch's size.
+constexpr double kMostLocalStrain = 0.8;  // A mean square of u beyond this is relieved however small the place...
+constexpr double kLeastLocalArea = 2e-4;  // ...down to this share of the surface.
+constexpr double kRoundShare = 0.1;  // A dart changes u elsewhere, so those far below the best wait for the next round.
+
+struct Scaling {
+  std::vector<double> u, area;  // For each vertex.
+};
+
+// A hill or a hollow of u, down to the level at which it meets a higher one.
+struct Peak {
+  int vertex;
+  double area = 0, sum = 0, square_sum = 0;
+  double strain = 0;  // The integral of the squared height above that level.
+
+  void Close(double level) { strain = square_sum - 2 * level * sum + level * level * area; }
+};
+
+// A hole lies flat if its border turns once, so the turning that it lacks is spread along it.
+void BendHole(const Patch& patch, const std::vector<int>& loop, std::vector<double>& curvature) {
+  double excess = 2 * kPi, length = 0;
+  for (const int edge : loop) {
+    excess += std::exchange(curvature[patch.Tail(edge)], 0) - kPi;
+    length += patch.EdgeLength(edge);
+  }
+  if (length == 0) return;
+  for (const int edge : loop) {
+    for (const int end : {patch.Tail(edge), patch.Head(edge)})
+      curvature[end] += excess * patch.EdgeLength(edge) / (2 * length);
+  }
+}
+
+std::optional<Scaling> ConformalScaling(const Patch& patch, const Borders& borders, double size) {
+  Scaling scaling{.u = std::vector<double>(patch.VertexCount(), 2 * kPi),
+                  .area = std::vector<double>(patch.VertexCount())};
+  std::vector<MatrixEntry> entries;
+  for (const Element& element : MakeTriangles(patch, size).all) {
+    AddStiffness(element, {{1, 0}, {0, 1}}, entries);
+    for (int i = 0; i < 3; ++i) {
+      const Vec2 a = element.gradients[(i + 1) % 3], b = element.gradients[(i + 2) % 3];
+      scaling.u[element.vertices[i]] -= Atan2(Cross(a, b), -Dot(a, b));
+      scaling.area[element.vertices[i]] += element.weight / 3;
+    }
+  }
+  for (int hole = 1; hole < borders.size(); ++hole) BendHole(patch, borders[hole], scaling.u);
+  std::vector<uint8_t> fixed(patch.VertexCount());
+  for (const int edge : borders.front()) fixed[patch.Tail(edge)] = true;
+  std::erase_if(entries, [&](const MatrixEntry& entry) { return fixed[entry.row] || fixed[entry.column]; });
+  for (const int edge : borders.front()) {
+    entries.push_back({patch.Tail(edge), patch.Tail(edge), 1});
+    scaling.u[patch.Tail(edge)] = 0;
+  }
+  const std::optional<SparseCholesky> factor = SparseCholesky::Factorize(patch.VertexCount(), entries);
+  if (!factor) return std::nullopt;
+  factor->Solve(scaling.u);
+  return scaling;
+}
+
+// Lowers a level from the top of |u|. Where two peaks meet, the lower ends and the higher takes its vertices.
+std::vector<Peak> FindPeaks(const Scaling& scaling, const Paths& paths) {
+  std::vector<std::pair<double, int>> order;
+  for (int vertex = 0; vertex < scaling.u.size(); ++vertex) {
+    if (scaling.u[vertex] != 0) order.emplace_back(-std::abs(scaling.u[vertex]), vertex);
+  }
+  std::ranges::sort(order);
+  std::vector<Peak> peaks;
+  std::vector<int> peak_of(scaling.u.size(), kNone);
+  DisjointSets merged(order.size());
+  for (const auto& [depth, vertex] : order) {
+    int mine = kNone;
+    for (const int edge : paths.EdgesAt(vertex)) {
+      const int other = paths.Across(edge, vertex);
+      if (peak_of[other] == kNone || scaling.u[other] * scaling.u[vertex] < 0) continue;
+      const int theirs = merged.Find(peak_of[other]);
+      if (mine != kNone && mine != theirs) {
+        Peak &higher = peaks[std::min(mine, theirs)], &lower = peaks[std::max(mine, theirs)];
+        lower.Close(-depth);
+        higher.area += lower.area;
+        higher.sum += lower.sum;
+        higher.square_sum += lower.square_sum;
+        merged.Join(mine, theirs);
+      }
+      mine = merged.Find(theirs);
+    }
+    if (mine == kNone) {
+      mine = static_cast<int>(peaks.size());
+      peaks.push_back({vertex});
+    }
+    peak_of[vertex] = mine;
+    peaks[mine].area += scaling.area[vertex];
+    peaks[mine].sum -= scaling.area[vertex] * depth;
+    peaks[mine].square_sum += scaling.area[vertex] * depth * depth;
+    peaks[mine].Close(0);
+  }
+  std::ranges::stable_sort(peaks, std::greater(), &Peak::strain);
+  return peaks;
+}
+
+}  // namespace
+
+std::optional<EdgeFlags> CutDarts(const Patch& patch, const Borders& borders, double size) {
+  if (patch.VertexCount() == borders.front().size()) return std::nullopt;
+  const std::optional<Scaling> scaling = ConformalScaling(patch, borders, size);
+  if (!scaling) return std::nullopt;
+  Paths paths(patch);
+  paths.AddSources(borders.front());
+  paths.SettleAll();
+
+  // Between the patch's size and the surface's: a small part may stretch more than a large one, but not without end.
+  const double area = std::accumulate(scaling->area.begin(), scaling->area.end(), 0.0);
+  const double worth = kSeamWorth * std::sqrt(size * std::sqrt(area));
+  EdgeFlags cut = patch.cut;
+  double best = 0;
+  for (const Peak& peak : FindPeaks(*scaling, paths)) {
+    const bool hollow = scaling->u[peak.vertex] < 0;
+    const bool severe = peak.strain > kMostLocalStrain * peak.area && peak.area > kLeastLocalArea * Square(size);
+    if (!severe && peak.strain <= worth * paths.Cost(peak.vertex) * (hollow ? 2 : 1)) continue;
+    if (peak.strain <= 1e-3 * peak.area) continue;
+    if (hollow) {
+      // The sides of a dart into a saddle would overlap. The cut must go right across, and comes after the darts.
+      if (best > 0) continue;
+      CutAcross(patch, borders, peak.vertex, paths, cut);
+      return cut;
+    }
+    if (!severe && peak.strain < kRoundShare * best) continue;
+    best = std::max(best, peak.strain);
+    paths.CutTo(peak.vertex, cut);
+    for (int vertex = peak.vertex; paths.Arrival(vertex) != kNone;) {
+      paths.AddSource(std::exchange(vertex, paths.Previous(vertex)));
+    }
+    paths.SettleAll();
+  }
+  if (best == 0) return std::nullopt;
+  return cut;
+}
+
+}  // namespace vix::charting

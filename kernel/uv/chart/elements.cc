@@ -1,0 +1,70 @@
+#include "kernel/uv/chart/elements.h"
+
+#include <algorithm>
+
+namespace vix::charting {
+namespace {
+
+constexpr double kLeastHeight = 1e-5;  // Some hundred steps of a float in the unit square.
+constexpr double kGuardShare = 0.1;
+
+// Where a point lies when its triangle is turned about the edge from the origin along +x into the plane, above it.
+Vec3 Unfolded(const Vec3& point, const Vec3& origin, const Vec3& axis) {
+  return {Dot(point - origin, axis), Length(Cross(point - origin, axis)), 0};
+}
+
+}  // namespace
+
+Element MakeElement(const std::array<int, 3>& vertices, const std::array<Vec3, 3>& corners, double size) {
+  const auto side = [&](int i) { return corners[(i + 1) % 3] - corners[i]; };
+  const int a = std::ranges::max({0, 1, 2}, {}, [&](int i) { return SquaredLength(side(i)); });
+  const int b = (a + 1) % 3, c = (a + 2) % 3;
+  const Vec3 apex = Unfolded(corners[c], corners[a], Normalized(side(a)));
+  const double base = std::max(Length(side(a)), kLeastHeight * size), height = std::max(apex.y, kLeastHeight * size);
+  const Vec2 second{1 / base, -apex.x / (base * height)}, third{0, 1 / height};
+  return {{vertices[a], vertices[b], vertices[c]}, {-(second + third), second, third}, base * height / 2};
+}
+
+Elements MakeTriangles(const Patch& patch, double size) {
+  Elements elements;
+  elements.all.reserve(patch.faces.TriangleCount());
+  for (const std::array<int, 3>& corners : Triangulate(patch.faces, patch.positions)) {
+    const int a = patch.Tail(corners[0]), b = patch.Tail(corners[1]), c = patch.Tail(corners[2]);
+    elements.all.push_back(MakeElement({a, b, c}, {patch.positions[a], patch.positions[b], patch.positions[c]}, size));
+    elements.area += elements.all.back().weight;
+  }
+  elements.triangle_count = static_cast<int>(elements.all.size());
+  return elements;
+}
+
+void GuardQuads(const Patch& patch, double size, Elements& elements) {
+  if (patch.faces.AllTriangles()) return;
+  const std::vector<std::array<int, 3>> triangles = Triangulate(patch.faces, patch.positions);
+  for (int face = 0; face < patch.faces.Count(); ++face) {
+    if (patch.faces[face].size() != 4) continue;
+    const std::array<int, 3>& first = triangles[patch.faces.Start(face) - 2 * face];
+    const int a = patch.Tail(first[0]), b = patch.Tail(first[1]), c = patch.Tail(first[2]), d = patch.Head(first[2]);
+    const Vec3 &origin = patch.positions[a], diagonal = patch.positions[c] - origin;
+    const Vec3 far{Length(diagonal), 0, 0}, left = Unfolded(patch.positions[d], origin, Normalized(diagonal));
+    Vec3 right = Unfolded(patch.positions[b], origin, Normalized(diagonal));
+    right.y = -right.y;
+    if (AreaVector({}, right, left).z <= 0 || AreaVector(right, far, left).z <= 0) continue;
+    for (Element guard :
+         {MakeElement({a, b, d}, {Vec3{}, right, left}, size), MakeElement({b, c, d}, {right, far, left}, size)}) {
+      guard.weight *= kGuardShare;
+      elements.all.push_back(guard);
+    }
+  }
+}
+
+void AddStiffness(const Element& element, const Jacobian& metric, std::vector<MatrixEntry>& entries) {
+  for (int i = 0; i < 3; ++i) {
+    const Vec2 pulled = element.weight * (element.gradients[i].x * metric.x + element.gradients[i].y * metric.y);
+    for (int j = 0; j <= i; ++j) {
+      const auto [low, high] = std::minmax(element.vertices[i], element.vertices[j]);
+      entries.push_back({high, low, Dot(pulled, element.gradients[j])});
+    }
+  }
+}
+
+}  // namespace vix::charting

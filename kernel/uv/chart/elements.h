@@ -1,0 +1,53 @@
+// A patch as triangles with flat rest shapes, over which energies are summed.
+#pragma once
+
+#include <array>
+#include <span>
+#include <vector>
+
+#include "kernel/linear/cholesky.h"
+#include "kernel/uv/chart/patch.h"
+
+namespace vix::charting {
+
+// A map's derivative: the images of the rest shape's two axes.
+struct Jacobian {
+  Vec2 x, y;
+
+  double Determinant() const { return Cross(x, y); }
+  double SquaredNorm() const { return SquaredLength(x) + SquaredLength(y); }
+};
+
+struct Element {
+  std::array<int, 3> vertices;
+  std::array<Vec2, 3> gradients;  // Of each corner's barycentric weight.
+  double weight;                  // The area; a small share of it for a guard.
+
+  Jacobian Derivative(std::span<const Vec2> map) const {
+    const Vec2 a = map[vertices[1]] - map[vertices[0]], b = map[vertices[2]] - map[vertices[0]];
+    return {gradients[1].x * a + gradients[2].x * b, gradients[1].y * a + gradients[2].y * b};
+  }
+};
+
+struct Elements {
+  // The triangles of Triangulate(), and then guards: triangles that cover no surface, but must not flip either.
+  std::vector<Element> all;
+  int triangle_count = 0;
+  double area = 0;
+
+  std::span<const Element> Triangles() const { return std::span(all).first(triangle_count); }
+};
+
+// The element whose rest shape has these corners, made thicker if it is so thin that rounding could flip it.
+// `size` is Surface::size.
+Element MakeElement(const std::array<int, 3>& vertices, const std::array<Vec3, 3>& corners, double size);
+
+Elements MakeTriangles(const Patch& patch, double size);
+
+// Guards each convex quad's other diagonal, so that it stays convex and a reader may cut it either way.
+void GuardQuads(const Patch& patch, double size, Elements& elements);
+
+// Adds the lower triangle of the element's Laplacian, under a symmetric metric on its rest shape.
+void AddStiffness(const Element& element, const Jacobian& metric, std::vector<MatrixEntry>& entries);
+
+}  // namespace vix::charting

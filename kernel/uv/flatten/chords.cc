@@ -1,0 +1,171 @@
+#include "kernel/uv/flatten/chords.h"
+
+#include <algorithm>
+#include <tuple>
+
+#include "kernel/uv/chart/paths.h"
+
+namespace vix::charting {
+namespace {
+
+constexpr int kArcs = 32;  // Only the cheapest chord between two arcs of the outline is weighed.
+constexpr int kMostWeighedCrossings = 32;
+
+// Prices, in shares of the surface's area.
+constexpr double kIslandPrice = 0.002;
+constexpr double kChordPrice = 0.03;  // For a chord as long as the surface's size.
+constexpr double kCornerShare = 0.3;  // Of the room between an island's hull and its rectangle, what no other can use.
+constexpr double kBulkPrice = 0.3;    // Large islands leave large gaps.
+constexpr double kLongestSide = 0.9;  // Beyond this share of the size, one island begins to set the atlas's scale.
+
+struct Chord {
+  int edge;      // Where its two paths meet.
+  int from, to;  // Places on the outline, rising.
+  double cost;
+
+  bool Encloses(int place) const { return from <= place && place < to; }
+};
+
+// The cheapest paths from the outline meet along its medial axis, and each meeting is a chord.
+class Chords {
+ public:
+  Chords(const Patch& patch, const std::vector<int>& outline)
+      : patch_(patch), paths_(patch), place_(patch.VertexCount(), kNone) {
+    for (int i = 0; i < outline.size(); ++i) place_[patch.Tail(outline[i])] = i;
+    paths_.AddSources(outline);
+    paths_.SettleAll();
+    for (int edge = 0; edge < patch.CornerCount(); ++edge) {
+      if (patch.Twin(edge) > edge || (patch.cut[edge] && Place(edge) != kNone)) continue;
+      const int a = place_[paths_.Origin(patch.Tail(edge))], b = place_[paths_.Origin(patch.Head(edge))];
+      if (a != b) all_.push_back({edge, std::min(a, b), std::max(a, b), paths_.CostThrough(edge)});
+    }
+  }
+
+  const std::vector<Chord>& all() const { return all_; }
+  int Place(int edge) const { return place_[patch_.Tail(edge)]; }
+
+  std::optional<EdgeFlags> Cut(const Chord* chord) const {
+    if (chord == nullptr) return std::nullopt;
+    EdgeFlags cut = patch_.cut;
+    paths_.CutThrough(chord->edge, cut);
+    return cut;
+  }
+
+ private:
+  const Patch& patch_;
+  Paths paths_;
+  std::vector<int> place_;
+  std::vector<Chord> all_;
+};
+
+// Andrew's monotone chain, of points that are sorted.
+std::vector<Vec2> Hull(const std::vector<Vec2>& points) {
+  std::vector<Vec2> hull;
+  for (const bool upper : {false, true}) {
+    const size_t base = hull.size();
+    for (size_t i = 0; i < points.size(); ++i) {
+      const Vec2 point = points[upper ? points.size() - 1 - i : i];
+      while (hull.size() >= base + 2 && Cross(hull.back() - hull[hull.size() - 2], point - hull.back()) <= 0)
+        hull.pop_back();
+      hull.push_back(point);
+    }
+    hull.pop_back();
+  }
+  return hull;
+}
+
+// The sides of the least rectangle that lies along one of some dozen of the hull's edges.
+Vec2 Rectangle(const std::vector<Vec2>& hull) {
+  Vec2 best{kInfinity, kInfinity};
+  for (size_t i = 0; i < hull.size(); i += 1 + hull.size() / 24) {
+    const Vec2 edge = hull[(i + 1) % hull.size()] - hull[i], axis = edge / Length(edge);
+    Box box;
+    for (const Vec2 point : hull) box.Add({Dot(axis, point), Cross(axis, point), 0});
+    const Vec3 sides = box.high - box.low;
+    if (sides.x * sides.y < best.x * best.y) best = {sides.x, sides.y};
+  }
+  return best;
+}
+
+// An estimate of the room that an island with these sorted points takes from an atlas, in units of the surface's size.
+double Room(const std::vector<Vec2>& points) {
+  const std::vector<Vec2> hull = Hull(points);
+  if (hull.size() < 3) return 0;
+  double area = 0;
+  for (size_t i = 2; i < hull.size(); ++i) area += Cross(hull[i - 1] - hull[0], hull[i] - hull[0]) / 2;
+  const Vec2 sides = Rectangle(hull);
+  const double excess = std::max(0.0, std::max(sides.x, sides.y) - kLongestSide);
+  return std::lerp(area, sides.x * sides.y, kCornerShare) + kBulkPrice * Square(area) + Square(excess);
+}
+
+class SortedOutline {
+ public:
+  SortedOutline(const Patch& patch, const std::vector<int>& outline, double size) {
+    for (int place = 0; place < outline.size(); ++place) {
+      const Vec2 point = patch.map[patch.Tail(outline[place])] / size;
+      points_.emplace_back(point.x, point.y, place);
+    }
+    std::ranges::sort(points_);
+  }
+
+  template <typename Keep>
+  double RoomOf(const Keep& keep) const {
+    std::vector<Vec2> kept;
+    kept.reserve(points_.size());
+    for (const auto& [x, y, place] : points_) {
+      if (keep(place)) kept.push_back({x, y});
+    }
+    return Room(kept);
+  }
+
+ private:
+  std::vector<std::tuple<double, double, int>> points_;
+};
+
+}  // namespace
+
+std::optional<EdgeFlags> CutForPacking(const Patch& patch, const Borders& borders, double size) {
+  const std::vector<int>& outline = borders.front();
+  const SortedOutline sorted(patch, outline, size);
+  const double room = sorted.RoomOf([](int) { return true; });
+  if (room - EnclosedArea(patch, outline) / Square(size) < kIslandPrice) return std::nullopt;
+
+  const Chords chords(patch, outline);
+  std::vector<const Chord*> cheapest(size_t{kArcs} * kArcs);
+  for (const Chord& chord : chords.all()) {
+    const auto arc = [&](size_t place) { return place * kArcs / outline.size(); };
+    const Chord*& known = cheapest[arc(chord.from) * kArcs + arc(chord.to)];
+    if (known == nullptr || chord.cost < known->cost) known = &chord;
+  }
+  const Chord* best = nullptr;
+  double best_gain = kIslandPrice;
+  for (const Chord* chord : cheapest) {
+    if (chord == nullptr) continue;
+    const double inside = sorted.RoomOf([&](int place) { return chord->from <= place && place <= chord->to; });
+    const double outside = sorted.RoomOf([&](int place) { return place <= chord->from || chord->to <= place; });
+    const double gain = room - inside - outside - kChordPrice * chord->cost / size;
+    if (gain > best_gain) std::tie(best, best_gain) = std::pair(chord, gain);
+  }
+  return chords.Cut(best);
+}
+
+std::optional<EdgeFlags> CutBetweenCrossings(const Patch& patch, const Borders& borders,
+                                             std::span<const Crossing> crossings, double size) {
+  const Chords chords(patch, borders.front());
+  std::vector<std::array<int, 2>> places;
+  for (size_t i = 0; i < crossings.size(); i += 1 + crossings.size() / kMostWeighedCrossings) {
+    const int a = chords.Place(crossings[i][0]), b = chords.Place(crossings[i][1]);
+    if (a != kNone && b != kNone) places.push_back({a, b});
+  }
+  const Chord* best = nullptr;
+  double best_yield = 0;
+  for (const Chord& chord : chords.all()) {
+    double parted = 0;
+    for (const auto [a, b] : places) parted += chord.Encloses(a) != chord.Encloses(b);
+    const double yield = parted / (kIslandPrice + kChordPrice * chord.cost / size);
+    if (yield > best_yield) std::tie(best, best_yield) = std::pair(&chord, yield);
+  }
+  return chords.Cut(best);
+}
+
+}  // namespace vix::charting
