@@ -1,6 +1,6 @@
 #include "kernel/scene/polygons.h"
 
-#include <algorithm>
+#include "kernel/scene/ear_clipping.h"
 
 namespace vix {
 namespace {
@@ -33,42 +33,6 @@ std::vector<Vec2> Outline(std::span<const int> polygon, std::span<const Vec3> po
     outline.push_back({Dot(positions[vertex] - origin, u), Dot(positions[vertex] - origin, v)});
   }
   return outline;
-}
-
-// Meisters 1975, "Polygons have ears". Only a corner that is not convex can lie inside an ear, so only those are tried.
-void ClipEars(const std::vector<Vec2>& points, int start, Triangles& triangles) {
-  const int count = static_cast<int>(points.size());
-  std::vector<int> previous(count), next(count), blockers;
-  for (int i = 0; i < count; ++i) {
-    next[i] = (i + 1) % count;
-    previous[next[i]] = i;
-  }
-  const auto convex = [&](int i) { return Cross(points[i] - points[previous[i]], points[next[i]] - points[i]) > 0; };
-  const auto is_ear = [&](int i) {
-    const Vec2 a = points[previous[i]], b = points[i], c = points[next[i]];
-    return convex(i) && std::ranges::none_of(blockers, [&](int blocker) {
-             const Vec2 p = points[blocker];
-             return p != a && p != b && p != c && Cross(b - a, p - a) >= 0 && Cross(c - b, p - b) >= 0 &&
-                    Cross(a - c, p - c) >= 0;
-           });
-  };
-  for (int i = 0; i < count; ++i) {
-    if (!convex(i)) blockers.push_back(i);
-  }
-
-  // A polygon that crosses itself runs out of ears. After a whole round without one, any corner will do.
-  bool simple = true;
-  for (int i = 1, left = count, tried = 0; left > 2; i = next[i]) {
-    if (simple && !is_ear(i)) {
-      simple = ++tried < left;
-      continue;
-    }
-    triangles.push_back({start + previous[i], start + i, start + next[i]});
-    next[previous[i]] = next[i];
-    previous[next[i]] = previous[i];
-    --left;
-    tried = 0;
-  }
 }
 
 }  // namespace

@@ -43,6 +43,39 @@ TEST(Triangulate, TurnsNoTriangleOfAJaggedStarOver) {
   }
 }
 
+// Only its two ends are ears, and half of its corners are hollow: the worst case for trying each against each.
+TEST(Triangulate, TurnsNoTriangleOfAHugeSpiralOver) {
+  constexpr int kSide = 100'000;
+  std::vector<Vec3> positions(2 * kSide);
+  for (int i = 0; i < kSide; ++i) {
+    const double angle = 0.01 * i;
+    const Vec3 outward{Cos(angle), Sin(angle), 0};
+    positions[i] = (angle + 11) * outward;
+    positions[2 * kSide - 1 - i] = (angle + 10) * outward;
+  }
+  std::vector<int> corners(positions.size());
+  std::iota(corners.begin(), corners.end(), 0);
+  Polygons faces;
+  faces.Add(corners);
+  const std::vector<std::array<int, 3>> triangles = Triangulate(faces, positions);
+  ASSERT_EQ(triangles.size(), corners.size() - 2);
+  for (const auto& [a, b, c] : triangles) ASSERT_GT(AreaVector(positions[a], positions[b], positions[c]).z, 0);
+}
+
+TEST(Triangulate, LeavesTheHoleOfAKeyholeOpen) {
+  const std::vector<Vec3> positions{{0, 0, 0}, {3, 0, 0}, {3, 3, 0}, {0, 3, 0},
+                                    {1, 1, 0}, {1, 2, 0}, {2, 2, 0}, {2, 1, 0}};
+  std::array corners{0, 1, 2, 3, 0, 4, 5, 6, 7, 4};
+  for (size_t first = 0; first < corners.size(); ++first) {
+    std::ranges::rotate(corners, corners.begin() + 1);
+    Polygons faces;
+    faces.Add(corners);
+    for (const auto& [a, b, c] : Triangulate(faces, positions)) {
+      EXPECT_GE(AreaVector(positions[corners[a]], positions[corners[b]], positions[corners[c]]).z, 0) << first;
+    }
+  }
+}
+
 TEST(Triangulate, FinishesAPolygonWithNoArea) {
   Polygons faces;
   faces.Add(std::array{0, 1, 0, 1, 0, 1});
