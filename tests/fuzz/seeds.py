@@ -4,6 +4,7 @@ import json
 import struct
 import sys
 import zlib
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -130,7 +131,7 @@ def image() -> list[bytes]:
 
 
 def gltf_document(uri: dict[str, str]) -> tuple[bytes, bytes]:
-    arrays: list[tuple[str, int, str, list[float]]] = [
+    arrays: list[tuple[str, int, str, Sequence[float]]] = [
         ("VEC3", 5126, "f", [0, 0, 0, 1, 0, 0, 0, 1, 0, 1, 1, 1]), ("SCALAR", 5123, "H", [0, 1, 2, 2, 1, 3]),
         ("VEC4", 5121, "B", 4 * [0, 1, 0, 0]), ("VEC4", 5121, "B", 4 * [200, 55, 0, 0]),
         ("VEC2", 5123, "H", 4 * [0, 9000]), ("SCALAR", 5126, "f", [0, 1]), ("VEC4", 5126, "f", 2 * [0, 0, 0, 1]),
@@ -147,10 +148,11 @@ def gltf_document(uri: dict[str, str]) -> tuple[bytes, bytes]:
     accessors.append({"componentType": 5126, "type": "VEC3", "count": 4, "sparse": {
         "count": 2, "indices": {"bufferView": 1, "componentType": 5123}, "values": {"bufferView": 0}}})
     attributes = {"POSITION": 0, "NORMAL": 8, "JOINTS_0": 2, "WEIGHTS_0": 3, "TEXCOORD_0": 4, "COLOR_0": 3}
-    primitives = [{"attributes": attributes, "targets": [{"POSITION": 9}], **rest}
-                  for rest in ({"indices": 1, "material": 0}, {"mode": 5}, {"mode": 2})]
+    variants: list[dict[str, Any]] = [{"indices": 1, "material": 0}, {"mode": 5}, {"mode": 2}]
+    primitives = [{"attributes": attributes, "targets": [{"POSITION": 9}], **rest} for rest in variants]
     texture = {"index": 0, "extensions": {"KHR_texture_transform": {"scale": [2, 2], "rotation": 1}}}
     instances = {"EXT_mesh_gpu_instancing": {"attributes": {"TRANSLATION": 0}}}
+    buffer: dict[str, Any] = {"byteLength": len(data), **uri}
     document = {
         "asset": {"version": "2.0"}, "scene": 0, "scenes": [{"nodes": [0, 1, 3]}], "extras": {"a": [1]},
         "nodes": [{"mesh": 0, "skin": 0, "name": "a"}, {"children": [2], "translation": [1, 2, 3]},
@@ -164,7 +166,7 @@ def gltf_document(uri: dict[str, str]) -> tuple[bytes, bytes]:
                        "extensions": {"KHR_materials_emissive_strength": {"emissiveStrength": 2}}}],
         "textures": [{"source": 0, "sampler": 0}], "samplers": [{"wrapS": 33071}],
         "images": [{"uri": "data:image/png;base64," + base64.b64encode(png()).decode()}],
-        "accessors": accessors, "bufferViews": views, "buffers": [{"byteLength": len(data), **uri}]}
+        "accessors": accessors, "bufferViews": views, "buffers": [buffer]}
     return json.dumps(document, separators=(",", ":")).encode(), data
 
 
