@@ -108,6 +108,8 @@ std::vector<fs::path> ReferenceFinder::PlacesToTry(const fs::path& path) const {
   for (const fs::path& root : roots_) {
     for (const fs::path& tail : tails) places.push_back(root.lexically_relative(folder_) / tail);
   }
+  // An OBJ and its library are often renamed together, and the OBJ still has the old name inside.
+  if (absl::EqualsIgnoreCase(file.extension().native(), ".mtl")) places.emplace_back(stem + ".mtl");
   return places;
 }
 

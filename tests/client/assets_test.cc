@@ -49,6 +49,7 @@ TEST_F(References, AreFoundAsPeopleSaveThem) {
                                             {"file:///C:/My%20Art/g%20h.png", "Textures/g h.png", "in its place"},
                                             {"/nobody/art/oak/i.png", "oak/i.png", "oak/i.png was sent"},
                                             {R"(..\..\j.png)", "chair.fbm/j.png", "in its place"},
+                                            {"old name.mtl", "chair.mtl", "chair.mtl was sent in its place"},
                                             {"mats/C:/art/k.png", "mats/k.png", "in its place"}}) {
     scratch_.Write("model/" + each.file, each.name);
     const Reference found = Find(each.name);
