@@ -59,6 +59,15 @@ void WarnOfShortChains(const Scene& scene, const LodReport& report, std::vector<
       Counted(worst.levels.back().triangles, "triangle", "triangles"), Grouped(worst.levels.back().target)));
 }
 
+// VRM binds an expression to one mesh or node. A clip, by contrast, is made to drive the levels too.
+void WarnOfStillLevels(const Scene& scene, const LodReport& report, std::vector<std::string>& warnings) {
+  const auto has = [&](const char* text) { return scene.annex.json.find(text) != std::string::npos; };
+  const auto morphs = [&](const LodChain& chain) { return !scene.meshes[chain.mesh].morph_weights.empty(); };
+  if ((has(R"("binds":[{)") || has(R"("morphTargetBinds":[{)")) && std::ranges::any_of(report.chains, morphs)) {
+    warnings.emplace_back("The VRM expressions name the full meshes only, so they do not move the levels of detail.");
+  }
+}
+
 // Gathers the report's fields and the summary's lines.
 class Reporter {
  public:
@@ -182,7 +191,9 @@ void ReportImport(const Asset& asset, const ImportSteps& steps, JobResult& resul
   reporter.AddField(asset.scene.distance_field);
   reporter.AddVertexCache(steps.vertex_cache);
   reporter.Finish(result);
-  if (steps.lods) WarnOfShortChains(asset.scene, *steps.lods, result.warnings);
+  if (!steps.lods) return;
+  WarnOfShortChains(asset.scene, *steps.lods, result.warnings);
+  WarnOfStillLevels(asset.scene, *steps.lods, result.warnings);
 }
 
 }  // namespace vix

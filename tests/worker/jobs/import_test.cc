@@ -110,6 +110,18 @@ TEST(ImportJob, BuildsEachStepFromTheOneBeforeWithTheSameBytesOnOneThread) {
   EXPECT_NEAR(std::ranges::min(scene.distance_field.value().distances), -3, 0.1);
 }
 
+TEST(ImportJob, WarnsThatVrmExpressionsLeaveLevelsStill) {
+  Scene scene = MustRead(BumpyBall()).scene;
+  scene.meshes[0].morph_weights = {0};
+  VertexSet& set = scene.meshes[0].vertex_sets[0];
+  set.targets.push_back(
+      {{{.name = "POSITION", .width = 3, .values = std::vector<float>(3 * set.positions.size(), 1)}}});
+  EXPECT_THAT(Import(WriteModel(scene, "glb")->bytes, {{"lods", 1}})->warnings, IsEmpty());
+  scene.annex.json = R"({"extensions": {"VRMC_vrm": {"expressions": {"preset": {"aa":
+      {"morphTargetBinds": [{"node": 0, "index": 0, "weight": 1}]}}}}}})";
+  EXPECT_THAT(Import(WriteModel(scene, "glb")->bytes, {{"lods", 1}})->warnings, Contains(HasSubstr("VRM expressions")));
+}
+
 TEST(ImportJob, CompressesAndWarnsOfWhatObjLacks) {
   const std::string source = BumpyBall();
   const JobResult result = Import(source, {{"compress", true}, {"lods", 1}}, {"glb", "obj"}).value();
