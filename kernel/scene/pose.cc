@@ -4,11 +4,10 @@
 #include <numeric>
 
 #include "kernel/base/portable_math.h"
+#include "kernel/scene/quaternion.h"
 
 namespace vix {
 namespace {
-
-using Quaternion = std::array<double, 4>;
 
 Quaternion UnitQuaternion(std::span<const double> q) {
   const double length = std::sqrt(std::inner_product(q.begin(), q.end(), q.begin(), 0.0));

@@ -19,12 +19,10 @@ struct Impostor {
 constexpr const char* kWebPage = "is a web page, not a model. Download the file that the page shows.";
 constexpr const char* kImage = "is an image, not a model.";
 constexpr auto kImpostors = std::to_array<Impostor>({
-    {"version https://git-lfs", "is a Git LFS pointer, not the model itself. Run `git lfs pull`."},
     {"<!DOCTYPE html", kWebPage},
     {"<html", kWebPage},
     {"\x89PNG", kImage},
     {"\xFF\xD8\xFF", kImage},
-    {"\x1F\x8B", "is compressed with gzip. Unpack it first."},
 });
 
 }  // namespace
@@ -34,6 +32,7 @@ absl::StatusOr<InputFormat> Identify(std::string_view bytes) {
   // Before any text: a binary STL starts with 80 free bytes, which often say "solid".
   if (LooksLikeBinaryStl(bytes)) return InputFormat::kBinaryStl;
 
+  if (IsLfsPointer(bytes)) return Refusal("is a Git LFS pointer, not the model itself. Run `git lfs pull`.");
   const DecodedText decoded(bytes);
   const std::string_view text = decoded.View();
   TextCursor cursor(text);

@@ -1,23 +1,11 @@
 #include "worker/formats/texture_files.h"
 
-#include <algorithm>
 #include <filesystem>
 
+#include "worker/formats/identify.h"
 #include "worker/formats/image/image_header.h"
-#include "worker/formats/text_encoding.h"
 
 namespace vix {
-
-std::string ReferenceName(std::string_view written, std::string_view named_in) {
-  if (written.starts_with('"')) written.remove_prefix(1);
-  if (written.ends_with('"')) written.remove_suffix(1);
-  if (written.empty()) return {};
-  std::string name = NameInUtf8(written);
-  std::ranges::replace(name, '\\', '/');
-  const bool absolute = name.starts_with('/') || name.find(':') != std::string::npos;
-  if (!absolute) name.insert(0, named_in.substr(0, named_in.rfind('/') + 1));
-  return std::filesystem::path(name).lexically_normal();
-}
 
 int TextureFiles::ImageOf(const std::string& name) {
   const auto [known, added] = images_.emplace(name, model_.scene.images.size());
@@ -28,7 +16,7 @@ int TextureFiles::ImageOf(const std::string& name) {
     model_.warnings.push_back("The texture " + name + " is missing.");
   } else if (ReadImageHeader(file->second).type != ImageType::kUnknown) {
     image.bytes = file->second;
-  } else if (file->second.starts_with("version https://git-lfs")) {
+  } else if (IsLfsPointer(file->second)) {
     model_.warnings.push_back("The texture " + name + " is a Git LFS pointer, and is left out. Run `git lfs pull`.");
   } else {
     model_.warnings.push_back("The texture " + name + " is not an image of a type that Vix knows, and is left out.");

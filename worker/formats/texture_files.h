@@ -3,16 +3,12 @@
 
 #include <map>
 #include <string>
-#include <string_view>
 #include <utility>
 
 #include "worker/formats/loaded_model.h"
 #include "worker/formats/model_files.h"
 
 namespace vix {
-
-// The name in ModelFiles::referenced of a path as it is written in the file `named_in`, which is empty for the model.
-std::string ReferenceName(std::string_view written, std::string_view named_in = {});
 
 // Adds images and textures to a model that has none yet, each once.
 class TextureFiles {

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "absl/strings/escaping.h"
+#include "absl/strings/str_cat.h"
 
 namespace vix {
 
@@ -25,6 +26,18 @@ std::string Quoted(std::string_view word) {
 std::string ValidUtf8(std::string_view text) {
   using Json = nlohmann::json;
   return Json::parse(Json(text).dump(-1, ' ', false, Json::error_handler_t::replace));
+}
+
+void WarnOf(const std::string& what, const std::set<std::string>& names, std::vector<std::string>& warnings) {
+  constexpr int kMostNamed = 8;
+  if (names.empty()) return;
+  std::string warning = what;
+  int named = 0;
+  for (auto name = names.begin(); name != names.end() && named < kMostNamed; ++name) {
+    absl::StrAppend(&warning, named++ == 0 ? ": '" : ", '", ValidUtf8(*name), "'");
+  }
+  if (names.size() > named) absl::StrAppend(&warning, " and ", Grouped(std::ssize(names) - named), " more");
+  warnings.push_back(warning + ".");
 }
 
 }  // namespace vix

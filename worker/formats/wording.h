@@ -2,8 +2,10 @@
 #pragma once
 
 #include <cstdint>
+#include <set>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace vix {
 
@@ -18,5 +20,8 @@ std::string Quoted(std::string_view word);
 
 // With U+FFFD for each byte that is not UTF-8.
 std::string ValidUtf8(std::string_view text);
+
+// Says "WHAT: 'a', 'b' and 3 more." if there are any names.
+void WarnOf(const std::string& what, const std::set<std::string>& names, std::vector<std::string>& warnings);
 
 }  // namespace vix

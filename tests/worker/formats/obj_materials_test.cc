@@ -92,7 +92,7 @@ TEST(MtlReader, WarnsOfWhatIsMissingOrDamaged) {
               ElementsAre(HasSubstr("sub/a.mtl has a fault at line 2: 'x'"), HasSubstr("sub/cut.png is a damaged PNG"),
                           HasSubstr("sub/gone.png is missing")));
   EXPECT_THAT(MustRead({.bytes = kTriangle, .referenced = {{"sub/a.mtl", "newmtl b\n"}}}).warnings,
-              ElementsAre("No material library defines 'a'."));
+              ElementsAre(HasSubstr("left out: 'b'"), "No material library defines 'a'."));
 }
 
 TEST(ObjWriter, KeepsWhatGltfHasNoFieldFor) {
@@ -163,6 +163,19 @@ TEST(ObjWriter, ListsJustWhatThisSceneLoses) {
   EXPECT_THAT(Obj(scene).notes,
               ElementsAre(testing::EndsWith(": the node hierarchy; instances (written as copies); extras; "
                                             "2 animation clips; VRM data; the vertex attribute TEXCOORD_1.")));
+}
+
+TEST(Mtl, NamesTheMaterialsThatNothingUses) {
+  EXPECT_THAT(WithLibrary("Kd 1 0 0\nnewmtl spare\nKd 0 1 0\n").warnings,
+              ElementsAre("Materials that nothing uses are left out: 'spare'."));
+}
+
+TEST(ObjLosses, LeaveOutALoneSceneAndNameACopyright) {
+  Scene scene = WithLibrary("").scene;
+  scene.annex.json = R"({"scene":0,"scenes":[{"nodes":[0]}]})";
+  EXPECT_THAT(Obj(scene).notes, IsEmpty());
+  scene.annex.json = R"({"asset":{"copyright":"Ann"},"scene":0,"scenes":[{"nodes":[0]},{}]})";
+  EXPECT_THAT(Obj(scene).notes, ElementsAre(HasSubstr("the copyright notice; other scenes.")));
 }
 
 }  // namespace

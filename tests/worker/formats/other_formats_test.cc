@@ -9,7 +9,6 @@
 #include "proto/artefact_names.h"
 #include "tests/support/scratch.h"
 #include "tests/worker/formats/reading.h"
-#include "worker/formats/assimp/transform_parts.h"
 #include "worker/formats/image/decode_image.h"
 #include "worker/formats/image/encode_image.h"
 #include "worker/formats/scan.h"
@@ -69,8 +68,8 @@ Objects:  {
 }
 
 // With a clip of one second, whose one curve runs from 0 to `end` and has both slopes 0.
-Scene AnimatedFbx(const std::string& properties, const std::string& driven, const std::string& axis, int end,
-                  int flags) {
+std::string FbxWithClip(const std::string& properties, const std::string& driven, const std::string& axis, int end,
+                        int flags) {
   const std::string objects = absl::StrCat(R"(AnimationStack: 3, "AnimStack::hoist", "" { }
 AnimationLayer: 4, "AnimLayer::base", "" { }
 AnimationCurveNode: 5, "AnimCurveNode::R", "" { }
@@ -81,10 +80,14 @@ AnimationCurve: 6, "AnimCurve::", "" {
   KeyAttrDataFloat: *4 { a: 0,0,218434821,0 }
   KeyAttrRefCount: *1 { a: 2 }
 })");
-  return MustRead(Fbx(properties, objects,
-                      absl::StrCat("C: \"OO\",4,3\nC: \"OO\",5,4\nC: \"OP\",5,2, \"", driven, "\"\nC: \"OP\",6,5, \"d|",
-                                   axis, "\"")))
-      .scene;
+  return Fbx(
+      properties, objects,
+      absl::StrCat("C: \"OO\",4,3\nC: \"OO\",5,4\nC: \"OP\",5,2, \"", driven, "\"\nC: \"OP\",6,5, \"d|", axis, "\""));
+}
+
+Scene AnimatedFbx(const std::string& properties, const std::string& driven, const std::string& axis, int end,
+                  int flags) {
+  return MustRead(FbxWithClip(properties, driven, axis, end, flags)).scene;
 }
 
 constexpr int kStep = 0x2, kLinear = 0x4, kCubic = 0x408;
@@ -112,6 +115,13 @@ TEST(Fbx, FollowsStepsAndCubicCurves) {
   EXPECT_THAT(Corner(stepped, 0, 0.99), IsAt(0, 0, 0));
   EXPECT_THAT(Corner(stepped, 0, 1), IsAt(0, 10, 0));
   EXPECT_EQ(AnimatedFbx("", "Lcl Translation", "Y", 10, kLinear).clips.at(0).tracks.at(0).times.size(), 2);
+}
+
+TEST(Fbx, MayBeOnlyAClip) {
+  Scene scene = MustRead(Replaced(FbxWithClip("", "Lcl Translation", "Y", 10, kLinear), "C: \"OO\",1,2\n", "")).scene;
+  EXPECT_THAT(scene.meshes, testing::IsEmpty());
+  Pose(scene, Clip(scene.clips.at(0)), 0.5);
+  EXPECT_THAT(scene.nodes.at(0).transform.origin, IsAt(0, 5, 0));
 }
 
 TEST(Fbx, FindsTexturesByWindowsPathsAndPacksThemAsGltfWants) {
@@ -295,18 +305,42 @@ frame 1 {
   EXPECT_THAT(Corner(model.scene, 0, 1.0 / 48) - Corner(model.scene, 0), IsAt(0, 4, 0));
 }
 
-TEST(TransformParts, GiveBackTheTransformUnlessItShears) {
-  Random random(1);
-  const auto any = [&] { return Vec3{random.Below(4) - 1.5, random.Below(4) - 1.5, random.Below(4) - 1.5}; };
-  for (int trial = 0; trial < 1000; ++trial) {
-    const Vec3 axis = any(), point = any();
-    Transform transform = Transform::FromParts(any(), {axis.x, axis.y, axis.z, random.Below(5) - 2.0}, any());
-    const TransformParts parts = PartsOf(transform).value();
-    const Transform again = Transform::FromParts(parts.translation, parts.rotation, parts.scale);
-    ASSERT_LT(Distance(again.Point(point), transform.Point(point)), 1e-9) << trial;
-    transform.x += 0.01 * transform.y;
-    ASSERT_FALSE(PartsOf(transform)) << trial;
+TEST(Bvh, IsASkeletonWithAClip) {
+  Scene scene = MustRead(R"(HIERARCHY
+ROOT hips
+{
+  OFFSET 0 0 0
+  CHANNELS 6 Xposition Yposition Zposition Zrotation Xrotation Yrotation
+  End Site
+  {
+    OFFSET 1 0 0
   }
+}
+MOTION
+Frames: 2
+Frame Time: 0.5
+0 0 0 0 0 0
+0 3 0 90 0 0
+)")
+                    .scene;
+  ASSERT_EQ(scene.nodes.size(), 2);
+  Pose(scene, Clip(scene.clips.at(0)), 0.5);
+  EXPECT_THAT(WorldTransforms(scene)[1].origin, IsAt(0, 4, 0));
+}
+
+TEST(OtherFormats, AreCalledTruncatedWhereAssimpWouldKeepWhatItFound) {
+  const std::string off = "OFF\n# A square\n4 2 0\n0 0 0\n1 0 0\n1 1 0\n0 1 0\n3 0 1 2\n";
+  const std::string smd =
+      "version 1\nnodes\n0 \"root\" -1\nend\nskeleton\ntime 0\n0 0 0 0 0 0 0\nend\ntriangles\nskin\n"
+      "0 0 0 0 0 0 1 0 0\n0 1 0 0 0 0 1 0 0\n0 0 1 0 0 0 1 0 0\n";
+  const std::string dxf =
+      "999\nby hand\n0\nSECTION\n2\nENTITIES\n0\n3DFACE\n10\n0\n20\n0\n30\n0\n11\n1\n21\n0\n31\n0\n"
+      "12\n1\n22\n1\n32\n0\n13\n0\n23\n1\n33\n0\n";
+  for (const auto& [start, end] : {std::pair(off, "3 0 2 3\n"), {smd, "end\n"}, {dxf, "0\nENDSEC\n0\nEOF\n"}}) {
+    EXPECT_THAT(RefusalOf(start), testing::ContainsRegex("is truncated: .*ends at line")) << start;
+    EXPECT_EQ(RefusalOf(start + end), "accepted") << start;
+  }
+  EXPECT_THAT(RefusalOf("ISO-10303-21;\nHEADER;\n"), HasSubstr("is truncated"));
 }
 
 }  // namespace

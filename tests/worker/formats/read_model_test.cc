@@ -24,6 +24,7 @@ TEST(ReadModel, SaysWhatAFileIsThatIsNoModel) {
   EXPECT_THAT(RefusalOf("\n<!doctype HTML><title>Sign in</title>"), HasSubstr("web page"));
   EXPECT_THAT(RefusalOf(R"({"error": "not found"})"), HasSubstr("not glTF"));
   EXPECT_THAT(RefusalOf("Dear Sir,\n"), HasSubstr("no format that Vix knows"));
+  EXPECT_THAT(RefusalOf("\x1F\x8B\x08 packed"), HasSubstr("gzip"));
   EXPECT_THAT(RefusalOf("OFF\n# counts\n900000000 1 0\n"), HasSubstr("promises 900,000,000 vertices"));
 }
 
@@ -130,6 +131,18 @@ TEST(MendScene, LeavesOnlyUtf8AndFiniteAttributes) {
   EXPECT_THAT(model.warnings, testing::ElementsAre(HasSubstr("TEXCOORD_0")));
   EXPECT_EQ(model.scene.meshes[0].morph_names[0], "\uFFFD\uFFFD");
   EXPECT_THAT(model.scene.clips[0].name, testing::StartsWith("走る\uFFFD"));
+}
+
+TEST(ReadModel, SaysWhenAFileThatIsReferredToIsAnLfsPointer) {
+  constexpr std::string_view kPointer = "version https://git-lfs.github.com/spec/v1\noid sha256:0\n";
+  const LoadedModel obj = MustRead(
+      {.bytes = "mtllib a.mtl\nusemtl a\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n", .referenced = {{"a.mtl", kPointer}}});
+  EXPECT_THAT(obj.warnings, testing::ElementsAre(HasSubstr("a.mtl is a Git LFS pointer")));
+  constexpr std::string_view kGltf = R"({"asset": {"version": "2.0"}, "buffers": [{"uri": "a.bin", "byteLength": 36}],
+      "bufferViews": [{"buffer": 0, "byteLength": 36}], "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+      "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}]})";
+  EXPECT_THAT(std::string(ReadModel({.bytes = kGltf, .referenced = {{"a.bin", kPointer}}}).status().message()),
+              HasSubstr("a.bin, which is a Git LFS pointer"));
 }
 
 }  // namespace

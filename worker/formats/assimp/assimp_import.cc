@@ -15,10 +15,9 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_replace.h"
 #include "kernel/base/status_macros.h"
+#include "worker/formats/assimp/endings.h"
 #include "worker/formats/assimp/job_file_system.h"
 #include "worker/formats/faults.h"
-#include "worker/formats/text_cursor.h"
-#include "worker/formats/wording.h"
 
 namespace vix {
 namespace {
@@ -42,32 +41,23 @@ void Configure(Assimp::Importer& importer) {
   importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
 }
 
-// assimp allocates whatever an OFF header claims.
-absl::Status CheckOffCounts(std::string_view bytes) {
-  TextCursor cursor(WithoutByteOrderMark(bytes));
-  if (!cursor.NextLine() || !cursor.Word().ends_with("OFF")) return absl::OkStatus();
-  while ((cursor.Rest().empty() || cursor.Rest().starts_with('#')) && cursor.NextLine()) {
-  }
-  for (const char* what : {" vertices", " faces"}) {
-    const int64_t count = ParseInteger(cursor.Word()).value_or(0);
-    if (count > std::ssize(bytes)) return Truncated("its header promises " + Grouped(count) + what);
-  }
-  return absl::OkStatus();
-}
-
-absl::Status Explain(const std::string& error) {
+absl::Status Explain(const std::string& error, std::string_view bytes) {
   constexpr size_t kLongestCause = 300;
   if (error.starts_with("No suitable reader") || error.starts_with("BLEND: BLENDER magic")) {
+    if (bytes.starts_with("\x1F\x8B")) return absl::UnimplementedError("is compressed with gzip. Unpack it first.");
     return absl::UnimplementedError("is in no format that Vix knows. Export it as glTF, OBJ, PLY, STL or FBX.");
   }
   if (error.starts_with("UNREAL: Unexpected naming"))
     return Refusal("is a part of an Unreal mesh. Import its .uc file.");
-  std::string cause = absl::StrReplaceAll(error.substr(0, kLongestCause), {{"\n", " "}, {"\r", ""}});
+  const std::string stem(kModelStem);
+  std::string cause = absl::StrReplaceAll(error.substr(0, kLongestCause),
+                                          {{"\n", " "}, {"\r", ""}, {stem + ":", "line "}, {" in file " + stem, ""}});
   cause.erase(cause.find_last_not_of(" .!") + 1);
   if (cause == "std::bad_alloc") return absl::ResourceExhaustedError("claims more than there is memory for.");
   const std::string words = absl::AsciiStrToLower(cause);
   for (const char* sign :
-       {"end of file", "end of stream", "unexpected eof", "too small", "chunk is too large", "behind the file"}) {
+       {"end of file", "end of stream", "unexpected eof", "too small", "chunk is too large", "behind the file",
+        "unexpected eol", "data: eof", "invalid size of file block", "cannot parse string \"\""}) {
     if (absl::StrContains(words, sign))
       return Refusal("is truncated, or of a kind that assimp misreads: " + cause + ".");
   }
@@ -93,7 +83,7 @@ absl::StatusOr<AssimpImport> Import(const ModelFiles& files, std::string_view by
   importer.SetIOHandler(new JobFileSystem(files, name, bytes, asked));  // The importer owns it.
   const aiScene* scene = importer.ReadFile(name, 0);
   if (scene != nullptr && HasProjectedTextures(*scene)) scene = importer.ApplyPostProcessing(aiProcess_GenUVCoords);
-  if (scene == nullptr) return Explain(importer.GetErrorString());
+  if (scene == nullptr) return Explain(importer.GetErrorString(), bytes);
   if (scene->mRootNode == nullptr) return NoFaces(0);
   aiString format;
   if (scene->mMetaData != nullptr) scene->mMetaData->Get(AI_METADATA_SOURCE_FORMAT, format);
@@ -104,6 +94,7 @@ absl::StatusOr<AssimpImport> Import(const ModelFiles& files, std::string_view by
 std::string ExtensionByContent(std::string_view bytes) {
   if (bytes.starts_with("MD5Version")) return bytes.find("numMeshes") == std::string_view::npos ? "md5anim" : "md5mesh";
   if (bytes.starts_with("IDP3")) return "md3";
+  if (bytes.starts_with("version 1")) return "smd";
   if (bytes.starts_with("LWSC")) return "lws";
   return bytes.substr(0, 64).find("[MeshSerializer") == std::string_view::npos ? "" : "mesh";
 }
@@ -112,7 +103,7 @@ std::string ExtensionByContent(std::string_view bytes) {
 
 absl::StatusOr<AssimpImport> ImportWithAssimp(const ModelFiles& files, std::string_view bytes, std::string extension,
                                               std::set<std::string>& asked) {
-  VIX_RETURN_IF_ERROR(CheckOffCounts(bytes));
+  VIX_RETURN_IF_ERROR(CheckEnding(bytes));
   if (extension.empty()) extension = ExtensionByContent(bytes);
   absl::StatusOr<AssimpImport> by_content = Import(files, bytes, extension, asked);
   if (by_content.ok() || !extension.empty() || files.extension.empty()) return by_content;

@@ -1,7 +1,6 @@
 #include "worker/formats/assimp/assimp_reader.h"
 
 #include <algorithm>
-#include <filesystem>
 #include <sstream>
 
 #include "absl/strings/match.h"
@@ -11,9 +10,9 @@
 #include "worker/formats/assimp/collada_document.h"
 #include "worker/formats/assimp/conversion.h"
 #include "worker/formats/assimp/fbx/fbx_facts.h"
-#include "worker/formats/assimp/job_file_system.h"
 #include "worker/formats/binary.h"
 #include "worker/formats/print_units.h"
+#include "worker/formats/reference_name.h"
 #include "worker/formats/text_cursor.h"
 #include "worker/formats/text_encoding.h"
 #include "worker/formats/wording.h"
@@ -30,18 +29,16 @@ struct Source {
   const ColladaDocument* collada = nullptr;
 };
 
-absl::Status CheckForFaces(const Scene& scene) {
+// Lines, a clip, a rig or a camera are assets too. But the readers of the rarer formats make bare nodes of a damaged
+// file, so those count only in formats whose structure Vix has checked.
+absl::Status CheckForContent(const Source& source, const Conversion& conversion) {
+  const Scene& scene = conversion.scene;
   if (!Instances(scene).empty()) return absl::OkStatus();
-  int64_t points = 0, lines = 0;
-  for (const Mesh& mesh : scene.meshes) {
-    for (const Primitive& primitive : mesh.primitives) {
-      points += std::ssize(primitive.points);
-      lines += std::ssize(primitive.lines) / 2;
-    }
+  if (!conversion.warnings.empty() && conversion.warnings[0].starts_with("The model needs")) {
+    return absl::NotFoundError("has no faces of its own. " + conversion.warnings[0]);
   }
-  if (lines > 0) return Refusal("has " + Counted(lines, "line", "lines") + " and no faces. Mesh it first.");
-  if (points == 0 && !scene.clips.empty()) return Refusal("has animation and no faces. Export it again with its mesh.");
-  return NoFaces(points);
+  const bool has_content = source.fbx || source.collada || !scene.clips.empty() || !scene.meshes.empty();
+  return has_content ? absl::OkStatus() : NoFaces(0);
 }
 
 // assimp tries a name with ever fewer of its folders, so only the first of each is news.
@@ -67,10 +64,7 @@ absl::StatusOr<LoadedModel> Convert(const ModelFiles& files, const Source& sourc
   if (source.collada) source.collada->AddFacts(conversion);
   ConvertMaterials(conversion, files);
   VIX_RETURN_IF_ERROR(ConvertMeshes(conversion));
-  if (const absl::Status faces = CheckForFaces(conversion.scene); !faces.ok()) {
-    const bool needs_more = !conversion.warnings.empty() && conversion.warnings[0].starts_with("The model needs");
-    return needs_more ? absl::NotFoundError("has no faces of its own. " + conversion.warnings[0]) : faces;
-  }
+  VIX_RETURN_IF_ERROR(CheckForContent(source, conversion));
   if (source.collada) source.collada->AddMorphTracks(conversion);
   if (source.collada) source.collada->Rename(conversion.scene);
   BakeFrame(conversion);
@@ -124,7 +118,7 @@ std::string MainXmlIn(const ZipArchive& archive) {
   pugi::xml_document manifest;
   if (ParseXml(archive.Read("manifest.xml").value_or(""), manifest).ok()) {
     const std::string uri = manifest.child_value("dae_root");
-    const std::string name = PlainPath(WithoutUriEscapes(uri.substr(0, uri.find('#'))));
+    const std::string name = ReferenceName(WithoutUriEscapes(uri.substr(0, uri.find('#'))));
     if (archive.Has(name)) return name;
   }
   for (const std::string& name : archive.Names()) {
@@ -141,11 +135,10 @@ std::vector<std::string> ColladaImages(std::string_view bytes) {
 
 absl::StatusOr<LoadedModel> ReadZippedXml(const ZipArchive& archive, const std::string& name) {
   VIX_ASSIGN_OR_RETURN(const std::string text, archive.Read(name));
-  const std::filesystem::path folder = std::filesystem::path(name).parent_path();
   std::map<std::string, std::string> images;
   for (const std::string& image : ColladaImages(text)) {
-    absl::StatusOr<std::string> bytes = archive.Read((folder / PlainPath(image)).lexically_normal().string());
-    if (bytes.ok()) images[PlainPath(image)] = *std::move(bytes);
+    absl::StatusOr<std::string> bytes = archive.Read(ReferenceName(image, name));
+    if (bytes.ok()) images[ReferenceName(image)] = *std::move(bytes);
   }
   VIX_ASSIGN_OR_RETURN(LoadedModel model, ReadXml({.bytes = text, .referenced = {images.begin(), images.end()}}));
   for (Image& image : model.scene.images) {
@@ -220,7 +213,7 @@ std::vector<std::string> ScanWithAssimp(ModelFiles files) {
   const DecodedText text(files.bytes);
   files.bytes = text.View();
   std::vector<std::string> names;
-  for (const std::string& path : PathsIn(files)) names.push_back(PlainPath(path));
+  for (const std::string& path : PathsIn(files)) names.push_back(ReferenceName(path));
   std::erase(names, "");
   return names;
 }

@@ -15,11 +15,9 @@
 #include "kernel/scene/scene.h"
 #include "worker/formats/faults.h"
 #include "worker/formats/model_files.h"
+#include "worker/formats/wording.h"
 
 namespace vix {
-
-// Says "WHAT: 'a', 'b' and 3 more." if there are any names.
-void WarnOf(const std::string& what, const std::set<std::string>& names, std::vector<std::string>& warnings);
 
 // What a file says of a node's mesh, where assimp drops or confuses it. What is empty is taken from assimp.
 struct MeshFacts {

@@ -4,9 +4,9 @@
 #include <nlohmann/json.hpp>
 
 #include "kernel/base/portable_math.h"
+#include "kernel/scene/quaternion.h"
 #include "worker/formats/assimp/conversion.h"
 #include "worker/formats/assimp/json_annex.h"
-#include "worker/formats/assimp/transform_parts.h"
 
 namespace vix {
 namespace {

@@ -5,9 +5,9 @@
 #include <nlohmann/json.hpp>
 
 #include "kernel/base/status_macros.h"
+#include "kernel/scene/decompose.h"
 #include "worker/formats/assimp/conversion.h"
 #include "worker/formats/assimp/json_annex.h"
-#include "worker/formats/assimp/transform_parts.h"
 #include "worker/formats/faults.h"
 #include "worker/formats/limits.h"
 #include "worker/formats/wording.h"
@@ -103,13 +103,13 @@ void GiveParts(Conversion& conversion) {
   std::set<std::string> straightened;
   for (int i = 0; i < driven.size(); ++i) {
     Node& node = scene.nodes[i];
-    if (const std::optional<TransformParts> parts = node.parts ? node.parts : PartsOf(node.transform)) {
-      node.SetParts(*parts);
-    } else if (const Transform t = node.transform; driven[i]) {
-      const Vec3 x = Length(t.x) > 0 ? Normalized(t.x) : Vec3{1, 0, 0};
-      const Vec3 z = Length(Cross(x, t.y)) > 0 ? Normalized(Cross(x, t.y)) : Perpendicular(x), y = Cross(z, x);
-      node.SetParts({t.origin, TurnTo(x, y, z), {Dot(x, t.x), Dot(y, t.y), Dot(z, t.z)}});
-      if (Length(t.x) * Length(t.y) * Length(t.z) > 0) straightened.insert(node.name);
+    if (node.parts) {
+      node.SetParts(*node.parts);
+    } else if (const Decomposition split = Decompose(node.transform); !split.first_turn) {
+      node.SetParts(split.parts);
+    } else if (driven[i]) {
+      node.SetParts(PartsWithoutShear(node.transform));
+      straightened.insert(node.name);
     }
   }
   conversion.Warn("An animated node cannot shear. At rest, these no longer do", straightened);

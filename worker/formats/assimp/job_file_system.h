@@ -11,9 +11,6 @@
 
 namespace vix {
 
-// A path from inside a model, as ModelFiles::referenced names it: in UTF-8, with '/' between folders and no "./".
-std::string PlainPath(std::string_view path);
-
 // What assimp sees in place of the disk: the model under the name given, the files that came with it, and no others.
 class JobFileSystem : public Assimp::IOSystem {
  public:

@@ -1,8 +1,8 @@
 #include "worker/formats/assimp/texture_library.h"
 
-#include "worker/formats/assimp/job_file_system.h"
 #include "worker/formats/image/decode_image.h"
 #include "worker/formats/image/encode_image.h"
+#include "worker/formats/reference_name.h"
 #include "worker/formats/wording.h"
 
 namespace vix {
@@ -25,7 +25,7 @@ std::string StemOf(const std::string& path) {
 std::string TextureLibrary::Bytes(const std::string& path) const {
   const aiTexture* const texture = EmbeddedTexture(source_, path);
   if (texture == nullptr) {
-    const auto file = files_.referenced.find(PlainPath(path));
+    const auto file = files_.referenced.find(ReferenceName(path));
     return std::string(file == files_.referenced.end() ? "" : file->second);
   }
   if (texture->mHeight == 0) return {reinterpret_cast<const char*>(texture->pcData), texture->mWidth};
@@ -38,7 +38,7 @@ std::string TextureLibrary::Bytes(const std::string& path) const {
 }
 
 bool TextureLibrary::Has(const std::string& path) {
-  const std::string name = PlainPath(path);
+  const std::string name = ReferenceName(path);
   if (EmbeddedTexture(source_, path) != nullptr || files_.referenced.contains(name)) return true;
   if (missing_.insert(name).second) warnings_.push_back("The texture '" + name + "' is missing.");
   return false;
@@ -50,7 +50,7 @@ int TextureLibrary::ImageAt(const std::string& path) {
     const aiTexture* const embedded = EmbeddedTexture(source_, path);
     scene_.images.push_back({.name = StemOf(embedded == nullptr ? path : embedded->mFilename.C_Str()),
                              .bytes = Has(path) ? Bytes(path) : "",
-                             .path = embedded == nullptr ? PlainPath(path) : ""});
+                             .path = embedded == nullptr ? ReferenceName(path) : ""});
   }
   return image->second;
 }

@@ -8,6 +8,7 @@
 #include "absl/strings/escaping.h"
 #include "worker/formats/faults.h"
 #include "worker/formats/gltf/gltf_schema.h"
+#include "worker/formats/identify.h"
 #include "worker/formats/wording.h"
 
 namespace vix {
@@ -98,9 +99,12 @@ std::string_view GltfBuffers::Buffer(int index) {
 std::string_view GltfBuffers::Contents(const JsonField& buffer, int index) {
   if (const std::optional<std::string> name = ReferencedFile(buffer)) {
     const auto file = files_.referenced.find(*name);
-    if (file != files_.referenced.end()) return file->second;
-    throw JsonFault(absl::NotFoundError("keeps its geometry in " + *name +
-                                        ", which is missing. Put it in the model's folder, or export a .glb."));
+    const bool found = file != files_.referenced.end();
+    if (found && !IsLfsPointer(file->second)) return file->second;
+    throw JsonFault(
+        absl::NotFoundError("keeps its geometry in " + *name +
+                            (found ? ", which is a Git LFS pointer. Run `git lfs pull`."
+                                   : ", which is missing. Put it in the model's folder, or export a .glb.")));
   }
   const std::string_view uri = buffer["uri"].Text();
   if (uri.empty()) {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "worker/formats/gltf/decompose.h"
+#include "kernel/scene/decompose.h"
 #include "worker/formats/wording.h"
 
 namespace vix {
@@ -89,7 +89,7 @@ void ReadGltfClips(GltfSource& source, Scene& scene) {
       }
       // glTF forbids a clip to move a node that has a matrix, and viewers take the matrix apart.
       if (track.property < Property::kMorphWeights && !scene.nodes[track.node].parts) {
-        scene.nodes[track.node].SetParts(gltf::Decompose(scene.nodes[track.node].transform).parts);
+        scene.nodes[track.node].SetParts(PartsWithoutShear(scene.nodes[track.node].transform));
       }
       clip.tracks.push_back(std::move(track));
     }

@@ -4,9 +4,9 @@
 #include <array>
 
 #include "absl/strings/ascii.h"
+#include "worker/formats/reference_name.h"
 #include "worker/formats/text_cursor.h"
 #include "worker/formats/text_encoding.h"
-#include "worker/formats/texture_files.h"
 
 namespace vix {
 namespace {

@@ -75,6 +75,10 @@ std::vector<std::string> OtherContents(const Annex& annex) {
   for (const auto& [key, value] : object.items()) {
     if (key == "extensions" && value.is_object()) {
       for (const auto& extension : value.items()) contents.push_back(extension.key());
+    } else if (key == "scene" || key == "scenes") {
+      if (value.size() > 1) contents.push_back(key);  // A lone scene is what an OBJ shows.
+    } else if (key == "asset") {
+      for (const auto& member : value.items()) contents.push_back(member.key());
     } else if (key != "extras" || value.size() > value.count(kGroupKey) + value.count(kMtlKey)) {
       contents.push_back(key);
     }

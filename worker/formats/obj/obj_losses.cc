@@ -109,6 +109,10 @@ class LossFinder {
         Note(true, "VRM data");
       } else if (content == "extras") {
         Note(true, "extras");
+      } else if (content == "scenes") {
+        Note(true, "other scenes");
+      } else if (content == "copyright") {
+        Note(true, "the copyright notice");
       } else if (content == "camera" || content == "cameras") {
         Note(true, "cameras");
       } else if (content == "KHR_lights_punctual") {

@@ -4,8 +4,10 @@
 #include <set>
 
 #include "absl/strings/ascii.h"
+#include "worker/formats/identify.h"
 #include "worker/formats/obj/mtl_material.h"
 #include "worker/formats/obj/obj_keywords.h"
+#include "worker/formats/reference_name.h"
 #include "worker/formats/text_cursor.h"
 #include "worker/formats/text_encoding.h"
 #include "worker/formats/wording.h"
@@ -49,6 +51,14 @@ class Libraries {
   }
 
   const std::vector<std::string>& Names() const { return names_; }
+
+  std::set<std::string> NamesOfAllBut(const std::set<const MtlMaterial*>& used) const {
+    std::set<std::string> names;
+    for (const auto& [name, material] : materials_) {
+      if (!used.contains(&material)) names.insert(name);
+    }
+    return names;
+  }
 
   // Null if no library defines it.
   const MtlMaterial* Find(const std::string& name) const {
@@ -108,19 +118,25 @@ void ApplyLibraries(std::span<const std::string_view> statements, const ModelFil
   const Libraries libraries(statements, files);
   bool complete = !libraries.Names().empty();
   for (const std::string& name : libraries.Names()) {
-    if (files.referenced.contains(name)) continue;
+    const auto file = files.referenced.find(name);
+    const bool found = file != files.referenced.end();
+    if (found && !IsLfsPointer(file->second)) continue;
     complete = false;
-    model.warnings.push_back("The material library " + name + " is missing, so its materials keep only their names.");
+    model.warnings.push_back("The material library " + name + (found ? " is a Git LFS pointer" : " is missing") +
+                             ", so its materials keep only their names.");
   }
   MtlTextures textures(files, model);
   std::vector<std::string> undefined;
+  std::set<const MtlMaterial*> used;
   for (Material& material : model.scene.materials) {
     if (const MtlMaterial* source = libraries.Find(material.name)) {
+      used.insert(source);
       FillMaterial(*source, textures, material, model.warnings);
     } else {
       undefined.push_back(material.name);
     }
   }
+  WarnOf("Materials that nothing uses are left out", libraries.NamesOfAllBut(used), model.warnings);
   if (complete && !undefined.empty()) {
     const int64_t others = std::ssize(undefined) - 1;
     model.warnings.push_back("No material library defines '" + undefined.front() + "'" +

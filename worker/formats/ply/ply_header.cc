@@ -6,9 +6,9 @@
 #include "absl/strings/ascii.h"
 #include "kernel/base/status_macros.h"
 #include "worker/formats/faults.h"
+#include "worker/formats/reference_name.h"
 #include "worker/formats/text_cursor.h"
 #include "worker/formats/text_encoding.h"
-#include "worker/formats/texture_files.h"
 #include "worker/formats/wording.h"
 
 namespace vix {

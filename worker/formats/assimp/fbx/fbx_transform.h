@@ -2,9 +2,9 @@
 
 #include <array>
 
+#include "kernel/scene/quaternion.h"
 #include "kernel/scene/transform.h"
 #include "worker/formats/assimp/fbx/fbx_document.h"
-#include "worker/formats/assimp/transform_parts.h"
 
 namespace vix {
 

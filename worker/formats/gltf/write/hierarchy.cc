@@ -5,11 +5,19 @@
 #include <utility>
 
 #include "kernel/base/disjoint_sets.h"
-#include "worker/formats/gltf/decompose.h"
+#include "kernel/scene/decompose.h"
 #include "worker/formats/gltf/gltf_schema.h"
 
 namespace vix::gltf {
 namespace {
+
+// Whether a loader that takes the matrix apart in floats gets it back, as the Khronos validator demands.
+bool IsSafeAsMatrix(const Transform& transform) {
+  // The validator's tolerance is an absolute 5e-5, and its determinant is a float's.
+  constexpr double kLargest = 16, kSmallest = 1e-6, kSlack = 5e-6;
+  const auto [least, most] = std::minmax({Length(transform.x), Length(transform.y), Length(transform.z)});
+  return least >= kSmallest && most <= kLargest && std::max(most, 1.0) * Shear(transform) <= kSlack;
+}
 
 int Append(Node node, Hierarchy& h) {
   h.nodes.push_back(std::move(node));

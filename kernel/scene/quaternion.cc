@@ -1,6 +1,6 @@
-#include "worker/formats/assimp/transform_parts.h"
+#include "kernel/scene/quaternion.h"
 
-#include <algorithm>
+#include <cmath>
 
 #include "kernel/base/portable_math.h"
 
@@ -31,16 +31,6 @@ Quaternion TurnTo(const Vec3& x, const Vec3& y, const Vec3& z) {
   const double length = std::sqrt(Square(turn[0]) + Square(turn[1]) + Square(turn[2]) + Square(turn[3]));
   for (double& part : turn) part /= length;
   return turn;
-}
-
-std::optional<TransformParts> PartsOf(const Transform& transform) {
-  constexpr double kSkew = 1e-5;  // The cosine between two axes that comes of writing them with six digits.
-  const Vec3 scale{transform.Mirrors() ? -Length(transform.x) : Length(transform.x), Length(transform.y),
-                   Length(transform.z)};
-  if (scale.x == 0 || scale.y == 0 || scale.z == 0) return std::nullopt;
-  const Vec3 x = transform.x / scale.x, y = transform.y / scale.y, z = transform.z / scale.z;
-  if (!(std::max({std::abs(Dot(x, y)), std::abs(Dot(y, z)), std::abs(Dot(z, x))}) < kSkew)) return std::nullopt;
-  return TransformParts{transform.origin, TurnTo(x, y, z), scale};
 }
 
 }  // namespace vix

@@ -1,14 +1,12 @@
-// Between a transform and its translation, rotation and scale.
 #pragma once
 
 #include <array>
-#include <optional>
 
-#include "kernel/scene/transform.h"
+#include "kernel/base/vec.h"
 
 namespace vix {
 
-using Quaternion = std::array<double, 4>;
+using Quaternion = std::array<double, 4>;  // As x, y, z, w.
 
 // Applies b, then a.
 Quaternion Product(const Quaternion& a, const Quaternion& b);
@@ -17,8 +15,5 @@ Quaternion TurnAbout(int axis, double radians);
 
 // Of the rotation that takes the axes to these, which are of unit length and at right angles.
 Quaternion TurnTo(const Vec3& x, const Vec3& y, const Vec3& z);
-
-// Nothing if the transform shears or flattens. A mirror becomes a negative scale along x.
-std::optional<TransformParts> PartsOf(const Transform& transform);
 
 }  // namespace vix

@@ -1,0 +1,25 @@
+// From a transform to its translation, rotation and scale. A mirror becomes a negative scale along x.
+#pragma once
+
+#include <optional>
+
+#include "kernel/scene/quaternion.h"
+#include "kernel/scene/transform.h"
+
+namespace vix {
+
+// The largest cosine between two of the transform's axes.
+double Shear(const Transform& transform);
+
+// Exact unless the transform shears, and then that of its axes set at right angles.
+TransformParts PartsWithoutShear(const Transform& transform);
+
+// Any affine map is a turn followed by a scale, a turn and a move. A node's parts can hold only the last three.
+struct Decomposition {
+  std::optional<Quaternion> first_turn;  // Only if the map shears by more than rounding.
+  TransformParts parts;
+};
+
+Decomposition Decompose(const Transform& transform);
+
+}  // namespace vix
