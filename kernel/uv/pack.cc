@@ -12,6 +12,7 @@
 #include "kernel/uv/pack/nester.h"
 #include "kernel/uv/pack/search.h"
 #include "kernel/uv/pack/shelves.h"
+#include "kernel/uv/pack/tighten.h"
 
 namespace vix {
 namespace {
@@ -118,7 +119,7 @@ absl::StatusOr<Arrangement> PackInOneTile(const Puzzle& puzzle, double density, 
                                           Progress& progress) {
   const double scale = density / options.resolution;
   if (scale <= packer::ScaleCeiling(puzzle)) {
-    const packer::Grain grain = packer::ChooseGrain(puzzle, scale);
+    const packer::Grain grain = packer::SpillGrain(puzzle, scale, 1);
     if (auto nested = packer::Nester(puzzle, grain, scale).Spill(1)) return *std::move(nested);
   }
   if (auto shelved = packer::Shelve(puzzle, scale)) return *std::move(shelved);
@@ -129,6 +130,7 @@ absl::StatusOr<Arrangement> PackInOneTile(const Puzzle& puzzle, double density, 
   if (scale <= largest.scale) {
     Arrangement shrunk = Shrink(largest, scale);
     if (scale * kOfferHeadroom >= largest.scale) return shrunk;
+    if (auto loosened = packer::Loosen(puzzle, shrunk, roomy.gap * scale / largest.scale)) return *std::move(loosened);
   }
   const bool too_long = scale > ScaleOfLongest(puzzle);
   return absl::AbortedError(
@@ -146,8 +148,7 @@ absl::StatusOr<Arrangement> PackInTiles(const Puzzle& puzzle, double density, co
     absl::StatusOr<Arrangement> single = PackInOneTile(puzzle, density, options, progress);
     if (!absl::IsAborted(single.status())) return single;
   }
-  const packer::Grain grain =
-      packer::ChooseGrain(puzzle, scale, static_cast<int>(std::clamp<double>(room, 1, kMostTiles)));
+  const packer::Grain grain = packer::SpillGrain(puzzle, scale, room);
   packer::Nester nester(puzzle, grain, scale);
   for (int i = 0; i < puzzle.figures.size(); ++i) {
     const Vec2 size = scale * puzzle.figures[i].size;

@@ -25,6 +25,13 @@ inline int Board::Slide(const Run& run, int row, int x) const {
   return kBeyond;
 }
 
+inline int Board::Hopeless(const Stencil& stencil, int probe, int row) const {
+  const int room = widest_[row + probe];
+  int count = 0;
+  while (count <= probe && stencil.widest[probe - count] > room) ++count;
+  return count;
+}
+
 std::optional<Spot> Board::Find(const Stencil& stencil, Spot from, int last_row, int64_t& steps) const {
   const std::vector<Run>& runs = stencil.runs;
   const int last_x = rows() * kTicks - stencil.width;
@@ -34,7 +41,10 @@ std::optional<Spot> Board::Find(const Stencil& stencil, Spot from, int last_row,
   size_t blocker = 0;  // The run that ended the last row is likely to end this one.
   for (int row = from.row; row <= last_row && !found; ++row) {
     ++tests;
-    if (widest_[row + runs[0].row] < runs[0].width()) continue;
+    if (const int skip = std::max(Hopeless(stencil, runs[0].row, row), Hopeless(stencil, runs[blocker].row, row))) {
+      row += skip - 1;
+      continue;
+    }
     int x = Slide(runs[blocker], row, row == from.row ? from.x : 0);
     for (size_t i = 0; x <= last_x && !found; ++tests) {
       const int slid = Slide(runs[i], row, x);

@@ -35,6 +35,8 @@ class Board {
 
   // The least place from x on at which the run is free, or a place beyond the board.
   int Slide(const Run& run, int row, int x) const;
+  // For how many rows from `row` up the stencil is too wide for the board's row that its row `probe` now meets.
+  int Hopeless(const Stencil& stencil, int probe, int row) const;
   void TakeRun(int row, int begin, int end);
 
   std::vector<std::vector<Stretch>> free_;

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <span>
+#include <tuple>
 #include <utility>
 
 #include "absl/container/flat_hash_map.h"
@@ -136,6 +137,34 @@ void Weigh(const Island& island, Figure& figure) {
   figure.origin = figure.area > 0 ? base + moment / figure.area : base;
 }
 
+// The covered area over the triangles' area, sampled on level lines. It is exactly 1 when nothing overlaps.
+double ShareSeen(const Figure& figure) {
+  if (figure.area == 0 || (figure.loops.size() == 1 && figure.loops[0].size() <= 4)) return 1;
+  const Bounds bounds = figure.BoundsAt({1, 0});
+  const int lines = std::clamp(8 * static_cast<int>(figure.hull.size()), 32, 256);
+  const auto level = [&](Vec2 p) { return (p.y - bounds.low.y) / bounds.Size().y * lines - 0.5; };
+  std::vector<std::tuple<int, double, int>> crossings;  // Line, x and change of winding.
+  for (const Loop& loop : figure.loops) {
+    for (size_t i = 0; i < loop.size() && bounds.Size().y > 0; ++i) {
+      const Vec2 a = loop[i], b = loop[(i + 1) % loop.size()];
+      const double from = level(a), to = level(b);
+      for (int line = static_cast<int>(std::ceil(std::min(from, to))); line < std::max(from, to); ++line) {
+        crossings.emplace_back(line, a.x + (b.x - a.x) * (line - from) / (to - from), to < from ? 1 : -1);
+      }
+    }
+  }
+  std::ranges::sort(crossings);
+  double seen = 0, all = 0, last_x = 0;
+  int winding = 0;
+  for (const auto& [line, x, change] : crossings) {
+    seen += std::min(winding, 1) * (x - last_x);
+    all += winding * (x - last_x);
+    winding += change;
+    last_x = x;
+  }
+  return seen > 0 ? seen / all : 1;
+}
+
 // Appends the corners that stand for loop[first] up to, but not including, loop[last].
 void SimplifyChain(const Loop& loop, int first, int last, double tolerance, Rim& rim) {
   const Vec2 a = loop[first], b = loop[last % loop.size()];
@@ -170,12 +199,8 @@ Figure TraceFigure(const Island& island, Turning turning) {
     for (Vec2& p : loop) p -= figure.origin;
   }
   figure.hull = ConvexHull(figure.loops);
-  double hull_area = 0;
-  for (size_t i = 0; i < figure.hull.size(); ++i) {
-    hull_area += Cross(figure.hull[i], figure.hull[(i + 1) % figure.hull.size()]) / 2;
-    figure.radius = std::max(figure.radius, Length(figure.hull[i]));
-  }
-  figure.area = std::min(figure.area, std::abs(hull_area));
+  for (const Vec2 p : figure.hull) figure.radius = std::max(figure.radius, Length(p));
+  figure.area *= ShareSeen(figure);
   if (turning == Turning::kAny) figure.rest_axis = LeastBoxAxis(figure);
   figure.size = figure.BoundsAt(figure.rest_axis).Size();
   if (turning != Turning::kNone && figure.size.y > figure.size.x) {

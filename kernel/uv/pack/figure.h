@@ -25,7 +25,7 @@ struct Figure {
   std::vector<Vec2> hull;
   Vec2 rest_axis{1, 0};  // The allowed turn that gives the least box, lying on its long side.
   Vec2 size;             // Of that box.
-  double area = 0;       // Of the triangles, but no more than the hull's.
+  double area = 0;       // Where triangles overlap, it counts once.
   double radius = 0;
 
   Bounds BoundsAt(Vec2 axis) const;

@@ -12,10 +12,11 @@ namespace {
 constexpr int kCrowd = 2000;
 // A sweep starts again from the bottom, where holes are left, once the figures have shrunk to this share.
 constexpr double kSweepShrink = 0.85;
+constexpr int kMostLaps = 4;
 // A turn is worth trying if it moves the figure's far end by this share of a tile.
 constexpr double kLeastSwing = 0.012;
 // A whim shifts a turn's height by up to this share of the figure's radius.
-constexpr double kWhim = 0.5;
+constexpr double kWhim = 0.8;
 
 int TurnCount(const Puzzle& puzzle, const Grain& grain, int figure, double scale) {
   if (puzzle.turning == Turning::kNone) return 1;
@@ -49,7 +50,7 @@ Stencil Nester::Cut(int figure, Vec2 axis) {
   return CutStencil(grain_.rims[figure], (scale_ * grain_.rows) * axis, puzzle_.gap / 2 * grain_.rows, steps_);
 }
 
-std::span<const Nester::Stance> Nester::Stances(int figure) {
+std::span<const Stance> Nester::Stances(int figure) {
   std::vector<Stance>& stances = stances_[figure];
   if (!stances.empty()) return stances;
   const Figure& shape = puzzle_.figures[figure];
@@ -59,21 +60,22 @@ std::span<const Nester::Stance> Nester::Stances(int figure) {
   for (int step = 0; step < std::max(1, turns / 4); ++step) {
     Vec2 axis = step == 0 ? shape.rest_axis : Turn(AxisAt(2 * kPi * step / turns), shape.rest_axis);
     for (int quarter = 0; quarter < quarters; ++quarter, axis = QuarterTurn(axis)) {
-      if (scale_ * shape.BoundsAt(axis).LongSide() <= 1) stances.push_back({axis, Cut(figure, axis)});
+      if (scale_ * shape.BoundsAt(axis).LongSide() <= 1) stances.push_back({axis, Cut(figure, axis), step > 0});
     }
   }
   return stances;
 }
 
-std::optional<Nester::Choice> Nester::Lowest(const Board& board, Move move, const Recipe& recipe) {
-  const double whim = move.whim == 0 ? 0 : kWhim * scale_ * grain_.rows * puzzle_.figures[move.figure].radius;
+std::optional<Choice> Nester::Lowest(const Board& board, Move move, const Recipe& recipe) {
+  const double radius = scale_ * grain_.rows * puzzle_.figures[move.figure].radius;
+  const double whim = move.whim == 0 ? 0 : kWhim * radius;
   Random random(move.whim);
   std::optional<Choice> best;
   double least = kInfinity;
   for (const Stance& stance : Stances(move.figure)) {
     const Stencil& stencil = stance.stencil;
     const double base = std::lerp(stencil.origin.y, stencil.rows, recipe.crown) + recipe.lean * stencil.origin.x +
-                        whim * random.Uniform();
+                        whim * random.Uniform() + (stance.askew ? recipe.slant * radius : 0);
     const int last_row = static_cast<int>(std::min<double>(least - base, board.rows()));
     const std::optional<Spot> spot = board.Find(stencil, {}, last_row, steps_);
     if (!spot) continue;
@@ -85,43 +87,51 @@ std::optional<Nester::Choice> Nester::Lowest(const Board& board, Move move, cons
   return best;
 }
 
-std::optional<Nester::Choice> Nester::NextInSweep(Tile& tile, int figure) {
+std::optional<Choice> Nester::NextInSweep(Tile& tile, int figure) {
   const double room = Bulk(puzzle_.figures[figure], scale_, puzzle_.gap);
   if (tile.sweep_room == 0 || room < kSweepShrink * tile.sweep_room) {
     tile.sweep = {};
     tile.sweep_room = room;
+    tile.laps = 0;
   }
-  std::optional<Choice> best;
-  for (const Stance& stance : Stances(figure)) {
-    const int last_row = best ? best->spot.row - 1 : tile.board.rows();
-    if (const auto spot = tile.board.Find(stance.stencil, tile.sweep, last_row, steps_)) best = {&stance, *spot};
+  for (; tile.laps < kMostLaps; ++tile.laps, tile.sweep = {}) {
+    std::optional<Choice> best;
+    for (const Stance& stance : Stances(figure)) {
+      const int last_row = best ? best->spot.row - 1 : tile.board.rows();
+      if (const auto spot = tile.board.Find(stance.stencil, tile.sweep, last_row, steps_)) best = {&stance, *spot};
+    }
+    if (!best) continue;
+    tile.sweep = best->spot;
+    return best;
   }
-  if (best) tile.sweep = best->spot;
-  return best;
+  return std::nullopt;
 }
 
-std::optional<Pose> Nester::Place(Tile& tile, Move move, const Recipe& recipe) {
-  std::optional<Choice> choice =
-      move.figure < kCrowd ? Lowest(tile.board, move, recipe) : NextInSweep(tile, move.figure);
-  if (!choice) return std::nullopt;
-  const Stencil& stencil = choice->stance->stencil;
-  tile.board.Take(stencil, choice->spot);
+std::optional<Choice> Nester::Choose(Tile& tile, Move move, const Recipe& recipe) {
+  return move.figure < kCrowd ? Lowest(tile.board, move, recipe) : NextInSweep(tile, move.figure);
+}
+
+Pose Nester::Place(Board& board, const Choice& choice) {
+  const Stencil& stencil = choice.stance->stencil;
+  board.Take(stencil, choice.spot);
   steps_ += 4 * static_cast<int64_t>(stencil.runs.size());
-  const Vec2 corner{static_cast<double>(choice->spot.x) / kTicks, static_cast<double>(choice->spot.row)};
-  return Pose{choice->stance->axis, (corner + stencil.origin) / tile.board.rows()};
+  const Vec2 corner{static_cast<double>(choice.spot.x) / kTicks, static_cast<double>(choice.spot.row)};
+  return {choice.stance->axis, (corner + stencil.origin) / board.rows()};
 }
 
-Nest Nester::Fill(const Recipe& recipe, int rows, double most_left_out) {
+Nest Nester::Fill(const Recipe& recipe, int rows, double most_left_out, std::span<const std::optional<Choice>> known) {
   Nest nest{.arrangement = {scale_ * grain_.rows / rows, std::vector<Pose>(puzzle_.figures.size())}};
   Tile tile{.board = Board(rows)};
   steps_ += int64_t{8} * rows;
-  for (const Move move : recipe.moves) {
-    if (const std::optional<Pose> pose = Place(tile, move, recipe)) {
-      nest.arrangement.poses[move.figure] = *pose;
-      continue;
+  for (size_t i = 0; i < recipe.moves.size() && nest.left_out <= most_left_out; ++i) {
+    const Move move = recipe.moves[i];
+    const std::optional<Choice> choice = i < known.size() ? known[i] : Choose(tile, move, recipe);
+    nest.choices.push_back(choice);
+    if (choice) {
+      nest.arrangement.poses[move.figure] = Place(tile.board, *choice);
+    } else {
+      nest.left_out += RoomNeeded(puzzle_.figures[move.figure], scale_, puzzle_.gap);
     }
-    nest.left_out += RoomNeeded(puzzle_.figures[move.figure], scale_, puzzle_.gap);
-    if (nest.left_out > most_left_out) break;
   }
   return nest;
 }
@@ -140,9 +150,9 @@ std::optional<Arrangement> Nester::FillAround(std::span<const Pose> poses) {
   Arrangement arrangement{scale_, {poses.begin(), poses.end()}};
   const Recipe recipe = PlainRecipe(puzzle_, static_cast<int>(poses.size()));
   for (const Move move : recipe.moves) {
-    const std::optional<Pose> pose = Place(tile, move, recipe);
-    if (!pose) return std::nullopt;
-    arrangement.poses.push_back(*pose);
+    const std::optional<Choice> choice = Choose(tile, move, recipe);
+    if (!choice) return std::nullopt;
+    arrangement.poses.push_back(Place(tile.board, *choice));
   }
   return arrangement;
 }
@@ -152,14 +162,15 @@ std::optional<Arrangement> Nester::Spill(int most_tiles) {
   std::vector<Tile> tiles;
   const Recipe recipe = PlainRecipe(puzzle_);
   for (const Move move : recipe.moves) {
-    std::optional<Pose> pose;
-    for (int t = 0; !pose; ++t) {
+    for (int t = 0;; ++t) {
       if (t == most_tiles) return std::nullopt;
       if (t == tiles.size()) tiles.push_back({.board = Board(grain_.rows)});
-      pose = Place(tiles[t], move, recipe);
-      if (pose) pose->tile = t;
+      const std::optional<Choice> choice = Choose(tiles[t], move, recipe);
+      if (!choice) continue;
+      arrangement.poses.push_back(Place(tiles[t].board, *choice));
+      arrangement.poses.back().tile = t;
+      break;
     }
-    arrangement.poses.push_back(*pose);
     stances_[move.figure].clear();
   }
   return arrangement;

@@ -8,33 +8,43 @@
 
 #include "kernel/uv/pack/arrangement.h"
 #include "kernel/uv/pack/board.h"
+#include "kernel/uv/pack/grain.h"
 #include "kernel/uv/pack/stencil.h"
 
 namespace vix::packer {
-
-// How finely figures are nested.
-struct Grain {
-  int rows = 0;           // In a tile.
-  int turns = 0;          // Tried for the largest figures, when any turn is allowed. A power of two, at least 4.
-  std::vector<Rim> rims;  // Simplified to suit the rows.
-};
 
 // One figure's turn to be placed.
 struct Move {
   int figure = 0;
   uint32_t whim = 0;  // Unless 0, it seeds a liking for some turns over others.
+
+  friend bool operator==(const Move&, const Move&) = default;
 };
 
 struct Recipe {
   std::vector<Move> moves;
   double lean = 0;   // How much a place further left is worth, against one as much lower.
   double crown = 0;  // How much a figure's top counts as its height, against its centroid.
+  double slant = 0;  // The height added to a turn that leaves its box askew, as a share of its radius.
 };
 
 // Every figure from `first` on, in order.
 Recipe PlainRecipe(const Puzzle& puzzle, int first = 0);
 
+// A figure at one turn.
+struct Stance {
+  Vec2 axis;
+  Stencil stencil;
+  bool askew = false;
+};
+
+struct Choice {
+  const Stance* stance = nullptr;  // Owned by the Nester.
+  Spot spot;
+};
+
 struct Nest {
+  std::vector<std::optional<Choice>> choices;  // For each move.
   Arrangement arrangement;
   double left_out = 0;  // The room needed by the figures that found no place, as a share of a tile.
 };
@@ -45,8 +55,8 @@ class Nester {
   Nester(const Puzzle& puzzle, const Grain& grain, double scale);
 
   // Nests in a square of `rows` rows, no more than the grain's, and enlarges the result to a tile. Gives up once more
-  // than `most_left_out` is left out.
-  Nest Fill(const Recipe& recipe, int rows, double most_left_out);
+  // than `most_left_out` is left out. The first moves are not searched for if their outcome is `known`.
+  Nest Fill(const Recipe& recipe, int rows, double most_left_out, std::span<const std::optional<Choice>> known = {});
 
   // Places the figures that follow those of `poses`, which stay.
   std::optional<Arrangement> FillAround(std::span<const Pose> poses);
@@ -59,25 +69,19 @@ class Nester {
   int64_t steps() const { return steps_; }
 
  private:
-  struct Stance {
-    Vec2 axis;
-    Stencil stencil;
-  };
   struct Tile {
     Board board;
     Spot sweep;             // Where the last of the crowd was put.
     double sweep_room = 0;  // The room needed by the figure that began the sweep.
-  };
-  struct Choice {
-    const Stance* stance;
-    Spot spot;
+    int laps = 0;           // How often it has reached the top since.
   };
 
   std::span<const Stance> Stances(int figure);
   Stencil Cut(int figure, Vec2 axis);
   std::optional<Choice> Lowest(const Board& board, Move move, const Recipe& recipe);
   std::optional<Choice> NextInSweep(Tile& tile, int figure);
-  std::optional<Pose> Place(Tile& tile, Move move, const Recipe& recipe);
+  std::optional<Choice> Choose(Tile& tile, Move move, const Recipe& recipe);
+  Pose Place(Board& board, const Choice& choice);
 
   const Puzzle& puzzle_;
   const Grain& grain_;

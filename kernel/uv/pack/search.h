@@ -4,12 +4,8 @@
 #include "absl/status/statusor.h"
 #include "kernel/base/progress.h"
 #include "kernel/uv/pack/arrangement.h"
-#include "kernel/uv/pack/nester.h"
 
 namespace vix::packer {
-
-// A grain that suits the puzzle near `scale`, when it is spread over `tiles` tiles.
-Grain ChooseGrain(const Puzzle& puzzle, double scale, int tiles = 1);
 
 // No larger scale is likely to fit: the figures would need the whole tile, or one of them more than its diagonal.
 double ScaleCeiling(const Puzzle& puzzle);

@@ -109,7 +109,11 @@ Stencil CutStencil(const Rim& rim, Vec2 axis, double padding, int64_t& steps) {
   }
   steps += kStepsPerPiece * static_cast<int64_t>(pieces.size());
   stencil.runs = InTestingOrder(Merge(pieces));
-  for (const Run& run : stencil.runs) stencil.width = std::max(stencil.width, run.end);
+  stencil.widest.resize(stencil.rows);
+  for (const Run& run : stencil.runs) {
+    stencil.width = std::max(stencil.width, run.end);
+    stencil.widest[run.row] = std::max(stencil.widest[run.row], run.width());
+  }
   return stencil;
 }
 

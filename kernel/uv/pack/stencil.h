@@ -21,6 +21,7 @@ struct Run {
 struct Stencil {
   // The widest first, and then spread over the figure, so that a place that won't do is soon found out.
   std::vector<Run> runs;
+  std::vector<int> widest;  // The width of each row's widest run.
   int rows = 0;
   int width = 0;
   Vec2 origin;  // Of the figure, in rows from the stencil's lower left corner.
