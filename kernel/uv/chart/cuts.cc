@@ -1,9 +1,11 @@
 #include "kernel/uv/chart/cuts.h"
 
 #include <algorithm>
+#include <queue>
 
 #include "kernel/base/disjoint_sets.h"
 #include "kernel/uv/chart/handles.h"
+#include "kernel/uv/chart/paths.h"
 
 namespace vix::charting {
 namespace {
@@ -87,29 +89,6 @@ std::vector<Patch> OpenTowardDisc(const Patch& patch, const Borders& borders) {
   if (handles == 0 && !borders.empty()) return {};
   std::vector<Patch> pieces = Open(patch, handles > 0 ? CutHandles(patch, borders) : Slit(patch));
   return pieces.front().VertexCount() == patch.VertexCount() && pieces.size() == 1 ? Halve(patch) : std::move(pieces);
-}
-
-void CutAcross(const Patch& patch, const Borders& borders, int vertex, Paths& paths, EdgeFlags& cut) {
-  std::vector<uint8_t> on_outline(patch.VertexCount());
-  for (const int edge : borders.front()) on_outline[patch.Tail(edge)] = true;
-  paths.Clear();
-  paths.AddSources(borders.front());
-  paths.SettleAll();
-
-  // The paths from the outline meet along ridges. The best crossing of a ridge is cheap, near, and straight.
-  const Vec3& centre = patch.positions[vertex];
-  std::pair<double, int> best{kInfinity, kNone};
-  for (int edge = 0; edge < patch.CornerCount(); ++edge) {
-    const int a = patch.Tail(edge), b = patch.Head(edge);
-    if (patch.Twin(edge) > edge || (patch.cut[edge] && on_outline[a]) || paths.Origin(a) == paths.Origin(b)) continue;
-    const Vec3 middle = Lerp(patch.positions[a], patch.positions[b], 0.5);
-    const Vec3 to_a = patch.positions[paths.Origin(a)] - middle, to_b = patch.positions[paths.Origin(b)] - middle;
-    const double bend = 1 + Dot(Normalized(to_a), Normalized(to_b));
-    const double cost = paths.CostThrough(edge) + 4 * Distance(middle, centre);
-    best = std::min(best, {cost * (1 + 2 * Square(bend)), edge});
-  }
-  if (best.second != kNone) paths.CutThrough(best.second, cut);
-  paths.Clear();
 }
 
 }  // namespace vix::charting

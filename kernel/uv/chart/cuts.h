@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "kernel/uv/chart/patch.h"
-#include "kernel/uv/chart/paths.h"
 
 namespace vix::charting {
 
@@ -14,8 +13,5 @@ std::vector<Patch> Halve(const Patch& patch);
 // Nothing if the patch is a disc, with or without holes, and small enough to solve for. Else what a step toward that
 // leaves of it.
 std::vector<Patch> OpenTowardDisc(const Patch& patch, const Borders& borders);
-
-// Flags a seam from the outline to the outline, by way of a vertex. Clears `paths`.
-void CutAcross(const Patch& patch, const Borders& borders, int vertex, Paths& paths, EdgeFlags& cut);
 
 }  // namespace vix::charting

@@ -5,7 +5,6 @@
 
 #include "kernel/base/disjoint_sets.h"
 #include "kernel/base/portable_math.h"
-#include "kernel/uv/chart/cuts.h"
 #include "kernel/uv/chart/elements.h"
 #include "kernel/uv/chart/paths.h"
 
@@ -13,9 +12,10 @@ namespace vix::charting {
 namespace {
 
 constexpr double kSeamWorth =
-    0.1;  // The strain that a seam must relieve, for each unit of its cost and of the patch's size.
+    0.25;  // The strain that a seam must relieve, for each unit of its cost and of the patch's size.
 constexpr double kMostLocalStrain = 0.8;  // A mean square of u beyond this is relieved however small the place...
 constexpr double kLeastLocalArea = 2e-4;  // ...down to this share of the surface.
+constexpr double kLeastStrain = 1e-3;
 constexpr double kRoundShare = 0.1;  // A dart changes u elsewhere, so those far below the best wait for the next round.
 
 struct Scaling {
@@ -127,16 +127,10 @@ std::optional<EdgeFlags> CutDarts(const Patch& patch, const Borders& borders, do
   EdgeFlags cut = patch.cut;
   double best = 0;
   for (const Peak& peak : FindPeaks(*scaling, paths)) {
-    const bool hollow = scaling->u[peak.vertex] < 0;
+    // The sides of a dart into a saddle would overlap. Flatten cuts right across those that need it.
+    if (scaling->u[peak.vertex] < 0) continue;
     const bool severe = peak.strain > kMostLocalStrain * peak.area && peak.area > kLeastLocalArea * Square(size);
-    if (!severe && peak.strain <= worth * paths.Cost(peak.vertex) * (hollow ? 2 : 1)) continue;
-    if (peak.strain <= 1e-3 * peak.area) continue;
-    if (hollow) {
-      // The sides of a dart into a saddle would overlap. The cut must go right across, and comes after the darts.
-      if (best > 0) continue;
-      CutAcross(patch, borders, peak.vertex, paths, cut);
-      return cut;
-    }
+    if (!severe && peak.strain <= worth * paths.Cost(peak.vertex) + kLeastStrain * peak.area) continue;
     if (!severe && peak.strain < kRoundShare * best) continue;
     best = std::max(best, peak.strain);
     paths.CutTo(peak.vertex, cut);

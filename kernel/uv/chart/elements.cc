@@ -2,10 +2,13 @@
 
 #include <algorithm>
 
+#include "kernel/base/portable_math.h"
+
 namespace vix::charting {
 namespace {
 
-constexpr double kLeastHeight = 1e-5;  // Some hundred steps of a float in the unit square.
+constexpr double kLeastHeight = 1e-5;                    // Some hundred steps of a float in the unit square.
+constexpr double kNarrowNotch = 0.7, kLeastNotch = 0.2;  // In radians.
 constexpr double kGuardShare = 0.1;
 
 // Where a point lies when its triangle is turned about the edge from the origin along +x into the plane, above it.
@@ -54,6 +57,35 @@ void GuardQuads(const Patch& patch, double size, Elements& elements) {
       guard.weight *= kGuardShare;
       elements.all.push_back(guard);
     }
+  }
+}
+
+void GuardNotches(const Patch& patch, double size, Elements& elements) {
+  std::vector<int> before(patch.VertexCount(), kNone), after(patch.VertexCount(), kNone);
+  for (int edge = 0; edge < patch.CornerCount(); ++edge) {
+    if (!patch.cut[edge]) continue;
+    before[patch.Head(edge)] = patch.Tail(edge);
+    after[patch.Tail(edge)] = patch.Head(edge);
+  }
+  std::vector<double> opening(patch.VertexCount(), 2 * kPi);
+  for (const Element& element : elements.Triangles()) {
+    for (int i = 0; i < 3; ++i) {
+      const int vertex = element.vertices[i];
+      if (after[vertex] == kNone) continue;
+      const Vec2 a = patch.map[element.vertices[(i + 1) % 3]] - patch.map[vertex];
+      const Vec2 b = patch.map[element.vertices[(i + 2) % 3]] - patch.map[vertex];
+      opening[vertex] -= Atan2(std::abs(Cross(a, b)), Dot(a, b));
+    }
+  }
+  for (int vertex = 0; vertex < patch.VertexCount(); ++vertex) {
+    if (opening[vertex] > kNarrowNotch || before[vertex] == after[vertex]) continue;
+    const double angle = std::max(opening[vertex], kLeastNotch);
+    const double first = Distance(patch.positions[before[vertex]], patch.positions[vertex]);
+    const double second = Distance(patch.positions[after[vertex]], patch.positions[vertex]);
+    Element guard = MakeElement({vertex, before[vertex], after[vertex]},
+                                {Vec3{}, Vec3{first, 0, 0}, second * Vec3{Cos(angle), Sin(angle), 0}}, size);
+    guard.weight *= kGuardShare;
+    elements.all.push_back(guard);
   }
 }
 

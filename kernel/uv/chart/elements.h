@@ -47,6 +47,9 @@ Elements MakeTriangles(const Patch& patch, double size);
 // Guards each convex quad's other diagonal, so that it stays convex and a reader may cut it either way.
 void GuardQuads(const Patch& patch, double size, Elements& elements);
 
+// Guards the air in each notch of the border that the patch's map has closed, or nearly, so that its sides stay apart.
+void GuardNotches(const Patch& patch, double size, Elements& elements);
+
 // Adds the lower triangle of the element's Laplacian, under a symmetric metric on its rest shape.
 void AddStiffness(const Element& element, const Jacobian& metric, std::vector<MatrixEntry>& entries);
 

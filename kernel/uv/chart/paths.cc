@@ -3,7 +3,7 @@
 namespace vix::charting {
 namespace {
 
-constexpr double kTurnCost = 1.5;  // In costs of the two edges that meet.
+constexpr double kTurnCost = 2.5;  // In costs of the two edges that meet.
 
 }  // namespace
 

@@ -10,7 +10,8 @@
 namespace vix::charting {
 namespace {
 
-constexpr double kCreasePrice = 0.35, kHiddenPrice = 0.5;
+constexpr double kCreasePrice = 0.2;
+constexpr double kHiddenPrice = 0.3;
 constexpr int kRayBudget = 30000, kMostRaysOfVertex = 8, kSmoothingPasses = 4;
 
 TriangleTree TreeOf(const Patch& whole) {

@@ -1,6 +1,7 @@
 #include "kernel/uv/flatten/chords.h"
 
 #include <algorithm>
+#include <numeric>
 #include <tuple>
 
 #include "kernel/uv/chart/paths.h"
@@ -9,14 +10,18 @@ namespace vix::charting {
 namespace {
 
 constexpr int kArcs = 32;  // Only the cheapest chord between two arcs of the outline is weighed.
-constexpr int kMostWeighedCrossings = 32;
+constexpr int kMostWeighedCrossings = 64;
+constexpr double kEndShare = 0.05;         // Of what is nearest to a chord's ends, which may lie on either side.
+constexpr double kLeastWorthyArea = 2e-3;  // An island below this share of the surface is a chip.
+constexpr double kCoveredYield = 0.3;
 
 // Prices, in shares of the surface's area.
-constexpr double kIslandPrice = 0.002;
-constexpr double kChordPrice = 0.03;  // For a chord as long as the surface's size.
+constexpr double kIslandPrice = 0.006;
+constexpr double kChordPrice = 0.08;  // For a chord as long as the surface's size.
 constexpr double kCornerShare = 0.3;  // Of the room between an island's hull and its rectangle, what no other can use.
-constexpr double kBulkPrice = 0.3;    // Large islands leave large gaps.
-constexpr double kLongestSide = 0.9;  // Beyond this share of the size, one island begins to set the atlas's scale.
+constexpr double kBulkPrice = 0.1;    // Large islands leave large gaps.
+constexpr double kLeastRingHole = 0.1;  // Smaller holes are left for the packer to fill.
+constexpr double kLongestSide = 0.9;    // Beyond this share of the size, one island begins to set the atlas's scale.
 
 struct Chord {
   int edge;      // Where its two paths meet.
@@ -30,10 +35,10 @@ struct Chord {
 class Chords {
  public:
   Chords(const Patch& patch, const std::vector<int>& outline)
-      : patch_(patch), paths_(patch), place_(patch.VertexCount(), kNone) {
+      : patch_(patch), paths_(patch), places_(outline.size()), place_(patch.VertexCount(), kNone) {
     for (int i = 0; i < outline.size(); ++i) place_[patch.Tail(outline[i])] = i;
     paths_.AddSources(outline);
-    paths_.SettleAll();
+    for (int vertex = paths_.Settle(); vertex != kNone; vertex = paths_.Settle()) order_.push_back(vertex);
     for (int edge = 0; edge < patch.CornerCount(); ++edge) {
       if (patch.Twin(edge) > edge || (patch.cut[edge] && Place(edge) != kNone)) continue;
       const int a = place_[paths_.Origin(patch.Tail(edge))], b = place_[paths_.Origin(patch.Head(edge))];
@@ -43,6 +48,30 @@ class Chords {
 
   const std::vector<Chord>& all() const { return all_; }
   int Place(int edge) const { return place_[patch_.Tail(edge)]; }
+
+  // For each chord, about how much of what is spread over the vertices lies on its lesser side.
+  std::vector<double> LesserSides(std::span<const double> amounts) const {
+    std::vector<double> before(places_ + 1), sides;
+    for (int vertex = 0; vertex < amounts.size(); ++vertex)
+      before[place_[paths_.Origin(vertex)] + 1] += amounts[vertex];
+    std::partial_sum(before.begin(), before.end(), before.begin());
+    for (const Chord& chord : all_) {
+      const double inside = before[chord.to] - before[chord.from + 1];
+      const double outside = before.back() - before[chord.to + 1] + before[chord.from];
+      sides.push_back(std::min(inside, outside) + kEndShare * (before.back() - inside - outside));
+    }
+    return sides;
+  }
+
+  // For each vertex, whether its path runs under another part of the island.
+  std::vector<uint8_t> Covered(const BorderTree& tree) const {
+    std::vector<uint8_t> covered(order_.size());
+    for (const int vertex : order_) {
+      const int edge = paths_.Arrival(vertex);
+      covered[vertex] = edge != kNone && (covered[paths_.Previous(vertex)] || tree.Meets(edge));
+    }
+    return covered;
+  }
 
   std::optional<EdgeFlags> Cut(const Chord* chord) const {
     if (chord == nullptr) return std::nullopt;
@@ -54,7 +83,8 @@ class Chords {
  private:
   const Patch& patch_;
   Paths paths_;
-  std::vector<int> place_;
+  size_t places_;
+  std::vector<int> place_, order_;
   std::vector<Chord> all_;
 };
 
@@ -122,10 +152,24 @@ class SortedOutline {
   std::vector<std::tuple<double, double, int>> points_;
 };
 
+std::vector<double> VertexAreas(const Patch& patch) {
+  std::vector<double> areas(patch.VertexCount());
+  for (int face = 0; face < patch.faces.Count(); ++face) {
+    const double share = Length(patch.AreaVector(face)) / static_cast<double>(patch.faces[face].size());
+    for (const int vertex : patch.faces[face]) areas[vertex] += share;
+  }
+  return areas;
+}
+
 }  // namespace
 
 std::optional<EdgeFlags> CutForPacking(const Patch& patch, const Borders& borders, double size) {
   const std::vector<int>& outline = borders.front();
+  // The halves of a ring take no less room than it does, but their halves do.
+  const double area = patch.Area();
+  if (EnclosedArea(patch, outline) - area > std::max(area, kLeastRingHole * Square(size)) && borders.size() > 1) {
+    return CutThroughStrain(patch, borders, VertexAreas(patch));
+  }
   const SortedOutline sorted(patch, outline, size);
   const double room = sorted.RoomOf([](int) { return true; });
   if (room - EnclosedArea(patch, outline) / Square(size) < kIslandPrice) return std::nullopt;
@@ -152,6 +196,9 @@ std::optional<EdgeFlags> CutForPacking(const Patch& patch, const Borders& border
 std::optional<EdgeFlags> CutBetweenCrossings(const Patch& patch, const Borders& borders,
                                              std::span<const Crossing> crossings, double size) {
   const Chords chords(patch, borders.front());
+  const double area = patch.Area();
+  const BorderTree tree(patch, borders, 0);
+  const std::vector<uint8_t> covered = chords.Covered(tree);
   std::vector<std::array<int, 2>> places;
   for (size_t i = 0; i < crossings.size(); i += 1 + crossings.size() / kMostWeighedCrossings) {
     const int a = chords.Place(crossings[i][0]), b = chords.Place(crossings[i][1]);
@@ -159,10 +206,31 @@ std::optional<EdgeFlags> CutBetweenCrossings(const Patch& patch, const Borders& 
   }
   const Chord* best = nullptr;
   double best_yield = 0;
-  for (const Chord& chord : chords.all()) {
+  const std::vector<double> sides = chords.LesserSides(VertexAreas(patch));
+  for (int i = 0; i < sides.size(); ++i) {
+    const Chord& chord = chords.all()[i];
     double parted = 0;
     for (const auto [a, b] : places) parted += chord.Encloses(a) != chord.Encloses(b);
-    const double yield = parted / (kIslandPrice + kChordPrice * chord.cost / size);
+    double yield = parted / (kIslandPrice + kChordPrice * chord.cost / size);
+    yield *= std::min(1.0, std::sqrt(sides[i] / kLeastWorthyArea) / size);
+    if (yield <= best_yield) continue;
+    // A chord within the overlap only moves the crossings. If all are so, an even split ends that soonest.
+    if (covered[patch.Tail(chord.edge)] || covered[patch.Head(chord.edge)] || tree.Meets(chord.edge)) {
+      yield *= kCoveredYield * sides[i] / area;
+    }
+    if (yield > best_yield) std::tie(best, best_yield) = std::pair(&chord, yield);
+  }
+  return chords.Cut(best);
+}
+
+std::optional<EdgeFlags> CutThroughStrain(const Patch& patch, const Borders& borders, std::span<const double> strain) {
+  const Chords chords(patch, borders.front());
+  const std::vector<double> sides = chords.LesserSides(strain);
+  const Chord* best = nullptr;
+  double best_yield = 0;
+  for (int i = 0; i < sides.size(); ++i) {
+    const Chord& chord = chords.all()[i];
+    const double yield = sides[i] * std::sqrt(sides[i]) / chord.cost;
     if (yield > best_yield) std::tie(best, best_yield) = std::pair(&chord, yield);
   }
   return chords.Cut(best);

@@ -16,4 +16,7 @@ std::optional<EdgeFlags> CutForPacking(const Patch& patch, const Borders& border
 std::optional<EdgeFlags> CutBetweenCrossings(const Patch& patch, const Borders& borders,
                                              std::span<const Crossing> crossings, double size);
 
+// The patch's seams, and a cheap chord that halves the strain, which is given for each vertex.
+std::optional<EdgeFlags> CutThroughStrain(const Patch& patch, const Borders& borders, std::span<const double> strain);
+
 }  // namespace vix::charting

@@ -7,6 +7,7 @@
 #include "kernel/uv/flatten/chords.h"
 #include "kernel/uv/flatten/overlaps.h"
 #include "kernel/uv/flatten/relax.h"
+#include "kernel/uv/flatten/slits.h"
 
 namespace vix::charting {
 namespace {
@@ -15,9 +16,10 @@ using Stage = Draft::Stage;
 
 // Shares of the surface's size. A float in the unit square is off by 3e-8 at most.
 constexpr double kLeastGap = 5e-7, kLeastHeight = 3e-7;
-constexpr double kMostStretch = 1.25;
-constexpr int kMostSewings = 2;
-constexpr double kSewnGap = 0.02;   // Of the island's size.
+// Stretch beyond 1. An island that was the whole surface may have the second; smaller ones more, up to the first.
+constexpr double kMostStretch = 0.3;
+constexpr double kMostStretchOfWhole = 0.05;
+constexpr int kMostSewings = 3;
 constexpr int kPatientRounds = 60;  // After these a faulty island is halved, which bounds the depth.
 
 std::vector<Draft> Drafts(std::vector<Patch> pieces, Stage stage, int sewings) {
@@ -47,7 +49,7 @@ void LayLoneFace(Patch& patch, double size) {
   for (const Vec3& point : patch.positions)
     patch.map.push_back({Dot(point - patch.positions[0], x), Dot(point - patch.positions[0], y)});
   const auto sound = [&](const Element& element) { return SurvivesRounding(element, patch.map, size); };
-  if (std::ranges::all_of(elements.all, sound) && FindCrossings(patch, FindBorders(patch), 0).empty()) return;
+  if (std::ranges::all_of(elements.all, sound) && BorderTree(patch, FindBorders(patch), 0).Crossings().empty()) return;
   for (int i = 0; i < patch.VertexCount(); ++i) {
     const double angle = 2 * kPi * i / patch.VertexCount();
     patch.map[i] = std::sqrt(elements.area) * Vec2{Cos(angle), Sin(angle)};
@@ -61,14 +63,25 @@ void Sketch(Patch& patch, const Borders& borders, double size) {
   MakeRigid(elements, patch.map);
 }
 
+// Whether the sketch untangles. If it does, it is relaxed.
+bool SettleSketch(const Elements& elements, Map& map) {
+  Map moved = map;
+  if (!Untangle(elements, moved)) return false;
+  Relax(elements, moved);
+  map = std::move(moved);
+  return true;
+}
+
 // Returns false if no start was free of flips.
 bool Settle(Patch& patch, const Borders& borders, double size) {
   Elements elements = MakeTriangles(patch, size);
   GuardQuads(patch, size, elements);
-  if (!Untangle(elements, patch.map)) {
-    patch.map = CircleMap(patch, borders, elements.area);
-    if (!NoneFlipped(elements, patch.map)) return false;
-  }
+  Elements notched = elements;
+  GuardNotches(patch, size, notched);
+  if (notched.all.size() > elements.all.size() && SettleSketch(notched, patch.map)) return true;
+  if (SettleSketch(elements, patch.map)) return true;
+  patch.map = CircleMap(patch, borders, elements.area);
+  if (!NoneFlipped(elements, patch.map)) return false;
   Relax(elements, patch.map);
   return true;
 }
@@ -79,70 +92,26 @@ void PutOutlineFirst(const Patch& patch, Borders& borders) {
   std::swap(borders.front(), *std::ranges::max_element(borders, {}, area));
 }
 
-// The seams without the slits that fail to open, if there are such.
-std::optional<EdgeFlags> Sew(const Patch& patch, std::span<const Crossing> crossings) {
-  const double reach = kSewnGap * std::sqrt(patch.Area());
-  const auto narrow = [&](int edge) {
-    const int other = patch.partner[edge];
-    return other != kNone && Length(patch.map[patch.Tail(edge)] - patch.map[patch.Head(other)]) < reach &&
-           Length(patch.map[patch.Head(edge)] - patch.map[patch.Tail(other)]) < reach;
-  };
-  std::vector<int> waiting;
-  for (const Crossing& crossing : crossings) waiting.insert(waiting.end(), crossing.begin(), crossing.end());
-  std::vector<int> leaving(patch.VertexCount());
-  for (int edge = 0; edge < patch.CornerCount(); ++edge) {
-    if (patch.cut[edge]) leaving[patch.Tail(edge)] = edge;
-  }
-  EdgeFlags cut = patch.cut;
-  while (!waiting.empty()) {
-    const int edge = waiting.back();
-    waiting.pop_back();
-    if (!cut[edge] || !narrow(edge)) continue;
-    for (const int side : {edge, patch.partner[edge]}) {
-      cut[side] = false;
-      waiting.push_back(leaving[patch.Head(side)]);
-    }
-  }
-  if (cut == patch.cut) return std::nullopt;
-  return cut;
-}
-
-EdgeFlags CutNear(const Patch& patch, const Borders& borders, int vertex) {
-  Paths paths(patch);
-  EdgeFlags cut = patch.cut;
-  CutAcross(patch, borders, vertex, paths, cut);
-  return cut;
-}
-
-// A vertex where the map is too stretched or too thin, or kNone.
-int FindStrain(const Patch& patch, const Borders& borders, double size) {
-  for (int hole = 1; hole < borders.size(); ++hole) {
-    if (EnclosedArea(patch, borders[hole]) > 0) return patch.Tail(borders[hole].front());
-  }
+std::vector<Draft> SplitIfStrained(const Draft& draft, const Borders& borders, bool patient, double size) {
+  const Patch& patch = draft.patch;
   const Elements elements = MakeTriangles(patch, size);
-  for (const Element& element : elements.all) {
-    if (!SurvivesRounding(element, patch.map, size)) return element.vertices[0];
-  }
-  if (Stretch(elements, patch.map) < kMostStretch) return kNone;
-  const auto area_ratio = [&](const Element& element) { return element.Derivative(patch.map).Determinant(); };
-  return std::ranges::min(elements.all, {}, area_ratio).vertices[0];
+  const auto sound = [&](const Element& element) { return SurvivesRounding(element, patch.map, size); };
+  const double most = 1 + std::min(kMostStretch, kMostStretchOfWhole * std::sqrt(size / std::sqrt(elements.area)));
+  if (std::ranges::all_of(elements.all, sound) && Stretch(elements, patch.map) < most) return {};
+  if (!patient) return Split(draft, std::nullopt, Stage::kUnmapped);
+  return Split(draft, CutThroughStrain(patch, borders, Strain(elements, patch.map)), Stage::kUnmapped);
 }
 
 std::vector<Draft> Inspect(const Draft& draft, const Borders& borders, bool patient, double size) {
   const Patch& patch = draft.patch;
-  const std::vector<Crossing> crossings = FindCrossings(patch, borders, kLeastGap * size);
-  if (crossings.empty()) {
-    const int vertex = FindStrain(patch, borders, size);
-    if (vertex == kNone) return {};
-    return Split(draft, patient ? std::optional(CutNear(patch, borders, vertex)) : std::nullopt, Stage::kUnmapped);
-  }
+  const std::vector<Crossing> crossings = BorderTree(patch, borders, kLeastGap * size).Crossings();
+  const std::optional<EdgeFlags> opened = OpenFaultyHoles(patch, borders, crossings);
+  if (crossings.empty() && !opened) return SplitIfStrained(draft, borders, patient, size);
   if (!patient) return Split(draft, std::nullopt, Stage::kRelaxed);
-  if (draft.sewings < kMostSewings) {
-    if (const auto cut = Sew(patch, crossings)) return Drafts(Open(patch, *cut), Stage::kSketched, draft.sewings + 1);
-  }
-  std::optional<EdgeFlags> cut = CutBetweenCrossings(patch, borders, crossings, size);
-  if (!cut) return Split(draft, CutNear(patch, borders, patch.Tail(crossings.front()[1])), Stage::kSketched);
-  return Split(draft, cut, Stage::kRelaxed);
+  if (const auto cut = draft.sewings < kMostSewings ? SewCrossedSlits(patch, crossings) : std::nullopt)
+    return Drafts(Open(patch, *cut), Stage::kSketched, draft.sewings + 1);
+  if (opened) return Drafts(Open(patch, *opened), Stage::kSketched, kMostSewings);
+  return Split(draft, CutBetweenCrossings(patch, borders, crossings, size), Stage::kRelaxed);
 }
 
 }  // namespace
@@ -163,6 +132,9 @@ std::vector<Draft> Advance(Draft& draft, int round, double size) {
   if (draft.stage != Stage::kRelaxed) {
     if (const auto cut = patient ? CutForPacking(patch, borders, size) : std::nullopt)
       return Split(draft, cut, Stage::kSketched);
+    if (draft.stage == Stage::kSketched) MakeRigid(MakeTriangles(patch, size), patch.map);
+    if (const auto cut = draft.sewings < kMostSewings ? SewIdleDarts(patch, borders) : std::nullopt)
+      return Drafts(Open(patch, *cut), Stage::kSketched, draft.sewings + 1);
     if (!Settle(patch, borders, size)) return Split(draft, std::nullopt, Stage::kUnmapped);
     PutOutlineFirst(patch, borders);
   }

@@ -26,45 +26,52 @@ bool Apart(const Box& a, const Box& b, double gap) {
   return a.low.x > b.high.x + gap || b.low.x > a.high.x + gap || a.low.y > b.high.y + gap || b.low.y > a.high.y + gap;
 }
 
-// A binary heap of boxes over the edges, whose order along the border keeps neighbours together.
-std::vector<Box> BoxHeap(const Patch& patch, const std::vector<int>& edges) {
-  const size_t leaves = std::bit_ceil(edges.size());
-  std::vector<Box> boxes(2 * leaves);
-  for (size_t i = 0; i < edges.size(); ++i) {
-    for (const int end : {patch.Tail(edges[i]), patch.Head(edges[i])}) {
-      boxes[leaves + i].Add({patch.map[end].x, patch.map[end].y, 0});
-    }
-  }
-  for (size_t node = leaves - 1; node > 0; --node) {
-    const Box &left = boxes[2 * node], &right = boxes[2 * node + 1];
-    boxes[node] = {Min(left.low, right.low), Max(left.high, right.high)};
-  }
-  return boxes;
-}
-
 }  // namespace
 
-std::vector<Crossing> FindCrossings(const Patch& patch, const Borders& borders, double gap) {
-  std::vector<int> edges;
-  for (const std::vector<int>& loop : borders) edges.insert(edges.end(), loop.begin(), loop.end());
-  const std::vector<Box> boxes = BoxHeap(patch, edges);
-  const size_t leaves = boxes.size() / 2;
-  std::vector<Crossing> crossings;
-  std::vector<std::array<size_t, 2>> pairs = {{1, 1}};
-  while (!pairs.empty() && crossings.size() < kMostCrossings) {
-    const auto [i, j] = pairs.back();
-    pairs.pop_back();
-    if (i > j || Apart(boxes[i], boxes[j], gap)) continue;
-    if (i < leaves) {
-      for (const size_t child : {0, 1, 2, 3}) pairs.push_back({2 * i + child / 2, 2 * j + child % 2});
-      continue;
-    }
-    const int first = edges[i - leaves], second = edges[j - leaves];
-    const int a = patch.Tail(first), b = patch.Head(first), c = patch.Tail(second), d = patch.Head(second);
-    if (a == c || a == d || b == c) continue;
-    if (Meet(patch.map[a], patch.map[b], patch.map[c], patch.map[d], gap)) crossings.push_back({first, second});
+BorderTree::BorderTree(const Patch& patch, const Borders& borders, double gap) : patch_(patch), gap_(gap) {
+  for (const std::vector<int>& loop : borders) edges_.insert(edges_.end(), loop.begin(), loop.end());
+  const size_t leaves = std::bit_ceil(edges_.size());
+  boxes_.resize(2 * leaves);
+  for (size_t i = 0; i < edges_.size(); ++i) boxes_[leaves + i] = BoxOf(edges_[i]);
+  for (size_t node = leaves - 1; node > 0; --node) {
+    const Box &left = boxes_[2 * node], &right = boxes_[2 * node + 1];
+    boxes_[node] = {Min(left.low, right.low), Max(left.high, right.high)};
   }
-  return crossings;
+}
+
+Box BorderTree::BoxOf(int edge) const {
+  Box box;
+  for (const int end : {patch_.Tail(edge), patch_.Head(edge)}) box.Add({patch_.map[end].x, patch_.map[end].y, 0});
+  return box;
+}
+
+bool BorderTree::EdgesMeet(int first, int second) const {
+  const int a = patch_.Tail(first), b = patch_.Head(first), c = patch_.Tail(second), d = patch_.Head(second);
+  return a != c && a != d && b != c && b != d && Meet(patch_.map[a], patch_.map[b], patch_.map[c], patch_.map[d], gap_);
+}
+
+void BorderTree::Search(size_t node, int edge, const Box& box, std::vector<Crossing>& found) const {
+  if (Apart(boxes_[node], box, gap_)) return;
+  const size_t leaves = boxes_.size() / 2;
+  if (node < leaves) {
+    for (const size_t child : {2 * node, 2 * node + 1}) Search(child, edge, box, found);
+  } else if (EdgesMeet(edge, edges_[node - leaves])) {
+    found.push_back({edge, edges_[node - leaves]});
+  }
+}
+
+bool BorderTree::Meets(int edge) const {
+  std::vector<Crossing> found;
+  Search(1, edge, BoxOf(edge), found);
+  return !found.empty();
+}
+
+std::vector<Crossing> BorderTree::Crossings() const {
+  std::vector<Crossing> found;
+  for (const int edge : edges_) {
+    if (found.size() < kMostCrossings) Search(1, edge, BoxOf(edge), found);
+  }
+  return found;
 }
 
 double EnclosedArea(const Patch& patch, std::span<const int> loop) {

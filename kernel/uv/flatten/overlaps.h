@@ -11,8 +11,24 @@ namespace vix::charting {
 
 using Crossing = std::array<int, 2>;  // Half-edges of the border.
 
-// The edges that cross in the patch's map, or come within `gap`, and share no vertex. Stops after some thousands.
-std::vector<Crossing> FindCrossings(const Patch& patch, const Borders& borders, double gap);
+// Finds where edges meet the border in a patch's map: where they cross it or come within `gap`, and share no vertex.
+class BorderTree {
+ public:
+  BorderTree(const Patch& patch, const Borders& borders, double gap);
+
+  bool Meets(int edge) const;
+  std::vector<Crossing> Crossings() const;  // Of the border with itself, each both ways. Stops after some thousands.
+
+ private:
+  Box BoxOf(int edge) const;
+  bool EdgesMeet(int first, int second) const;
+  void Search(size_t node, int edge, const Box& box, std::vector<Crossing>& found) const;
+
+  const Patch& patch_;
+  double gap_;
+  std::vector<int> edges_;
+  std::vector<Box> boxes_;  // A binary heap over the edges, whose order along the border keeps neighbours together.
+};
 
 // Positive for an outline, and negative for a hole.
 double EnclosedArea(const Patch& patch, std::span<const int> loop);

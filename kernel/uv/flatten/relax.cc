@@ -148,4 +148,14 @@ double Stretch(const Elements& elements, const Map& map) {
   return std::sqrt(sum * flat_area) / elements.area;
 }
 
+std::vector<double> Strain(const Elements& elements, const Map& map) {
+  std::vector<double> strain(map.size());
+  for (const Element& element : elements.Triangles()) {
+    const Jacobian j = element.Derivative(map);
+    const double excess = j.SquaredNorm() * (1 + 1 / Square(j.Determinant())) - 4;
+    for (const int vertex : element.vertices) strain[vertex] += element.weight * excess / 3;
+  }
+  return strain;
+}
+
 }  // namespace vix::charting

@@ -12,4 +12,7 @@ void Relax(const Elements& elements, Map& map);
 // Sander's L2 stretch, at the best scale: 1 is none.
 double Stretch(const Elements& elements, const Map& map);
 
+// For each vertex, the energy about it beyond the least that there could be.
+std::vector<double> Strain(const Elements& elements, const Map& map);
+
 }  // namespace vix::charting
