@@ -169,13 +169,13 @@ class MeshConverter {
   // Returns the pieces that went into each vertex set.
   std::vector<std::vector<MeshPiece>> AddSets(std::vector<MeshPiece> pieces, const Recipe& recipe,
                                               const Transform& transform, Mesh& mesh) const {
-    std::map<Layout, int> set_of_layout;
+    std::map<VertexLayout, int> set_of_layout;
     std::vector<std::vector<MeshPiece>> groups;
     std::vector<int> sizes;
     for (size_t i = 0; i < pieces.size(); ++i) {
       const aiMesh& source = *pieces[i].source;
       const int material = recipe.materials[i];
-      Layout layout = LayoutOf(source);
+      VertexLayout layout = LayoutOf(source);
       if (material != kNone) {
         layout.coordinate_sets = std::max(layout.coordinate_sets, CoordinateSetsUsed(scene_.materials[material]));
       }

@@ -108,8 +108,8 @@ MorphTarget Target(std::span<const MeshPiece> pieces, size_t target, bool with_n
 
 }  // namespace
 
-Layout LayoutOf(const aiMesh& piece) {
-  Layout layout;
+VertexLayout LayoutOf(const aiMesh& piece) {
+  VertexLayout layout;
   layout.normals =
       piece.HasNormals() && std::ranges::any_of(std::span(piece.mNormals, piece.mNumVertices),
                                                 [](const aiVector3D& n) { return Unit(FromAssimp(n)) != Vec3(); });
@@ -119,7 +119,7 @@ Layout LayoutOf(const aiMesh& piece) {
   return layout;
 }
 
-VertexSet ConvertVertices(std::span<const MeshPiece> pieces, const Layout& layout, const Transform& transform) {
+VertexSet ConvertVertices(std::span<const MeshPiece> pieces, const VertexLayout& layout, const Transform& transform) {
   VertexSet set;
   Attribute normals{.name = std::string(kNormals), .width = 3}, tangents{.name = std::string(kTangents), .width = 4};
   for (const MeshPiece& piece : pieces) {

@@ -13,14 +13,14 @@
 namespace vix {
 
 // What each vertex of a piece has. Pieces that agree can share their vertices.
-struct Layout {
+struct VertexLayout {
   bool normals = false, tangents = false;
   int coordinate_sets = 0, colour_sets = 0;
 
-  friend auto operator<=>(const Layout&, const Layout&) = default;
+  friend auto operator<=>(const VertexLayout&, const VertexLayout&) = default;
 };
 
-Layout LayoutOf(const aiMesh& piece);
+VertexLayout LayoutOf(const aiMesh& piece);
 
 struct MeshPiece {
   const aiMesh* source;
@@ -29,6 +29,6 @@ struct MeshPiece {
 
 // The pieces' vertices one after another, moved by `transform`, with their morph targets and without influences.
 // Normals and tangents have unit length. A coordinate set that a piece lacks repeats its first one, or is zero.
-VertexSet ConvertVertices(std::span<const MeshPiece> pieces, const Layout& layout, const Transform& transform);
+VertexSet ConvertVertices(std::span<const MeshPiece> pieces, const VertexLayout& layout, const Transform& transform);
 
 }  // namespace vix
