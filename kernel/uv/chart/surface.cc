@@ -29,23 +29,24 @@ absl::Status Check(const PolygonMesh& mesh) {
   return absl::OkStatus();
 }
 
-// Gives each face that it keeps a label, which its neighbours must share: the region, unless it touches itself.
+// Gives each face that it keeps a label, which its neighbours must share: the region, unless it repeats a vertex.
 std::vector<int64_t> CopyFaces(const PolygonMesh& mesh, Patch& whole) {
   std::vector<int64_t> labels;
   std::vector<int> polygon, last_face(mesh.positions.size(), kNone);
   for (int face = 0; face < mesh.faces.Count(); ++face) {
     const std::span<const int> vertices = mesh.faces[face];
-    polygon.clear();
-    int distinct = 0;
+    const auto stays = [&](size_t i) { return vertices[i] == vertices[(i + 1) % vertices.size()]; };
+    int distinct = 0, sides = 0;
     for (int i = 0; i < vertices.size(); ++i) {
-      if (vertices[i] == vertices[(i + 1) % vertices.size()]) continue;
+      distinct += std::exchange(last_face[vertices[i]], face) != face;
+      sides += !stays(i);
+    }
+    if (distinct < 3) continue;
+    polygon.clear();
+    for (int i = 0; i < vertices.size(); ++i) {
+      if (sides == 3 && stays(i)) continue;  // Only a triangle is sure to be cut alike without its repeats.
       polygon.push_back(vertices[i]);
       whole.source.push_back(mesh.faces.Start(face) + i);
-      distinct += std::exchange(last_face[vertices[i]], face) != face;
-    }
-    if (distinct < 3) {
-      whole.source.resize(whole.source.size() - polygon.size());
-      continue;
     }
     whole.faces.Add(polygon);
     const int region = mesh.regions.empty() ? 0 : mesh.regions[face];

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "kernel/base/portable_math.h"
 #include "kernel/uv/chart/cuts.h"
 #include "kernel/uv/flatten/chords.h"
 #include "kernel/uv/flatten/overlaps.h"
@@ -41,21 +40,6 @@ bool SurvivesRounding(const Element& element, const Map& map, double size) {
   return Cross(b - a, c - a) > kLeastHeight * size * longest;
 }
 
-// A face that can't keep its shape keeps its area, as a regular polygon.
-void LayLoneFace(Patch& patch, double size) {
-  const Elements elements = MakeTriangles(patch, size);
-  const Vec3 normal = Normalized(patch.AreaVector(0)), x = Perpendicular(normal), y = Cross(normal, x);
-  patch.map.clear();
-  for (const Vec3& point : patch.positions)
-    patch.map.push_back({Dot(point - patch.positions[0], x), Dot(point - patch.positions[0], y)});
-  const auto sound = [&](const Element& element) { return SurvivesRounding(element, patch.map, size); };
-  if (std::ranges::all_of(elements.all, sound) && BorderTree(patch, FindBorders(patch), 0).Crossings().empty()) return;
-  for (int i = 0; i < patch.VertexCount(); ++i) {
-    const double angle = 2 * kPi * i / patch.VertexCount();
-    patch.map[i] = std::sqrt(elements.area) * Vec2{Cos(angle), Sin(angle)};
-  }
-}
-
 void Sketch(Patch& patch, const Borders& borders, double size) {
   const Elements elements = MakeTriangles(patch, size);
   patch.map = ConformalMap(patch, borders, elements);
@@ -84,6 +68,30 @@ bool Settle(Patch& patch, const Borders& borders, double size) {
   if (!NoneFlipped(elements, patch.map)) return false;
   Relax(elements, patch.map);
   return true;
+}
+
+// A face may touch itself, and its triangles that repeat a point may stay lines.
+bool LoneFaceIsSound(const Patch& patch, const Borders& borders, double size) {
+  const auto sound = [&](const Element& element) {
+    const auto collapsed = [&](int i) {
+      const int a = element.vertices[i], b = element.vertices[(i + 1) % 3];
+      return patch.positions[a] == patch.positions[b] && patch.map[a] == patch.map[b];
+    };
+    return SurvivesRounding(element, patch.map, size) || std::ranges::any_of(std::array{0, 1, 2}, collapsed);
+  };
+  return EnclosedArea(patch, borders.front()) > 0 && std::ranges::all_of(MakeTriangles(patch, size).all, sound) &&
+         BorderTree(patch, borders, 0).Crossings().empty();
+}
+
+// As seen from its front, or else relaxed. A face that can't keep its shape either way becomes a regular polygon.
+void LayLoneFace(Patch& patch, const Borders& borders, double size) {
+  const Vec3 normal = Normalized(patch.AreaVector(0)), x = Perpendicular(normal), y = Cross(normal, x);
+  patch.map.clear();
+  for (const Vec3& point : patch.positions)
+    patch.map.push_back({Dot(point - patch.positions[0], x), Dot(point - patch.positions[0], y)});
+  if (LoneFaceIsSound(patch, borders, size)) return;
+  if (Settle(patch, borders, size) && LoneFaceIsSound(patch, borders, size)) return;
+  patch.map = CircleMap(patch, borders, MakeTriangles(patch, size).area);
 }
 
 // The border that encloses the others in the plane need not be the longest.
@@ -118,11 +126,11 @@ std::vector<Draft> Inspect(const Draft& draft, const Borders& borders, bool pati
 
 std::vector<Draft> Advance(Draft& draft, int round, double size) {
   Patch& patch = draft.patch;
+  Borders borders = FindBorders(patch);
   if (patch.faces.Count() == 1) {
-    LayLoneFace(patch, size);
+    LayLoneFace(patch, borders, size);
     return {};
   }
-  Borders borders = FindBorders(patch);
   if (std::vector<Patch> pieces = OpenTowardDisc(patch, borders); !pieces.empty()) {
     return Drafts(std::move(pieces), Stage::kUnmapped, draft.sewings);
   }

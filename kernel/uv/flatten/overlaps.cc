@@ -16,7 +16,8 @@ double SquaredGap(Vec2 point, Vec2 a, Vec2 b) {
 
 bool Meet(Vec2 a, Vec2 b, Vec2 c, Vec2 d, double gap) {
   const auto parts = [](Vec2 from, Vec2 to, Vec2 p, Vec2 q) {
-    return (Cross(to - from, p - from) > 0) != (Cross(to - from, q - from) > 0);
+    const auto [low, high] = std::minmax({Cross(to - from, p - from), Cross(to - from, q - from)});
+    return low < 0 && high > 0;
   };
   return (parts(a, b, c, d) && parts(c, d, a, b)) ||
          std::min({SquaredGap(a, c, d), SquaredGap(b, c, d), SquaredGap(c, a, b), SquaredGap(d, a, b)}) < gap * gap;
