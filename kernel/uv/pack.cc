@@ -25,18 +25,19 @@ constexpr int kTilesAcross = 10;
 constexpr int kMostTiles = 100;
 // Added to the gap, for rounding to floats or to six decimals. In the tenth tile a float's last bit is 1e-6.
 constexpr double kRounding = 2e-6;
-// Beyond this the squares of lengths overflow; no float reaches it.
-constexpr double kLargestCoordinate = 1e100;
+// No float reaches this, and below it no product of coordinates and densities overflows.
+constexpr double kLargestNumber = 1e50;
 // A density is offered in four digits, so up to a thousandth below the one found. The gap shrinks by as much.
 constexpr double kOfferHeadroom = 1.0011;
 
 absl::Status CheckInput(std::span<const Island> islands, const PackOptions& options) {
   const double density = options.density.value_or(1);
-  if (options.resolution < 1 || !std::isfinite(options.margin) || options.margin < 0 || !std::isfinite(density) ||
-      density <= 0) {
-    return absl::InvalidArgumentError("The resolution and the density must be above 0, and the margin 0 or more.");
+  if (options.resolution < 1 || !std::isfinite(options.margin) || options.margin < 0 || !(density > 0) ||
+      density > kLargestNumber) {
+    return absl::InvalidArgumentError(
+        "The resolution and the density must be finite and above 0, and the margin 0 or more.");
   }
-  const auto sound = [](Vec2 p) { return std::abs(p.x) < kLargestCoordinate && std::abs(p.y) < kLargestCoordinate; };
+  const auto sound = [](Vec2 p) { return std::abs(p.x) < kLargestNumber && std::abs(p.y) < kLargestNumber; };
   for (size_t i = 0; i < islands.size(); ++i) {
     for (const std::array<Vec2, 3>& triangle : islands[i].triangles) {
       if (std::ranges::all_of(triangle, sound)) continue;

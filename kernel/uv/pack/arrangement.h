@@ -12,7 +12,7 @@ namespace vix::packer {
 
 struct Puzzle {
   std::span<const Figure> figures;  // Those that need the most room come first.
-  double gap = 0;                   // Between two figures, and twice that to the border. Above 0.
+  double gap = 0;                   // Between two figures, and half that to the border. Above 0.
   Turning turning = Turning::kAny;
 };
 

@@ -15,8 +15,13 @@ namespace {
 using Loop = std::vector<Vec2>;
 using Segment = std::array<Vec2, 2>;
 
-constexpr int kLongestChain = 256;     // Simplifying a chain takes quadratic time at worst.
+constexpr int kLongestChain = 256;  // Simplifying a chain takes quadratic time at worst.
+constexpr double kMostCrossings = 500'000;
 constexpr int kMostRestingEdges = 64;  // Of the hull's longest edges, tried as the side of the least box.
+
+// An island past either limit is a heap of folds or of loose triangles. Its hull stands for it, at a bounded cost.
+constexpr double kMostTangle = 100;
+constexpr size_t kMostLoops = 10'000;
 
 bool Before(Vec2 a, Vec2 b) { return a.x < b.x || (a.x == b.x && a.y < b.y); }
 bool SegmentBefore(const Segment& a, const Segment& b) {
@@ -137,11 +142,25 @@ void Weigh(const Island& island, Figure& figure) {
   figure.origin = figure.area > 0 ? base + moment / figure.area : base;
 }
 
+double Perimeter(const Loop& loop) {
+  double length = 0;
+  for (size_t i = 0; i < loop.size(); ++i) length += Length(loop[(i + 1) % loop.size()] - loop[i]);
+  return length;
+}
+
+// How many times as long as the hull the loops are: about half the edges that a line across the figure meets.
+double Tangle(const Figure& figure) {
+  double length = 0;
+  for (const Loop& loop : figure.loops) length += Perimeter(loop);
+  return length > 0 ? length / Perimeter(figure.hull) : 1;
+}
+
 // The covered area over the triangles' area, sampled on level lines. It is exactly 1 when nothing overlaps.
-double ShareSeen(const Figure& figure) {
+double ShareSeen(const Figure& figure, double tangle) {
   if (figure.area == 0 || (figure.loops.size() == 1 && figure.loops[0].size() <= 4)) return 1;
   const Bounds bounds = figure.BoundsAt({1, 0});
-  const int lines = std::clamp(8 * static_cast<int>(figure.hull.size()), 32, 256);
+  const double wanted = std::min(8 * static_cast<double>(figure.hull.size()), kMostCrossings / tangle);
+  const int lines = static_cast<int>(std::clamp(wanted, 4.0, 256.0));
   const auto level = [&](Vec2 p) { return (p.y - bounds.low.y) / bounds.Size().y * lines - 0.5; };
   std::vector<std::tuple<int, double, int>> crossings;  // Line, x and change of winding.
   for (const Loop& loop : figure.loops) {
@@ -200,7 +219,9 @@ Figure TraceFigure(const Island& island, Turning turning) {
   }
   figure.hull = ConvexHull(figure.loops);
   for (const Vec2 p : figure.hull) figure.radius = std::max(figure.radius, Length(p));
-  figure.area *= ShareSeen(figure);
+  const double tangle = Tangle(figure);
+  figure.area *= ShareSeen(figure, tangle);
+  if (tangle > kMostTangle || figure.loops.size() > kMostLoops) figure.loops = {figure.hull};
   if (turning == Turning::kAny) figure.rest_axis = LeastBoxAxis(figure);
   figure.size = figure.BoundsAt(figure.rest_axis).Size();
   if (turning != Turning::kNone && figure.size.y > figure.size.x) {

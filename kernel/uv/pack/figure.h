@@ -20,8 +20,8 @@ struct RimCorner {
 using Rim = std::vector<RimCorner>;
 
 struct Figure {
-  Vec2 origin;  // The centroid, in the island's coordinates. All else is relative to it.
-  std::vector<std::vector<Vec2>> loops;
+  Vec2 origin;                           // The centroid, in the island's coordinates. All else is relative to it.
+  std::vector<std::vector<Vec2>> loops;  // They wind around the island, or around a little more.
   std::vector<Vec2> hull;
   Vec2 rest_axis{1, 0};  // The allowed turn that gives the least box, lying on its long side.
   Vec2 size;             // Of that box.

@@ -8,8 +8,11 @@
 namespace vix::packer {
 namespace {
 
-// Figures after this many are a crowd. Each looks on from where the last was put, so that time stays near linear.
-constexpr int kCrowd = 2000;
+// Once a pass has spent so many steps on searching whole boards, the figures that remain are a crowd. Each of those
+// looks on from where the last was put, so that time stays near linear.
+constexpr int64_t kThoroughSteps = 24'000'000;
+// Figures after this many are always of the crowd, and only lie or stand.
+constexpr int kCrowd = 4000;
 // A sweep starts again from the bottom, where holes are left, once the figures have shrunk to this share.
 constexpr double kSweepShrink = 0.85;
 constexpr int kMostLaps = 4;
@@ -55,7 +58,6 @@ std::span<const Stance> Nester::Stances(int figure) {
   if (!stances.empty()) return stances;
   const Figure& shape = puzzle_.figures[figure];
   const int turns = TurnCount(puzzle_, grain_, figure, scale_);
-  // One of a crowd only lies or stands.
   const int quarters = std::min(turns, figure < kCrowd ? 4 : 2);
   for (int step = 0; step < std::max(1, turns / 4); ++step) {
     Vec2 axis = step == 0 ? shape.rest_axis : Turn(AxisAt(2 * kPi * step / turns), shape.rest_axis);
@@ -108,7 +110,8 @@ std::optional<Choice> Nester::NextInSweep(Tile& tile, int figure) {
 }
 
 std::optional<Choice> Nester::Choose(Tile& tile, Move move, const Recipe& recipe) {
-  return move.figure < kCrowd ? Lowest(tile.board, move, recipe) : NextInSweep(tile, move.figure);
+  if (move.figure >= kCrowd || steps_ - pass_start_ > kThoroughSteps) return NextInSweep(tile, move.figure);
+  return Lowest(tile.board, move, recipe);
 }
 
 Pose Nester::Place(Board& board, const Choice& choice) {
@@ -122,7 +125,7 @@ Pose Nester::Place(Board& board, const Choice& choice) {
 Nest Nester::Fill(const Recipe& recipe, int rows, double most_left_out, std::span<const std::optional<Choice>> known) {
   Nest nest{.arrangement = {scale_ * grain_.rows / rows, std::vector<Pose>(puzzle_.figures.size())}};
   Tile tile{.board = Board(rows)};
-  steps_ += int64_t{8} * rows;
+  pass_start_ = steps_ += int64_t{8} * rows;
   for (size_t i = 0; i < recipe.moves.size() && nest.left_out <= most_left_out; ++i) {
     const Move move = recipe.moves[i];
     const std::optional<Choice> choice = i < known.size() ? known[i] : Choose(tile, move, recipe);

@@ -87,7 +87,7 @@ class Nester {
   const Grain& grain_;
   double scale_;
   std::vector<std::vector<Stance>> stances_;  // For each figure, once it is needed.
-  int64_t steps_ = 0;
+  int64_t steps_ = 0, pass_start_ = 0;
 };
 
 // About how much of a tile the figure takes, with its share of the gaps.

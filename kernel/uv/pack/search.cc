@@ -17,11 +17,12 @@ namespace vix::packer {
 namespace {
 
 // A step is about one test of a run or a contact: some ten nanoseconds.
-constexpr int64_t kClimbSteps = 25'000'000;
-constexpr int64_t kSiftSteps = 15'000'000;
-constexpr int64_t kTightenSteps = 30'000'000;
+constexpr int64_t kNestSteps = 28'000'000;  // What bracketing leaves of them is for climbing.
+constexpr int64_t kSiftSteps = 10'000'000;
+constexpr int64_t kTightenSteps = 15'000'000;
 constexpr int kIterations = 60;
 
+constexpr double kPointSize = 1e-100;  // The square of a scale that would make this visible overflows.
 constexpr int kBracketRounds = 3;
 constexpr double kLeastGain = 1.002;  // In scale, that is worth another round.
 constexpr int kLeastRefillRows = 512;
@@ -111,10 +112,10 @@ Arrangement Sift(const Puzzle& puzzle, const Grain& grain, Arrangement best, dou
 }
 
 Arrangement Improve(const Puzzle& puzzle, const Grain& grain, Arrangement best, int temper, int64_t trial_steps) {
-  if (4 * trial_steps < kClimbSteps) {
+  if (const int64_t left = kNestSteps - kBracketRounds * trial_steps; left > 4 * trial_steps) {
     Recipe recipe = PlainRecipe(puzzle);
     recipe.slant = kTempers[temper].slant;
-    best = Climb(puzzle, grain, std::move(best), std::move(recipe), temper, kClimbSteps);
+    best = Climb(puzzle, grain, std::move(best), std::move(recipe), temper, left);
   }
   int64_t steps = 0;
   best = Tighten(puzzle, grain.rims, best, CoarseTightening(grain), steps);
@@ -138,7 +139,7 @@ double ScaleCeiling(const Puzzle& puzzle) {
     sides += puzzle.gap * (figure.size.x + figure.size.y);
     longest = std::max({longest, figure.size.x, figure.size.y});
   }
-  if (longest == 0) return 1;
+  if (longest < kPointSize) return 1;
   // Solves RoomNeeded, summed, for 1.
   const double spare = std::max(0.0, 1 - static_cast<double>(puzzle.figures.size()) * Square(puzzle.gap));
   const double by_room = 2 * spare / (sides + std::sqrt(Square(sides) + 4 * area * spare));
@@ -146,7 +147,7 @@ double ScaleCeiling(const Puzzle& puzzle) {
 }
 
 absl::StatusOr<Arrangement> Enlarge(const Puzzle& puzzle, Arrangement start, Progress& progress) {
-  const auto is_point = [](const Figure& figure) { return figure.radius == 0; };
+  const auto is_point = [](const Figure& figure) { return figure.radius < kPointSize; };
   if (std::ranges::all_of(puzzle.figures, is_point)) return start;
   const Grain grain = SearchGrain(puzzle, ScaleCeiling(puzzle));
   VIX_ASSIGN_OR_RETURN(const int64_t trial_steps, Bracket(puzzle, grain, start, progress));

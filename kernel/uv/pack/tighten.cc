@@ -34,13 +34,14 @@ class Descent {
  public:
   Descent(Press& press, double floor) : press_(press), at_(press.size()), best_scale_(floor) {}
 
-  // Returns false once the steps have run out, or the scale is enough.
-  bool Run(int iterations, double enough) {
+  // Ends early when the press has taken `pause_at` steps. Returns false once all steps have run out, or the scale is
+  // enough.
+  bool Run(int iterations, double enough, int64_t pause_at) {
     history_.clear();
     const std::optional<Press::Reading> first = press_.Evaluate(at_, gradient_);
     if (!first) return false;
     Accept(*first);
-    for (int i = 0; i < iterations && best_scale_ < enough; ++i) {
+    for (int i = 0; i < iterations && best_scale_ < enough && press_.steps() < pause_at; ++i) {
       if (Step()) continue;
       if (history_.empty()) break;
       history_.clear();
@@ -135,7 +136,9 @@ Arrangement Tighten(const Puzzle& puzzle, std::span<const Rim> rims, const Arran
   double skin = plan.first_skin, depth = skin;
   for (int round = 0; round < kMostRounds; ++round) {
     press.Set(skin, depth);
-    if (!descent.Run(plan.iterations, plan.enough)) break;
+    // Only the last rounds give a sound result, so steps are kept back for them.
+    const int64_t pause_at = press.steps() + (plan.most_steps - press.steps()) / 3;
+    if (!descent.Run(plan.iterations, plan.enough, pause_at)) break;
     const double deepest = skin - descent.reading().clearance;
     if (skin <= plan.last_skin && deepest <= skin) break;
     skin = std::max(plan.last_skin, skin / kThinning);
@@ -152,7 +155,7 @@ std::optional<Arrangement> Loosen(const Puzzle& puzzle, const Arrangement& start
   Descent descent(press, 0);
   for (const double skin : {puzzle.gap / 10, puzzle.gap / 1000}) {
     press.Set(skin, std::nullopt);
-    if (!descent.Run(500, start.scale)) break;
+    if (!descent.Run(500, start.scale, kLoosenSteps)) break;
   }
   return descent.Best();
 }

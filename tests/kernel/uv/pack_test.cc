@@ -261,18 +261,26 @@ TEST(Pack, TakesIslandsWithNoSize) {
 }
 
 TEST(Pack, DoesAsWellInAnyUnit) {
+  EXPECT_TRUE(TryPack({Rectangle(1e-200, 1e-200), Rectangle(1e-200, 1e-200)}).ok());
   for (const double unit : {1e-20, 1e20}) {
     const Islands islands = {Rectangle(unit, unit / 2), Rectangle(unit / 2, unit)};
     EXPECT_GT(TryPack(islands)->coverage, 0.98);
   }
 }
 
-TEST(Pack, PacksACrowd) {
+TEST(Pack, PacksACrowdByItsOutlines) {
   Random random(5);
-  Islands islands;
-  for (int i = 0; i < 2500; ++i)
-    islands.push_back({{{Vec2{}, {random.Uniform(0.5, 1), 0}, {0, random.Uniform(0.5, 1)}}}});
-  EXPECT_GT(SoundPacking(islands, {.margin = 1}).coverage, 0.6);  // Boxes would cover less than half.
+  Islands islands(5000);
+  for (Island& island : islands) island = {{{Vec2{}, {random.Uniform(0.5, 1), 0}, {0, random.Uniform(0.5, 1)}}}};
+  EXPECT_GT(SoundPacking(islands, {.margin = 1, .density = 39.5}).coverage, 0.51);  // Boxes would cover less than half.
+}
+
+TEST(Pack, PacksAHeapOfTriangles) {
+  Random random(6);
+  const auto point = [&] { return Vec2{random.Uniform(), random.Uniform(0, 0.5)}; };
+  Island heap;
+  for (int i = 0; i < 2000; ++i) heap.triangles.push_back({point(), point(), point()});
+  EXPECT_NEAR(SoundPacking({heap, Rectangle(1, 0.5)}).coverage, 0.97, 0.03);
 }
 
 TEST(Pack, IsTheSameAtAnyThreadCount) {
