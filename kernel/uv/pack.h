@@ -18,7 +18,7 @@ struct Island {
   std::vector<std::array<Vec2, 3>> triangles;
 };
 
-enum class Turning : uint8_t { kAny, kQuarter, kNone };
+enum class Turning : uint8_t { kAny, kQuarter, kFixed };
 
 struct PackOptions {
   int resolution = 2048;  // Texels along each side of a tile.

@@ -1,14 +1,17 @@
 #include "worker/jobs/import.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "absl/strings/str_join.h"
 #include "kernel/base/status_macros.h"
 #include "kernel/field/signed_distance.h"
 #include "kernel/scene/flatten.h"
 #include "kernel/scene/vertices.h"
+#include "worker/jobs/atlas_step.h"
 #include "worker/jobs/import_report.h"
 #include "worker/jobs/retopo.h"
+#include "worker/jobs/section.h"
 
 namespace vix {
 namespace {
@@ -17,16 +20,27 @@ v1::RetopoSettings RetopoSettingsOf(const v1::ImportSettings& settings) {
   v1::RetopoSettings retopo;
   *retopo.mutable_remesh() = settings.remesh();
   *retopo.mutable_placement() = settings.placement();
-  retopo.set_unwrap(settings.unwrap());
+  retopo.set_unwrap(settings.has_unwrap() ? settings.unwrap() : v1::UNWRAP_MODE_WHEN_MISSING);
+  *retopo.mutable_textures() = settings.textures();
+  *retopo.mutable_atlas() = settings.atlas();
+  *retopo.mutable_maps() = settings.maps();
   retopo.set_thumbnail(settings.thumbnail());
   return retopo;
 }
 
 absl::StatusOr<Asset> Prepare(const v1::ImportSettings& settings, const JobInput& input, Progress& progress,
                               JobResult& result) {
-  if (settings.retopo()) return MakeRetopology(RetopoSettingsOf(settings), input, progress, result);
+  if (settings.retopo()) {
+    VIX_ASSIGN_OR_RETURN(Asset asset, MakeRetopology(RetopoSettingsOf(settings), input, progress, result));
+    AddSection(result, "retopo", std::exchange(result.report_json, ""));
+    AddSection(result, "atlas");
+    return asset;
+  }
   VIX_RETURN_IF_ERROR(progress.Begin("read", 0));
   VIX_ASSIGN_OR_RETURN(Asset asset, ReadSource(input, settings.placement(), result));
+  AddSection(result, "retopo");
+  VIX_RETURN_IF_ERROR(input.source.Blame(
+      UnwrapStep(asset.scene, settings.unwrap(), {settings.textures(), settings.atlas()}, progress, result)));
   if (settings.thumbnail()) {
     VIX_RETURN_IF_ERROR(progress.Begin("thumbnail", 0.3));
     VIX_RETURN_IF_ERROR(AddThumbnail(Flatten(asset.scene).soup, result));

@@ -102,7 +102,7 @@ class Reporter {
                           {"shift", {change.shift.x, change.shift.y, change.shift.z}}};
   }
 
-  void AddRetopology(const std::string& report) { json_["retopo"] = report.empty() ? Json() : Json::parse(report); }
+  void AddEarlierSections(const std::string& report) { json_.update(Json::parse(report)); }
 
   void AddLods(const Scene& scene, const std::optional<LodReport>& report) {
     json_["lods"] = nullptr;
@@ -185,7 +185,7 @@ void ReportImport(const Asset& asset, const ImportSteps& steps, JobResult& resul
   Reporter reporter(result);
   reporter.AddContents(asset.scene);
   reporter.AddPlacement(asset.placement);
-  reporter.AddRetopology(result.report_json);
+  reporter.AddEarlierSections(result.report_json);
   reporter.AddLods(asset.scene, steps.lods);
   reporter.AddMeshlets(asset.scene, steps.meshlets);
   reporter.AddField(asset.scene.distance_field);

@@ -17,7 +17,7 @@ struct ImportSteps {
   std::optional<CacheMisses> vertex_cache;
 };
 
-// Replaces the report and adds to the summary and the warnings. If there is a report already, it is the retopology's.
+// Adds to the report, the summary and the warnings.
 void ReportImport(const Asset& asset, const ImportSteps& steps, JobResult& result);
 
 }  // namespace vix

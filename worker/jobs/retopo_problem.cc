@@ -12,12 +12,27 @@
 namespace vix {
 namespace {
 
+absl::Status RefuseQuadControls(const v1::RemeshSettings& settings) {
+  for (const auto& [given, flag] : {std::pair(settings.keep_uv_seams(), "--keep-uv-seams"),
+                                    {settings.has_density_mask(), "--density-mask"},
+                                    {settings.has_symmetry(), "--symmetry"},
+                                    {settings.guide_size() > 0, "--guide"},
+                                    {settings.preview(), "--preview"},
+                                    {settings.dump_stages(), "--dump-stages"}}) {
+    if (given && settings.has_triangles()) {
+      return absl::InvalidArgumentError(absl::StrFormat("%s is for quads, and can't go with --triangles.", flag));
+    }
+  }
+  return absl::OkStatus();
+}
+
 void AddSeams(const Scene& scene, RetopoProblem& problem) {
   UvSeams seams = FindUvSeams(scene);
   if (seams.edges.empty()) {
-    problem.warnings.push_back(std::string("--keep-uv-seams had no effect: the source has no ") +
+    problem.warnings.push_back(std::string("--keep-uv-seams placed no edge: the source has no ") +
                                (seams.has_coordinates ? "seams in its " : "") + "texture coordinates.");
   }
+  problem.has_coordinates = seams.has_coordinates;
   problem.source.seams = std::move(seams.edges);
 }
 
@@ -57,6 +72,7 @@ std::vector<std::string> PartNames(const Legend& legend) {
 }  // namespace
 
 absl::StatusOr<RetopoOptions> ReadRetopoOptions(const v1::RemeshSettings& settings, const JobInput& input) {
+  VIX_RETURN_IF_ERROR(RefuseQuadControls(settings));
   RetopoOptions options{.quads = settings.quads(),
                         .adaptivity = settings.adaptivity(),
                         .feature_angle = settings.feature_angle(),

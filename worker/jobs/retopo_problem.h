@@ -21,6 +21,7 @@ struct RetopoProblem {
   RetopoSource source;
   RetopoOptions options;
   Legend legend;
+  bool has_coordinates = false;  // Known only with --keep-uv-seams.
   std::optional<MaskReading> mask;
   std::vector<std::string> warnings;
 };

@@ -10,6 +10,7 @@
 #include "kernel/base/portable_math.h"
 #include "worker/formats/wording.h"
 #include "worker/jobs/report_numbers.h"
+#include "worker/jobs/section.h"
 
 namespace vix {
 namespace {
@@ -80,6 +81,23 @@ Json Mask(const std::optional<MaskReading>& mask) {
   return {{"attribute", mask->attribute}, {"black", Significant(mask->black)}, {"white", Significant(mask->white)}};
 }
 
+Json DistancePercent(const SurfaceDistance& distance) {
+  return {{"mean", Rounded(100 * distance.mean)},
+          {"p99", Rounded(100 * distance.p99)},
+          {"max", Rounded(100 * distance.max)}};
+}
+
+Json Conditioning(const ConditionReport& report) {
+  Json counts;
+  for (const Change& change : kChanges) counts[change.key] = report.*change.count;
+  return counts;
+}
+
+std::string DistanceLine(const SurfaceDistance& distance) {
+  return absl::StrFormat("Distance from the source: %.3f %% of its diagonal on average, %.2f %% at most.",
+                         100 * distance.mean, 100 * distance.max);
+}
+
 // How far the worst corner is from a right angle, in degrees.
 double WorstCorner(const QuadQuality& quality) { return Degrees(Acos(quality.jacobian_min)); }
 
@@ -147,10 +165,7 @@ std::string RetopoReport(const RetopoProblem& problem, const Retopology& retopol
                  {"nonmanifold_edges", quality.nonmanifold_edges},
                  {"open_edges", quality.open_edges},
                  {"new_open_edges", distance.new_open_edges},
-                 {"distance_percent",
-                  {{"mean", Rounded(100 * distance.mean)},
-                   {"p99", Rounded(100 * distance.p99)},
-                   {"max", Rounded(100 * distance.max)}}},
+                 {"distance_percent", DistancePercent(distance)},
                  {"meshes", Meshes(source, retopology.mesh)},
                  {"fallbacks", Fallbacks(retopology.fallbacks)},
                  {"simplification", retopology.simplification},
@@ -159,7 +174,7 @@ std::string RetopoReport(const RetopoProblem& problem, const Retopology& retopol
                  {"density_mask", Mask(problem.mask)},
                  {"symmetry", Symmetry(retopology.symmetry)},
                  {"guides", Guides(problem.options.guides, retopology.guides)}};
-  for (const Change& change : kChanges) report["conditioning"][change.key] = retopology.conditioning.*change.count;
+  report["conditioning"] = Conditioning(retopology.conditioning);
   return report.dump();
 }
 
@@ -169,15 +184,44 @@ std::string RetopoSummary(const RetopoProblem& problem, const Retopology& retopo
   std::string summary = absl::StrFormat(
       "%s%s from %s, with %s.\n"
       "Corners are %.1f° from square on average, and %.0f° at worst.\n"
-      "Distance from the source: %.3f %% of its diagonal on average, %.2f %% at most.\n"
-      "%s",
+      "%s\n%s",
       problem.options.preview ? "Preview: " : "", Counted(quality.quads, "quad", "quads"),
       Counted(std::ssize(source.soup.faces), "triangle", "triangles"),
       Counted(quality.irregular, "irregular vertex", "irregular vertices"), quality.angle_error, WorstCorner(quality),
-      100 * retopology.distance.mean, 100 * retopology.distance.max, Changes(retopology.conditioning));
+      DistanceLine(retopology.distance), Changes(retopology.conditioning));
   AppendConcessions(retopology, summary);
   AppendControls(problem, retopology, summary);
   return summary;
+}
+
+std::string DecimationReport(const RetopoProblem& problem, const Decimation& decimation) {
+  return Json{{"source_triangles", problem.source.soup.faces.size()},
+              {"triangles", decimation.mesh.faces.size()},
+              {"vertices", decimation.mesh.positions.size()},
+              {"distance_percent", DistancePercent(decimation.distance)},
+              {"conditioning", Conditioning(decimation.conditioning)}}
+      .dump();
+}
+
+std::string DecimationSummary(const RetopoProblem& problem, const Decimation& decimation) {
+  return absl::StrFormat("%s from %s.\n%s\n%s", Counted(std::ssize(decimation.mesh.faces), "triangle", "triangles"),
+                         Grouped(std::ssize(problem.source.soup.faces)), DistanceLine(decimation.distance),
+                         Changes(decimation.conditioning));
+}
+
+void ReportInheritance(const InheritanceReport& report, JobResult& result) {
+  if (!report.hierarchy) return AddSection(result, "inherited");
+  const Json json = {{"joints", report.joints},
+                     {"morph_targets", report.morph_targets},
+                     {"clips", report.clips},
+                     {"most_influences", report.most_influences},
+                     {"matched_vertices", report.matched_vertices},
+                     {"inpainted_vertices", report.inpainted_vertices},
+                     {"webbed_edges", report.webbed_edges}};
+  AddSection(result, "inherited", json.dump(),
+             absl::StrFormat("Carried over: %s, %s and %s.", Counted(report.joints, "joint", "joints"),
+                             Counted(report.morph_targets, "morph target", "morph targets"),
+                             Counted(report.clips, "clip", "clips")));
 }
 
 }  // namespace vix

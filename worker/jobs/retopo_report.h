@@ -3,7 +3,9 @@
 
 #include <string>
 
+#include "kernel/remesh/decimate.h"
 #include "kernel/remesh/retopo.h"
+#include "kernel/transfer/inherit.h"
 #include "worker/jobs/retopo_problem.h"
 
 namespace vix {
@@ -13,5 +15,12 @@ std::string RetopoReport(const RetopoProblem& problem, const Retopology& retopol
 
 // A few lines, with no last newline.
 std::string RetopoSummary(const RetopoProblem& problem, const Retopology& retopology);
+
+// The same for --triangles.
+std::string DecimationReport(const RetopoProblem& problem, const Decimation& decimation);
+std::string DecimationSummary(const RetopoProblem& problem, const Decimation& decimation);
+
+// Adds the section "inherited".
+void ReportInheritance(const InheritanceReport& report, JobResult& result);
 
 }  // namespace vix

@@ -1,6 +1,7 @@
 #include "worker/jobs/bake.h"
 #include "worker/jobs/import.h"
 #include "worker/jobs/retopo.h"
+#include "worker/jobs/unwrap.h"
 #include "worker/runner/runner.h"
 
 namespace vix {
@@ -10,12 +11,14 @@ absl::StatusOr<JobResult> RunJob(const v1::Settings& settings, const JobInput& i
   switch (settings.job_case()) {
     case v1::Settings::kRetopo:
       return RunRetopo(settings.retopo(), input, progress);
+    case v1::Settings::kUnwrap:
+      return RunUnwrap(settings.unwrap(), input, progress);
+    case v1::Settings::kPack:
+      return RunPack(settings.pack(), input, progress);
     case v1::Settings::kBake:
       return RunBake(settings.bake(), input, progress);
     case v1::Settings::kImport:
       return RunImport(settings.import(), input, progress);
-    case v1::Settings::kUnwrap:
-    case v1::Settings::kPack:
     case v1::Settings::JOB_NOT_SET:
       break;
   }

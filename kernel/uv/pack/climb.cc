@@ -31,7 +31,7 @@ void Change(Recipe& recipe, Turning turning, Random& random) {
     recipe.lean = Square(random.Uniform());
     recipe.crown = random.Uniform();
     recipe.slant = random.Below(2) == 0 ? 0 : random.Uniform(0, 2);
-  } else if (kind < 0.55 && turning != Turning::kNone) {
+  } else if (kind < 0.55 && turning != Turning::kFixed) {
     recipe.moves[i].whim = random.Below(4) == 0 ? 0 : static_cast<uint32_t>(random.Next());
   } else {
     std::swap(recipe.moves[i], recipe.moves[std::min(count - 1, i + 1 + random.Below(3 + i / 2))]);

@@ -224,7 +224,7 @@ Figure TraceFigure(const Island& island, Turning turning) {
   if (tangle > kMostTangle || figure.loops.size() > kMostLoops) figure.loops = {figure.hull};
   if (turning == Turning::kAny) figure.rest_axis = LeastBoxAxis(figure);
   figure.size = figure.BoundsAt(figure.rest_axis).Size();
-  if (turning != Turning::kNone && figure.size.y > figure.size.x) {
+  if (turning != Turning::kFixed && figure.size.y > figure.size.x) {
     figure.rest_axis = QuarterTurn(figure.rest_axis);
     std::swap(figure.size.x, figure.size.y);
   }

@@ -22,7 +22,7 @@ constexpr double kLeastSwing = 0.012;
 constexpr double kWhim = 0.8;
 
 int TurnCount(const Puzzle& puzzle, const Grain& grain, int figure, double scale) {
-  if (puzzle.turning == Turning::kNone) return 1;
+  if (puzzle.turning == Turning::kFixed) return 1;
   int turns = puzzle.turning == Turning::kAny && figure < kCrowd ? grain.turns : 4;
   while (turns > 4 && 2 * kPi * scale * puzzle.figures[figure].radius < kLeastSwing * turns) turns /= 2;
   return turns;

@@ -153,7 +153,7 @@ std::string Fault(const Islands& islands, const PackOptions& options, const Pack
     const IslandPlace& place = packing.places[i];
     if (!KeepsShape(islands[i], i, packing, options.resolution)) return "shape";
     if (options.turning != Turning::kAny && place.x_axis.x * place.x_axis.y != 0) return "turn";
-    if (options.turning == Turning::kNone && place.x_axis.x != 1) return "turn";
+    if (options.turning == Turning::kFixed && place.x_axis.x != 1) return "turn";
     if (place.tile >= packing.tiles || (place.tile > 0 && !options.udim)) return "tile";
   }
   const std::vector<Placed> all = Place(islands, packing, options.resolution);

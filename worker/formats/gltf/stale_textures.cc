@@ -145,4 +145,10 @@ void DropStaleTextures(Scene& scene) {
   Store(root, scene.annex);
 }
 
+void DropUnnamedImages(Scene& scene) {
+  Json root = Open(scene.annex);
+  KeepNamedImages(root, scene);
+  Store(root, scene.annex);
+}
+
 }  // namespace vix

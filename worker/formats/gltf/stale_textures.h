@@ -11,4 +11,7 @@ namespace vix {
 // images and samplers that nothing names, and renumbers the rest, such as a VRM's thumbnail.
 void DropStaleTextures(Scene& scene);
 
+// Drops the images and samplers that nothing names. Textures keep their indices.
+void DropUnnamedImages(Scene& scene);
+
 }  // namespace vix
