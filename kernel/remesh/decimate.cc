@@ -6,6 +6,9 @@
 
 #include "absl/strings/str_format.h"
 #include "kernel/base/status_macros.h"
+#include "kernel/condition/hard_surface.h"
+#include "kernel/condition/reduce.h"
+#include "kernel/mesh/adjacency.h"
 #include "kernel/mesh/weld.h"
 #include "kernel/remesh/thinning.h"
 #include "kernel/remesh/verdict.h"
@@ -75,9 +78,30 @@ absl::Status CheckAgainstSource(const SurfaceDistance& distance) {
                                                   : absl::StrFormat("%d would face backward", distance.backward)));
 }
 
-class Decimater {
+// Collapses in strict order run on one core. So all but the last of a great many are left to Reduce, which runs on all.
+void ReduceRoughly(ConditionedSurface& surface, int triangles, double quad_size) {
+  constexpr double kExactCollapses = 100'000, kLeastExactShare = 0.1, kWorthReducing = 1.5;
+  TriangleMesh& mesh = surface.mesh;
+  const double margin = std::max(kExactCollapses, kLeastExactShare * triangles);
+  if (static_cast<double>(mesh.faces.size()) <= triangles + kWorthReducing * margin) return;
+  std::vector<int> twins = Twins(mesh);
+  const bool all_rebuilt = std::ranges::count(surface.rebuilt, true) == std::ssize(mesh.faces);
+  const bool exact = !all_rebuilt && IsHardSurface(mesh, twins, quad_size);
+  // Only its region follows a face, so the flag travels in that.
+  mesh.regions.resize(mesh.faces.size());
+  for (size_t f = 0; f < surface.rebuilt.size(); ++f) mesh.regions[f] = 2 * mesh.regions[f] + surface.rebuilt[f];
+  Reduce(mesh, std::move(twins), {.faces = triangles + static_cast<int>(margin), .exact = exact});
+  if (surface.rebuilt.empty()) return;
+  surface.rebuilt.clear();
+  for (int& region : mesh.regions) {
+    surface.rebuilt.push_back(region % 2 == 1);
+    region /= 2;
+  }
+}
+
+class Ladder {
  public:
-  Decimater(const RetopoSource& source, double feature_angle, Progress& progress)
+  Ladder(const RetopoSource& source, double feature_angle, Progress& progress)
       : source_(source), feature_angle_(feature_angle), progress_(progress) {
     if (!source.density.empty()) soup_tree_.emplace(source.soup);
   }
@@ -133,13 +157,14 @@ class Decimater {
 
   absl::StatusOr<Attempt> Try(int triangles, int simplification) {
     const int quads = (triangles + 1) / 2;
-    VIX_ASSIGN_OR_RETURN(const ConditionedSurface surface,
+    VIX_ASSIGN_OR_RETURN(ConditionedSurface surface,
                          Condition(source_.soup, {quads, simplification, source_.part_of_region}, progress_));
     VIX_RETURN_IF_ERROR(progress_.Begin("measure", 0.2));
     if (!measured_source_) measured_source_.emplace(source_.soup);
 
     VIX_RETURN_IF_ERROR(progress_.Begin("decimate", 0.4));
     const double quad_size = std::sqrt(surface.mesh.Area() / quads);
+    if (source_.seams.empty() && source_.density.empty()) ReduceRoughly(surface, triangles, quad_size);
     Attempt attempt{{.mesh = Thin(surface, triangles, quad_size), .conditioning = surface.report}};
     Decimation& result = attempt.result;
     attempt.too_many = static_cast<double>(result.mesh.faces.size()) > (1 + kCountMiss) * triangles;
@@ -185,10 +210,10 @@ absl::StatusOr<Decimation> Decimate(const RetopoSource& source, int triangles, d
   if (triangles < 1) return absl::InvalidArgumentError("The count of triangles must be at least 1.");
   if (std::optional<Decimation> same = AsItIs(source.soup, triangles)) return *std::move(same);
 
-  Decimater decimater(source, feature_angle, progress);
-  VIX_ASSIGN_OR_RETURN(Attempt best, decimater.Climb(triangles));
+  Ladder ladder(source, feature_angle, progress);
+  VIX_ASSIGN_OR_RETURN(Attempt best, ladder.Climb(triangles));
   Decimation& result = best.result;
-  if (best.too_many) return decimater.CountTooSmall(triangles, result.mesh.faces.size());
+  if (best.too_many) return ladder.CountTooSmall(triangles, result.mesh.faces.size());
   VIX_RETURN_IF_ERROR(best.soundness);
   if (static_cast<double>(result.mesh.faces.size()) + 1 < (1 - kCountMiss) * triangles) {
     result.warnings.push_back(
