@@ -3,8 +3,9 @@
 #include "worker/formats/gltf/gltf_reader.h"
 #include "worker/formats/gltf/gltf_writer.h"
 
+namespace vix {
+
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
-  using namespace vix;
   std::string_view input = BytesOf(data, size);
   const std::string_view document = TakeFile(input);
   ScanGltf(document);
@@ -19,3 +20,5 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   Require(ShownTriangles(*read_back) == ShownTriangles(*model), "no face is lost");
   return 0;
 }
+
+}  // namespace vix

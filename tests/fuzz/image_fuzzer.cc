@@ -2,8 +2,9 @@
 #include "tests/fuzz/fuzzing.h"
 #include "worker/formats/image/decode_image.h"
 
+namespace vix {
+
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
-  using namespace vix;
   const ImageHeader header = ReadImageHeader(BytesOf(data, size));
   Require(header.width >= 0 && header.height >= 0 && !MimeType(header.type).empty(), "a header makes sense");
   // Large images only slow the search, and what stb does inside is not ours to mend.
@@ -14,3 +15,5 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   Require(!raster.ok() || raster->pixels.size() == header.width * header.height, "the header gives the size");
   return 0;
 }
+
+}  // namespace vix

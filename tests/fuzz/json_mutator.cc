@@ -54,10 +54,8 @@ void Mutate(Json& root, Random& random) {
 }
 
 }  // namespace
-}  // namespace vix
 
 extern "C" size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t max_size, unsigned seed) {
-  using namespace vix;
   Random random(seed);
   const std::string_view input = BytesOf(data, size);
   std::string_view rest = input;
@@ -71,3 +69,5 @@ extern "C" size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t max
   std::ranges::copy(changed, data);
   return changed.size();
 }
+
+}  // namespace vix

@@ -6,8 +6,9 @@
 #include "worker/formats/obj/obj_writer.h"
 #include "worker/formats/text_encoding.h"
 
+namespace vix {
+
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
-  using namespace vix;
   static const std::string grey = *EncodePng(Raster::Filled(2, 1, {9, 9, 9, 255}));
   static const std::string blue = *EncodePng(Raster::Filled(1, 3, {128, 128, 255, 7}));
   std::string_view input = BytesOf(data, size);
@@ -26,3 +27,5 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   Require(read_back->scene.materials.size() == model->scene.materials.size(), "no material is lost");
   return 0;
 }
+
+}  // namespace vix
