@@ -41,7 +41,11 @@ CanvasTriangle TriangleOf(const PlacedSurface& low, std::span<const Vec3> outwar
 }  // namespace
 
 Line CanvasTriangle::LineAt(const Weights& weights) const {
-  return {Blend(positions, weights), Normalized(Blend(outwards, weights))};
+  // A slanted line shifts detail sideways. So lines are square to the face, and fan out only along its edges.
+  constexpr double kFanWidth = 1.0 / 6;  // Of the triangle's height.
+  const double square_on = std::max(Least(weights), 0.0) * (1 / kFanWidth);
+  return {Blend(positions, weights),
+          square_on >= 1 ? face_normal : Normalized(Lerp(Blend(outwards, weights), face_normal, square_on))};
 }
 
 Vec3 CanvasTriangle::ToTangentSpace(const Vec3& normal, const Weights& weights) const {

@@ -107,11 +107,13 @@ std::optional<FaceHit> FaceFinder::Crossing(const Line& line, int face) const {
   const TriangleMesh& mesh = *framed_->mesh;
   const Vec3 &a = mesh.Corner(face, 0), ab = mesh.Corner(face, 1) - a, ac = mesh.Corner(face, 2) - a;
   const Vec3 p = Cross(line.direction, ac), offset = line.origin - a, q = Cross(offset, ab);
-  const double determinant = Dot(ab, p), inverse = 1 / determinant;
-  const double u = Dot(offset, p) * inverse, v = Dot(line.direction, q) * inverse;
-  if (!(std::min({u, v, 1 - u - v}) >= -kOverlap)) return std::nullopt;
+  // Most candidates fail, so the division waits.
+  const double determinant = Dot(ab, p), sign = std::copysign(1.0, determinant), whole = sign * determinant;
+  const double u = sign * Dot(offset, p), v = sign * Dot(line.direction, q);
+  if (!(std::min({u, v, whole - u - v}) >= -kOverlap * whole)) return std::nullopt;
   if (Square(determinant) <= Square(kLeastSine) * SquaredLength(ab) * SquaredLength(ac)) return std::nullopt;
-  return FaceHit{face, {1 - u - v, u, v}, Dot(ac, q) * inverse, determinant > 0};
+  const double inverse = 1 / whole;
+  return FaceHit{face, {1 - (u + v) * inverse, u * inverse, v * inverse}, sign * Dot(ac, q) * inverse, sign > 0};
 }
 
 void FaceFinder::Crossings(const Line& line, double reach, std::vector<FaceHit>& hits) const {

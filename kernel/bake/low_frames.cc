@@ -10,8 +10,8 @@
 namespace vix::bake {
 namespace {
 
-// Inside an island, texels straddle a hard edge and show it as a hairline. Up to this, a smooth one looks better.
-constexpr double kSteepestSoftened = Radians(60);
+// The share of an edge's angle that the source turns through before it reaches the edge. On a round limb it is 0.8.
+constexpr double kMostRounding = 0.4, kCrispRounding = 0.1;
 
 // The edge from corner k of a face to the next.
 struct Side {
@@ -51,9 +51,11 @@ class CreaseJudge {
     const double angle = Angle(surface_.mesh.AreaVector(a.face), surface_.mesh.AreaVector(b.face));
     if (angle <= Radians(options_.feature_angle) || IsDiagonal(a, b)) return false;
     const FaceHit by_a = SourceBeside(a), by_b = SourceBeside(b);
-    if (Lean(a, by_a) + Lean(b, by_b) > angle / 2) return false;
-    return !options_.for_normal_map || angle > kSteepestSoftened || IsSeam(a, b) ||
-           Angle(source_.NormalAt(by_a), source_.NormalAt(by_b)) > 0.75 * angle;
+    const double rounding = (Lean(a, by_a) + Lean(b, by_b)) / angle;
+    if (rounding > kMostRounding) return false;
+    // Inside an island, texels straddle a hard edge and show it as a hairline, unless the source has a line there too.
+    return rounding < kCrispRounding || !options_.for_normal_map || IsSeam(a, b) ||
+           Angle(source_.NormalAt(by_a), source_.NormalAt(by_b)) > (1 - kMostRounding) * angle;
   }
 
  private:

@@ -1,7 +1,6 @@
 #include "kernel/bake/painter.h"
 
 #include <algorithm>
-#include <cstdlib>
 #include <mutex>
 
 #include "kernel/bake/brush.h"

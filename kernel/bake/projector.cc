@@ -115,7 +115,9 @@ FaceHit Projector::Righted(FaceHit hit) const {
 const FaceHit* Projector::Nearest(const Line& line, double reach, std::vector<FaceHit>& hits) const {
   finder_.Crossings(line, reach, hits);
   if (hits.empty()) return nullptr;
-  for (FaceHit& hit : hits) hit = Righted(hit);
+  if (!inside_out_.empty()) {
+    for (FaceHit& hit : hits) hit = Righted(hit);
+  }
   return &*std::ranges::min_element(hits, {},
                                     [&](const FaceHit& hit) { return std::abs(hit.along) + (hit.back ? near_ : 0); });
 }

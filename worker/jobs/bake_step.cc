@@ -154,7 +154,7 @@ class Outfitter {
   }
 
   void Warn(std::vector<std::string>& warnings) const {
-    constexpr double kManyMissed = 5, kManyStacked = 0.1;  // Per cent.
+    constexpr double kManyMissed = 15, kManyStacked = 0.1;  // Per cent.
     if (Percent(missed_) > kManyMissed) {
       warnings.push_back(absl::StrFormat(
           "%.1f %% of the texels have no part of the source above or below them, and show its closest point.",
@@ -170,6 +170,9 @@ class Outfitter {
           absl::StrFormat("%d faces cross the border of their texture square, and what lies past it is not baked. "
                           "`pack` moves them in.",
                           plan_.straddling_faces));
+    }
+    if (texels_ > 0 && Instances(low_).size() > FirstInstances(low_).size()) {
+      warnings.emplace_back("A mesh that is shown more than once has one set of maps, baked where it is shown first.");
     }
     if (alpha_needed_png_) warnings.emplace_back("The colour map is a PNG, since JPEG cannot hold its alpha.");
     if (lost_colour_) {
