@@ -5,21 +5,23 @@
 
 #include "kernel/base/disjoint_sets.h"
 #include "kernel/base/portable_math.h"
+#include "kernel/uv/chart/collars.h"
 #include "kernel/uv/chart/elements.h"
 #include "kernel/uv/chart/paths.h"
 
 namespace vix::charting {
 namespace {
 
-constexpr double kSeamWorth =
-    0.25;  // The strain that a seam must relieve, for each unit of its cost and of the patch's size.
-constexpr double kMostLocalStrain = 0.8;  // A mean square of u beyond this is relieved however small the place...
-constexpr double kLeastLocalArea = 2e-4;  // ...down to this share of the surface.
-constexpr double kLeastStrain = 1e-3;
-constexpr double kRoundShare = 0.1;  // A dart changes u elsewhere, so those far below the best wait for the next round.
+// The strain that a dart must relieve, for each unit of its cost and of the patch's size.
+constexpr double kSeamWorth = 0.25;
+// A place with a greater mean square of u is relieved at any cost, unless it is a lesser share of the surface.
+constexpr double kMostLocalStrain = 0.8, kLeastLocalArea = 5e-4;
+constexpr double kLeastStrain = 1e-3;  // A mean square of u that is not worth even a free seam.
+constexpr double kCollarWorth = 1.9;   // In costs of the dart that it saves. Below 2, no search reaches the outline.
+constexpr double kRoundShare = 0.1;    // A dart changes u elsewhere, so those far below the best wait a round.
 
 struct Scaling {
-  std::vector<double> u, area;  // For each vertex.
+  std::vector<double> u, area, curvature;  // For each vertex.
 };
 
 // A hill or a hollow of u, down to the level at which it meets a higher one.
@@ -58,6 +60,7 @@ std::optional<Scaling> ConformalScaling(const Patch& patch, const Borders& borde
     }
   }
   for (int hole = 1; hole < borders.size(); ++hole) BendHole(patch, borders[hole], scaling.u);
+  scaling.curvature = scaling.u;
   std::vector<uint8_t> fixed(patch.VertexCount());
   for (const int edge : borders.front()) fixed[patch.Tail(edge)] = true;
   std::erase_if(entries, [&](const MatrixEntry& entry) { return fixed[entry.row] || fixed[entry.column]; });
@@ -111,6 +114,26 @@ std::vector<Peak> FindPeaks(const Scaling& scaling, const Paths& paths) {
   return peaks;
 }
 
+// Tries for a foot at a few levels on the way down the dart.
+std::vector<int> FindCollar(const Scaling& scaling, int peak, const Paths& paths, Collars& collars) {
+  double level = 0.7 * scaling.u[peak];
+  for (int foot = peak; paths.Arrival(foot) != kNone && level > scaling.u[peak] / 20; foot = paths.Previous(foot)) {
+    if (scaling.u[foot] > level) continue;
+    level *= 0.6;
+    std::vector<int> collar = collars.Find(peak, foot, kCollarWorth * paths.Cost(foot));
+    if (!collar.empty()) return collar;
+  }
+  return {};
+}
+
+// Later darts may start from this one.
+void CutDart(int peak, Paths& paths, EdgeFlags& cut) {
+  paths.CutTo(peak, cut);
+  for (int vertex = peak; paths.Arrival(vertex) != kNone;)
+    paths.AddSource(std::exchange(vertex, paths.Previous(vertex)));
+  paths.SettleAll();
+}
+
 }  // namespace
 
 std::optional<EdgeFlags> CutDarts(const Patch& patch, const Borders& borders, double size) {
@@ -125,6 +148,7 @@ std::optional<EdgeFlags> CutDarts(const Patch& patch, const Borders& borders, do
   const double area = std::accumulate(scaling->area.begin(), scaling->area.end(), 0.0);
   const double worth = kSeamWorth * std::sqrt(size * std::sqrt(area));
   EdgeFlags cut = patch.cut;
+  std::optional<Collars> collars;
   double best = 0;
   for (const Peak& peak : FindPeaks(*scaling, paths)) {
     // The sides of a dart into a saddle would overlap. Flatten cuts right across those that need it.
@@ -133,11 +157,10 @@ std::optional<EdgeFlags> CutDarts(const Patch& patch, const Borders& borders, do
     if (!severe && peak.strain <= worth * paths.Cost(peak.vertex) + kLeastStrain * peak.area) continue;
     if (!severe && peak.strain < kRoundShare * best) continue;
     best = std::max(best, peak.strain);
-    paths.CutTo(peak.vertex, cut);
-    for (int vertex = peak.vertex; paths.Arrival(vertex) != kNone;) {
-      paths.AddSource(std::exchange(vertex, paths.Previous(vertex)));
-    }
-    paths.SettleAll();
+    if (!collars) collars.emplace(patch, borders.front(), scaling->curvature, scaling->u);
+    const std::vector<int> collar = FindCollar(*scaling, peak.vertex, paths, *collars);
+    for (const int edge : collar) cut[edge] = true;
+    if (collar.empty()) CutDart(peak.vertex, paths, cut);
   }
   if (best == 0) return std::nullopt;
   return cut;

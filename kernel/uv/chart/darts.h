@@ -11,7 +11,7 @@
 
 namespace vix::charting {
 
-// The seams of a disc with holes, and the darts that are worth their length; nothing if none is.
+// The seams of a disc with holes, and the darts and collars that are worth their length; nothing if none is.
 std::optional<EdgeFlags> CutDarts(const Patch& patch, const Borders& borders, double size);
 
 }  // namespace vix::charting

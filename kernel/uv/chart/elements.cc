@@ -16,6 +16,20 @@ Vec3 Unfolded(const Vec3& point, const Vec3& origin, const Vec3& axis) {
   return {Dot(point - origin, axis), Length(Cross(point - origin, axis)), 0};
 }
 
+// About the diagonal from the first corner, so that it agrees with the quad's triangles.
+std::array<Vec3, 4> UnfoldedQuad(const std::array<Vec3, 4>& quad) {
+  const Vec3 diagonal = quad[2] - quad[0], axis = Normalized(diagonal), right = Unfolded(quad[1], quad[0], axis);
+  return {Vec3{}, Vec3{right.x, -right.y, 0}, Vec3{Length(diagonal), 0, 0}, Unfolded(quad[3], quad[0], axis)};
+}
+
+// As seen from its front. A straight corner counts.
+bool IsConvex(const std::array<Vec3, 4>& quad) {
+  const Vec3 normal = Cross(quad[2] - quad[0], quad[3] - quad[1]);
+  return std::ranges::all_of(std::array{0, 1, 2, 3}, [&](int i) {
+    return Dot(AreaVector(quad[i], quad[(i + 1) % 4], quad[(i + 2) % 4]), normal) >= 0;
+  });
+}
+
 }  // namespace
 
 Element MakeElement(const std::array<int, 3>& vertices, const std::array<Vec3, 3>& corners, double size) {
@@ -47,13 +61,11 @@ void GuardQuads(const Patch& patch, double size, Elements& elements) {
     if (patch.faces[face].size() != 4) continue;
     const std::array<int, 3>& first = triangles[patch.faces.Start(face) - 2 * face];
     const int a = patch.Tail(first[0]), b = patch.Tail(first[1]), c = patch.Tail(first[2]), d = patch.Head(first[2]);
-    const Vec3 &origin = patch.positions[a], diagonal = patch.positions[c] - origin;
-    const Vec3 far{Length(diagonal), 0, 0}, left = Unfolded(patch.positions[d], origin, Normalized(diagonal));
-    Vec3 right = Unfolded(patch.positions[b], origin, Normalized(diagonal));
-    right.y = -right.y;
-    if (AreaVector({}, right, left).z <= 0 || AreaVector(right, far, left).z <= 0) continue;
-    for (Element guard :
-         {MakeElement({a, b, d}, {Vec3{}, right, left}, size), MakeElement({b, c, d}, {right, far, left}, size)}) {
+    std::array<Vec3, 4> rest = {patch.positions[a], patch.positions[b], patch.positions[c], patch.positions[d]};
+    if (!IsConvex(rest)) continue;
+    if (const std::array<Vec3, 4> flat = UnfoldedQuad(rest); IsConvex(flat)) rest = flat;
+    for (Element guard : {MakeElement({a, b, d}, {rest[0], rest[1], rest[3]}, size),
+                          MakeElement({b, c, d}, {rest[1], rest[2], rest[3]}, size)}) {
       guard.weight *= kGuardShare;
       elements.all.push_back(guard);
     }

@@ -37,6 +37,11 @@ void Paths::AddSources(std::span<const int> loop) {
   for (const int edge : loop) AddSource(patch_.Tail(edge));
 }
 
+void Paths::KeepBelow(std::span<const double> heights, double ceiling) {
+  heights_ = heights;
+  ceiling_ = ceiling;
+}
+
 double Paths::TurnCost(int from, int to) const {
   if (patch_.faces.AllTriangles() || from == kNone || patch_.cut[from] || patch_.cut[to]) return 0;
   for (const int a : {from, patch_.partner[from]}) {
@@ -56,7 +61,7 @@ int Paths::Settle() {
     for (const int edge : edges_at_[vertex]) {
       const int other = Across(edge, vertex);
       double total = cost + edge_cost_[edge];
-      if (total >= Cost(other)) continue;
+      if (total >= Cost(other) || (!heights_.empty() && heights_[other] > ceiling_)) continue;
       total += TurnCost(here.edge, edge);
       if (total < Cost(other)) Reach(other, {total, edge, here.origin});
     }

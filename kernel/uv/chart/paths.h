@@ -19,8 +19,10 @@ class Paths {
   void Clear();  // Takes time only for the vertices that were reached.
   void AddSource(int vertex);
   void AddSources(std::span<const int> loop);  // The tails of these half-edges.
-  int Settle();                                // The nearest vertex not yet given, or kNone.
-  int SettleAll();                             // Returns the farthest.
+  // From now on, paths keep off the vertices whose height is above the ceiling.
+  void KeepBelow(std::span<const double> heights, double ceiling);
+  int Settle();     // The nearest vertex not yet given, or kNone.
+  int SettleAll();  // Returns the farthest.
 
   double Cost(int vertex) const { return steps_[vertex].cost; }
   int Origin(int vertex) const { return steps_[vertex].origin; }
@@ -51,6 +53,8 @@ class Paths {
   const Patch& patch_;
   Buckets edges_at_;
   std::vector<double> edge_cost_;
+  std::span<const double> heights_;
+  double ceiling_ = kInfinity;
   std::vector<Step> steps_;
   std::vector<int> reached_;
   std::priority_queue<Waiting, std::vector<Waiting>, std::greater<>> queue_;

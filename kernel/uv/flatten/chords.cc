@@ -11,17 +11,19 @@ namespace {
 
 constexpr int kArcs = 32;  // Only the cheapest chord between two arcs of the outline is weighed.
 constexpr int kMostWeighedCrossings = 64;
-constexpr double kEndShare = 0.05;         // Of what is nearest to a chord's ends, which may lie on either side.
-constexpr double kLeastWorthyArea = 2e-3;  // An island below this share of the surface is a chip.
+constexpr double kEndShare = 0.05;  // Of what is nearest to a chord's ends, which may lie on either side.
 constexpr double kCoveredYield = 0.3;
 
-// Prices, in shares of the surface's area.
-constexpr double kIslandPrice = 0.006;
-constexpr double kChordPrice = 0.08;  // For a chord as long as the surface's size.
-constexpr double kCornerShare = 0.3;  // Of the room between an island's hull and its rectangle, what no other can use.
-constexpr double kBulkPrice = 0.1;    // Large islands leave large gaps.
-constexpr double kLeastRingHole = 0.1;  // Smaller holes are left for the packer to fill.
-constexpr double kLongestSide = 0.9;    // Beyond this share of the size, one island begins to set the atlas's scale.
+// In shares of the surface's area.
+constexpr double kIslandPrice = 0.004;
+constexpr double kChordPrice = 0.08;       // For a chord as long as the surface's size.
+constexpr double kLeastWorthyArea = 2e-3;  // A smaller island is a chip.
+constexpr double kLeastRingHole = 0.1;     // Smaller holes are left for the packer to fill.
+
+constexpr double kGoodCoverage = 0.75;
+constexpr double kCornerShare = 0.45;  // Of the room between an island's hull and its rectangle, what goes to waste.
+constexpr double kBulkPrice = 0.25;    // Large islands leave large gaps.
+constexpr double kLongestSide = 0.9;   // Beyond this share of the size, one island begins to set the atlas's scale.
 
 struct Chord {
   int edge;      // Where its two paths meet.
@@ -117,15 +119,21 @@ Vec2 Rectangle(const std::vector<Vec2>& hull) {
   return best;
 }
 
-// An estimate of the room that an island with these sorted points takes from an atlas, in units of the surface's size.
-double Room(const std::vector<Vec2>& points) {
-  const std::vector<Vec2> hull = Hull(points);
+// An estimate of the room that an island takes from an atlas, in units of the surface's size.
+double Room(const std::vector<Vec2>& hull) {
   if (hull.size() < 3) return 0;
   double area = 0;
   for (size_t i = 2; i < hull.size(); ++i) area += Cross(hull[i - 1] - hull[0], hull[i] - hull[0]) / 2;
   const Vec2 sides = Rectangle(hull);
   const double excess = std::max(0.0, std::max(sides.x, sides.y) - kLongestSide);
   return std::lerp(area, sides.x * sides.y, kCornerShare) + kBulkPrice * Square(area) + Square(excess);
+}
+
+// Whether the island is most of the surface, and would cover most of a square by itself.
+bool FillsAtlas(const std::vector<Vec2>& hull, double area) {
+  if (area < kGoodCoverage || hull.size() < 3) return false;
+  const Vec2 sides = Rectangle(hull);
+  return area > kGoodCoverage * Square(std::max(sides.x, sides.y));
 }
 
 class SortedOutline {
@@ -139,13 +147,13 @@ class SortedOutline {
   }
 
   template <typename Keep>
-  double RoomOf(const Keep& keep) const {
+  std::vector<Vec2> HullOf(const Keep& keep) const {
     std::vector<Vec2> kept;
     kept.reserve(points_.size());
     for (const auto& [x, y, place] : points_) {
       if (keep(place)) kept.push_back({x, y});
     }
-    return Room(kept);
+    return Hull(kept);
   }
 
  private:
@@ -171,7 +179,9 @@ std::optional<EdgeFlags> CutForPacking(const Patch& patch, const Borders& border
     return CutThroughStrain(patch, borders, VertexAreas(patch));
   }
   const SortedOutline sorted(patch, outline, size);
-  const double room = sorted.RoomOf([](int) { return true; });
+  const std::vector<Vec2> hull = sorted.HullOf([](int) { return true; });
+  if (FillsAtlas(hull, area / Square(size))) return std::nullopt;
+  const double room = Room(hull);
   if (room - EnclosedArea(patch, outline) / Square(size) < kIslandPrice) return std::nullopt;
 
   const Chords chords(patch, outline);
@@ -185,8 +195,8 @@ std::optional<EdgeFlags> CutForPacking(const Patch& patch, const Borders& border
   double best_gain = kIslandPrice;
   for (const Chord* chord : cheapest) {
     if (chord == nullptr) continue;
-    const double inside = sorted.RoomOf([&](int place) { return chord->from <= place && place <= chord->to; });
-    const double outside = sorted.RoomOf([&](int place) { return place <= chord->from || chord->to <= place; });
+    const double inside = Room(sorted.HullOf([&](int place) { return chord->from <= place && place <= chord->to; }));
+    const double outside = Room(sorted.HullOf([&](int place) { return place <= chord->from || chord->to <= place; }));
     const double gain = room - inside - outside - kChordPrice * chord->cost / size;
     if (gain > best_gain) std::tie(best, best_gain) = std::pair(chord, gain);
   }

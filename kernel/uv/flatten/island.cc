@@ -18,6 +18,7 @@ constexpr double kLeastGap = 5e-7, kLeastHeight = 3e-7;
 // Stretch beyond 1. An island that was the whole surface may have the second; smaller ones more, up to the first.
 constexpr double kMostStretch = 0.3;
 constexpr double kMostStretchOfWhole = 0.05;
+constexpr double kRelaxAgain = 0.6;  // Once a piece has less than this share of the faces that were relaxed.
 constexpr int kMostSewings = 3;
 constexpr int kPatientRounds = 60;  // After these a faulty island is halved, which bounds the depth.
 
@@ -31,7 +32,9 @@ std::vector<Draft> Split(const Draft& draft, const std::optional<EdgeFlags>& cut
   std::vector<Patch> pieces;
   if (cut) pieces = Open(draft.patch, *cut);
   if (pieces.size() < 2) pieces = Halve(draft.patch);
-  return Drafts(std::move(pieces), stage, draft.sewings);
+  std::vector<Draft> drafts = Drafts(std::move(pieces), stage, draft.sewings);
+  for (Draft& piece : drafts) piece.relaxed_faces = draft.relaxed_faces;
+  return drafts;
 }
 
 bool SurvivesRounding(const Element& element, const Map& map, double size) {
@@ -102,7 +105,8 @@ void PutOutlineFirst(const Patch& patch, Borders& borders) {
 
 std::vector<Draft> SplitIfStrained(const Draft& draft, const Borders& borders, bool patient, double size) {
   const Patch& patch = draft.patch;
-  const Elements elements = MakeTriangles(patch, size);
+  Elements elements = MakeTriangles(patch, size);
+  GuardQuads(patch, size, elements);
   const auto sound = [&](const Element& element) { return SurvivesRounding(element, patch.map, size); };
   const double most = 1 + std::min(kMostStretch, kMostStretchOfWhole * std::sqrt(size / std::sqrt(elements.area)));
   if (std::ranges::all_of(elements.all, sound) && Stretch(elements, patch.map) < most) return {};
@@ -116,6 +120,8 @@ std::vector<Draft> Inspect(const Draft& draft, const Borders& borders, bool pati
   const std::optional<EdgeFlags> opened = OpenFaultyHoles(patch, borders, crossings);
   if (crossings.empty() && !opened) return SplitIfStrained(draft, borders, patient, size);
   if (!patient) return Split(draft, std::nullopt, Stage::kRelaxed);
+  // Free of the rest, a piece may come apart by itself.
+  if (patch.faces.Count() < kRelaxAgain * draft.relaxed_faces) return Drafts({patch}, Stage::kSketched, draft.sewings);
   if (const auto cut = draft.sewings < kMostSewings ? SewCrossedSlits(patch, crossings) : std::nullopt)
     return Drafts(Open(patch, *cut), Stage::kSketched, draft.sewings + 1);
   if (opened) return Drafts(Open(patch, *opened), Stage::kSketched, kMostSewings);
@@ -138,12 +144,14 @@ std::vector<Draft> Advance(Draft& draft, int round, double size) {
   if (draft.stage == Stage::kUnmapped) Sketch(patch, borders, size);
   PutOutlineFirst(patch, borders);
   if (draft.stage != Stage::kRelaxed) {
+    // Shape comes first, since a sketch shows it and small islands relax faster.
     if (const auto cut = patient ? CutForPacking(patch, borders, size) : std::nullopt)
       return Split(draft, cut, Stage::kSketched);
     if (draft.stage == Stage::kSketched) MakeRigid(MakeTriangles(patch, size), patch.map);
     if (const auto cut = draft.sewings < kMostSewings ? SewIdleDarts(patch, borders) : std::nullopt)
       return Drafts(Open(patch, *cut), Stage::kSketched, draft.sewings + 1);
     if (!Settle(patch, borders, size)) return Split(draft, std::nullopt, Stage::kUnmapped);
+    draft.relaxed_faces = patch.faces.Count();
     PutOutlineFirst(patch, borders);
   }
   if (const auto cut = patient ? CutForPacking(patch, borders, size) : std::nullopt)

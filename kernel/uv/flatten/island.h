@@ -18,6 +18,7 @@ struct Draft {
   Patch patch;
   Stage stage = Stage::kUnmapped;
   int sewings = 0;
+  int relaxed_faces = 0;  // Of the island that the map was relaxed for, of which this may be a piece.
 };
 
 // Returns nothing once the draft's map is one-to-one and good. Else returns the drafts that take its place. This ends,

@@ -212,6 +212,22 @@ TEST(UnwrapTest, SeamsFollowEdgeLoops) {
   EXPECT_LT(15 * turns, seams_at.size());
 }
 
+TEST(UnwrapTest, APitIsCutOffAtItsRimAndThePlateRoundItStaysWhole) {
+  PolygonMesh mesh = AsPolygons(shapes::Sheet(30));
+  for (Vec3& p : mesh.positions) {
+    const Vec3 offset = p - Vec3{0.5, 0.5, 0};
+    const double radius = std::max(std::abs(offset.x), std::abs(offset.y)), depth = std::max(0.0, 0.1 - radius);
+    p = (radius > 0 ? std::max(radius, 0.1) / radius : 0) * offset;
+    p.z = -3 * std::min(depth, 0.07);
+  }
+  const Layout layout = Unwrapped(mesh);
+  EXPECT_TRUE(IsSound(mesh, layout));
+  EXPECT_GT(layout.island_count, 1);
+  ForEachEdge(mesh, layout, [&](int from, int, double, bool seam) {
+    EXPECT_TRUE(!seam || std::max(std::abs(mesh.positions[from].x), std::abs(mesh.positions[from].y)) < 0.101);
+  });
+}
+
 TEST(UnwrapTest, SeamsAreCheaperWhereTheyAreHidden) {
   const PolygonMesh mesh = AsPolygons(shapes::Both(shapes::Ball({}, 1), shapes::Ball({}, 0.5)));
   Progress progress;
