@@ -87,7 +87,9 @@ absl::Status NoRoomError(size_t count, const PackOptions& options) {
       resolution <= 16384 ? absl::StrFormat(" or --resolution %g", resolution) : ""));
 }
 
-absl::StatusOr<Arrangement> PackLargest(const Puzzle& puzzle, const PackOptions& options, Progress& progress) {
+// This does not depend on the density, so a density that it has reached or offered is reached again when asked for.
+absl::StatusOr<Arrangement> PackLargest(Puzzle puzzle, const PackOptions& options, Progress& progress) {
+  puzzle.gap *= kOfferHeadroom;
   std::optional<Arrangement> shelved = packer::ShelveLargest(puzzle, packer::ScaleCeiling(puzzle));
   if (!shelved) return NoRoomError(puzzle.figures.size(), options);
   return packer::Enlarge(puzzle, *std::move(shelved), progress);
@@ -125,13 +127,11 @@ absl::StatusOr<Arrangement> PackInOneTile(const Puzzle& puzzle, double density, 
   }
   if (auto shelved = packer::Shelve(puzzle, scale)) return *std::move(shelved);
 
-  // This search does not depend on the density, so it will end the same way when asked for the one that it offers.
-  const Puzzle roomy{puzzle.figures, puzzle.gap * kOfferHeadroom, puzzle.turning};
-  VIX_ASSIGN_OR_RETURN(const Arrangement largest, PackLargest(roomy, options, progress));
-  if (scale <= largest.scale) {
+  VIX_ASSIGN_OR_RETURN(const Arrangement largest, PackLargest(puzzle, options, progress));
+  if (density <= largest.scale * options.resolution) {
     Arrangement shrunk = Shrink(largest, scale);
     if (scale * kOfferHeadroom >= largest.scale) return shrunk;
-    if (auto loosened = packer::Loosen(puzzle, shrunk, roomy.gap * scale / largest.scale)) return *std::move(loosened);
+    if (auto loosened = packer::Loosen(puzzle, shrunk, puzzle.gap * scale / largest.scale)) return *std::move(loosened);
   }
   const bool too_long = scale > ScaleOfLongest(puzzle);
   return absl::AbortedError(
@@ -143,7 +143,7 @@ absl::StatusOr<Arrangement> PackInOneTile(const Puzzle& puzzle, double density, 
 
 absl::StatusOr<Arrangement> PackInTiles(const Puzzle& puzzle, double density, const PackOptions& options,
                                         Progress& progress) {
-  if (puzzle.gap >= 1) return NoRoomError(1, options);
+  if (puzzle.gap >= 1) return NoRoomError(puzzle.figures.size(), options);
   const double scale = density / options.resolution, room = RoomNeeded(puzzle, scale);
   if (room <= 1) {
     absl::StatusOr<Arrangement> single = PackInOneTile(puzzle, density, options, progress);
@@ -155,7 +155,7 @@ absl::StatusOr<Arrangement> PackInTiles(const Puzzle& puzzle, double density, co
     const Vec2 size = scale * puzzle.figures[i].size;
     if (std::max(size.x, size.y) + puzzle.gap < 0.99 || nester.FitsEmptyTile(i)) continue;
     return absl::AbortedError(absl::StrFormat(
-        "At a density of %g an island of %.0f by %.0f texels is larger than a tile of %d with its margin. Use "
+        "At a density of %g an island of %.5g by %.5g texels is larger than a tile of %d with its margin. Use "
         "--density %g or a higher --resolution.",
         density, size.x * options.resolution, size.y * options.resolution, options.resolution,
         Truncate(0.99 * ScaleOfLongest(puzzle) * options.resolution, 3)));

@@ -74,6 +74,8 @@ double Press::MovePoints(std::span<const double> unknowns) {
 }
 
 void Press::PressTogether(Reading& reading) {
+  // A wedge can press a skin flat, and steps shrink with the distance left. So this last part resists without bound.
+  const double core = (puzzle_.gap + skin_) / 4;
   for (const Contact& contact : contacts_) {
     const Vec2 a = positions_[contact.from], edge = positions_[contact.to] - a, to = positions_[contact.corner] - a;
     const double along = std::min(std::max(Dot(edge, to) / (SquaredLength(edge) + 1e-300), 0.0), 1.0);
@@ -85,7 +87,12 @@ void Press::PressTogether(Reading& reading) {
     reading.nearest = std::min(reading.nearest, distance);
     reading.clearance = std::min(reading.clearance, skin_ - depth);
     if (distance == 0) continue;
-    const Vec2 push = (2 * depth / distance) * apart;
+    double force = 2 * depth;
+    if (distance < core) {
+      reading.energy += core * Square(core - distance) / distance;
+      force += core * (Square(core / distance) - 1);
+    }
+    const Vec2 push = (force / distance) * apart;
     slopes_[contact.corner] -= push;
     slopes_[contact.from] += (1 - along) * push;
     slopes_[contact.to] += along * push;

@@ -22,6 +22,8 @@ constexpr int kMostRounds = 12;
 constexpr double kThinning = 3;  // Of the skin, from one round to the next.
 // Two rims that each move less than half their distance cannot cross, so no test of insides is ever needed.
 constexpr double kSafeTravel = 0.49;
+// That holds only while their distance is far above the rounding of a position.
+constexpr double kNearest = 1e-11;
 
 double Inner(const Vector& a, const Vector& b) { return std::inner_product(a.begin(), a.end(), b.begin(), 0.0); }
 
@@ -98,7 +100,7 @@ class Descent {
       spent_ = !reading;
       if (spent_) return false;
       const double rise = reading->energy - reading_.energy;
-      if (rise < 1e-4 * length * slope && reading->scale > 0) {
+      if (rise < 1e-4 * length * slope && reading->scale > 0 && reading->nearest > kNearest) {
         Advance(std::move(trial), std::move(gradient));
         Accept(*reading);
         return true;

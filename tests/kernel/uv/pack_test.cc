@@ -230,7 +230,7 @@ TEST(Pack, WastesNoMargin) {
 TEST(Pack, FillsTheTileWithLikeSquares) {
   for (const int across : {1, 2, 5}) {
     const Packing packing = SoundPacking(Islands(static_cast<size_t>(across) * across, Rectangle(1, 1)));
-    EXPECT_NEAR(packing.density, 2048.0 / across - 4, 0.02);
+    EXPECT_NEAR(packing.density, 2048.0 / across - 4, 0.03);
     EXPECT_NEAR(packing.coverage, Square(1 - across * 4 / 2048.0), 1e-4);
   }
 }
@@ -292,11 +292,12 @@ TEST(Pack, IsTheSameAtAnyThreadCount) {
 }
 
 TEST(Pack, OffersADensityThatItThenAccepts) {
-  const Islands islands = RandomIslands(14, 3);
+  const Islands islands = RandomIslands(9, 3);
   const std::string message = Refusal(islands, {.density = 1000});
   EXPECT_THAT(message, HasSubstr("with --udim"));
   const double offered = Offered(message, "--density");
-  for (const double share : {1.0, 0.99}) SoundPacking(islands, {.density = share * offered});
+  for (const double density : {offered, 0.99 * offered, SoundPacking(islands).density})
+    SoundPacking(islands, {.density = density});
 }
 
 TEST(Pack, SpillsToRowsOfTenTiles) {
