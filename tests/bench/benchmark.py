@@ -6,7 +6,9 @@ Each time is that of a whole command, from its start to its exit, with a server 
 import argparse
 import contextlib
 import json
+import math
 import os
+import random
 import statistics
 import subprocess
 import sys
@@ -19,7 +21,7 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 PROGRAMS = HERE.parent.parent / "build" / "bin"
-PARTS = ("idle", "cache", "retopo", "large", "import", "growth")
+PARTS = ("idle", "cache", "retopo", "whole", "pack", "large", "import", "growth")
 QUADS = 5000
 LARGE = 4_000_000  # Triangles.
 TIME_LIMIT = 600  # Seconds for one command.
@@ -66,25 +68,30 @@ class Bench:
         run(PROGRAMS / "vixsample", self.scratch / name, "--triangles", triangles, *options)
         return self.scratch / name
 
-    def retopo(self, model: Path, *options: str) -> Run:
-        return run(PROGRAMS / "vixclient", "submit", "retopo", model, "-o", self.scratch / "vix.obj", "--quads", QUADS,
-                   "--unwrap", "never", "--json", "--server", self.address, *options)
+    def submit(self, kind: str, model: Path, extension: str, *options: str | int) -> Run:
+        """With the peak memory of the runner or the client, whichever is more."""
+        client = run(PROGRAMS / "vixclient", "submit", kind, model, "-o", self.scratch / f"vix.{extension}", "--json",
+                     "--server", self.address, *options)
+        runner_peak = json.loads(client.output)["peak_memory_bytes"]
+        return Run(client.seconds, max(client.peak_bytes, runner_peak), client.output)
+
+    def retopo(self, model: Path, *options: str, baked: bool = False) -> Run:
+        return self.submit("retopo", model, "glb" if baked else "obj", "--quads", QUADS,
+                           "--unwrap", "always" if baked else "never", *options)
 
     def imported(self, model: Path) -> Run:
-        """With the peak memory of the runner or the client, whichever is more."""
-        client = run(PROGRAMS / "vixclient", "submit", "import", model, "-o", self.scratch / "vix.glb", "--json",
-                     "--server", self.address)
-        job = json.loads(client.output)
-        if job["cached"]:
+        ours = self.submit("import", model, "glb")
+        if json.loads(ours.output)["cached"]:
             raise Failure(f"{model.name} was imported before.")
-        return Run(client.seconds, max(client.peak_bytes, job["peak_memory_bytes"]), client.output)
+        return ours
 
     def assimp(self, model: Path) -> Run:
         return run("assimp", "export", model, self.scratch / "assimp.glb", "-fglb2")
 
-    def quadriflow(self, model: Path) -> Run:
+    def quadriflow(self, model: Path, baked: bool) -> Run:
         return run("blender", "--background", "--factory-startup", "--python-exit-code", 1,
-                   "--python", HERE / "quadriflow.py", "--", model, self.scratch / "blender.obj", QUADS)
+                   "--python", HERE / "quadriflow.py", "--",
+                   model, self.scratch / ("blender.glb" if baked else "blender.obj"), QUADS)
 
 
 @contextlib.contextmanager
@@ -121,18 +128,20 @@ def report_cache_hit(bench: Bench) -> None:
           f"{len(hits)} {1000 * seconds[-1]:.1f} ms; hit / miss {median / miss.seconds:.3f}")
 
 
-def report_retopo(bench: Bench, folders: list[Path]) -> None:
+def report_retopo(bench: Bench, folders: list[Path], baked: bool) -> None:
     models = sorted(path for folder in folders for path in folder.iterdir()
                     if path.suffix.lower() in (".obj", ".ply", ".stl", ".glb"))
     if not folders:
-        models = [bench.sample("elephant.obj", 70_000),
+        models = [bench.sample("elephant.obj", 70_000, "--painted"),
                   *(bench.sample(f"noisy-{seed}.obj", 40_000, "--seed", seed) for seed in (1, 2)),
                   *(bench.sample(f"clean-{seed}.obj", 20_000, "--seed", seed, "--clean") for seed in (3, 4))]
-    print(f"{f'Retopology to {QUADS} quads':<28}{'Vix':>10}{'QuadriFlow':>12}{'QuadriFlow / Vix':>18}")
+    title = f"{QUADS} quads, baked" if baked else f"{QUADS} bare quads"
+    print(f"{title:<28}{'Vix':>10}{'Blender':>12}{'Blender / Vix':>18}")
     ratios = []
     for model in models:
         try:
-            ours, theirs = bench.retopo(model, "--no-cache").seconds, bench.quadriflow(model).seconds
+            ours = bench.retopo(model, "--no-cache", baked=baked).seconds
+            theirs = bench.quadriflow(model, baked).seconds
         except Failure as failure:
             print(f"  {model.name:<26}{failure}")
             continue
@@ -153,10 +162,32 @@ def compare_with_assimp(title: str, ours: Run, theirs: Run) -> None:
 
 def report_large(bench: Bench, model: Path | None) -> None:
     model = model or bench.sample("large.ply", LARGE)
-    ours = bench.retopo(model, "--no-cache")
-    job = json.loads(ours.output)
-    compare_with_assimp(f"Retopology of {job['report']['source_triangles']:,} triangles",
-                        Run(ours.seconds, job["peak_memory_bytes"], ours.output), bench.assimp(model))
+    theirs = bench.assimp(model)
+    for baked in (False, True):
+        ours = bench.retopo(model, "--no-cache", baked=baked)
+        triangles = json.loads(ours.output)["report"]["source_triangles"]
+        compare_with_assimp(f"{triangles:,} triangles to {'a baked GLB' if baked else 'bare quads'}", ours, theirs)
+
+
+def write_islands(path: Path, count: int) -> Path:
+    """Uneven, stretched stars of twelve corners: a few large ones and many small, as in an artist's layout."""
+    dice, corners = random.Random(1), 12
+    with path.open("w") as file:
+        for island in range(count):
+            size, length = 0.3 / (island + 4) ** 0.75, dice.uniform(1, 3)
+            for corner in range(corners):
+                radius, angle = size * dice.uniform(0.7, 1), 2 * math.pi * corner / corners
+                point = f"{length * radius * math.cos(angle):.7f} {radius * math.sin(angle):.7f}"
+                print(f"v {point} {island}\nvt {point}", file=file)
+            print("f", *(f"{-back}/{-back}" for back in range(corners, 0, -1)), file=file)
+    return path
+
+
+def report_pack(bench: Bench, model: Path | None) -> None:
+    ours = bench.submit("pack", model or write_islands(bench.scratch / "islands.obj", 1500), "glb")
+    atlas = json.loads(ours.output)["report"]["atlas"]
+    print(f"Packing {atlas['island_count']:,} islands: {ours.seconds:.2f} s, "
+          f"{atlas['coverage_percent']:.1f} % of the square")
 
 
 def report_import(bench: Bench) -> None:
@@ -187,6 +218,7 @@ def main() -> None:
     parser.add_argument("--meshes", nargs="+", type=Path, default=[], metavar="FOLDER",
                         help="remesh the .obj, .ply, .stl and .glb files here, not generated ones")
     parser.add_argument("--large", type=Path, metavar="FILE", help="the large model, not a generated one")
+    parser.add_argument("--islands", type=Path, metavar="FILE", help="the layout to pack, not a generated one")
     args = parser.parse_args()
 
     print(f"{len(os.sched_getaffinity(0))} cores, load {os.getloadavg()[0]:.1f}")
@@ -196,7 +228,11 @@ def main() -> None:
         if "cache" in args.only:
             report_cache_hit(bench)
         if "retopo" in args.only:
-            report_retopo(bench, args.meshes)
+            report_retopo(bench, args.meshes, baked=False)
+        if "whole" in args.only:
+            report_retopo(bench, args.meshes, baked=True)
+        if "pack" in args.only:
+            report_pack(bench, args.islands)
         if "large" in args.only:
             report_large(bench, args.large)
         if "import" in args.only:

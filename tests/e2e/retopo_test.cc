@@ -27,8 +27,8 @@ TEST_F(Retopo, GivesQuadsAndTheSameBytesOnAnyNumberOfThreads) {
   ASSERT_EQ(Start("vixsample", {"in.ply", "--triangles", "4000", "--seed", "1"}).Wait().exit_code(), 0);
   std::set<std::string> results;
   for (const char* threads : {"1", "2", "7"}) {
-    const Finished run = Submit("in.ply", {"-o", "out/a.obj", "--thumbnail", "out/a.png", "--quads", "400", "--threads",
-                                           threads, "--no-cache"});
+    const Finished run = Submit("in.ply", {"-o", "out/a.obj", "--thumbnail", "out/a.png", "--quads", "400",
+                                           "--resolution", "128", "--threads", threads, "--no-cache"});
     ASSERT_EQ(run.exit_code(), 0) << run.err;
     EXPECT_THAT(run.err, HasSubstr(".obj")) << "A .glb has no quads, and the user should hear what has.";
     const Json job = run.json();
@@ -54,18 +54,35 @@ TEST_F(Retopo, NeedsTheBufferOfAGltfAndFindsItBesideIt) {
 
   const std::vector<float> square = {0, 0, 0, 1, 0, 0, 1, 1, 0, 0, 0, 0, 1, 1, 0, 0, 1, 0};
   scratch_.Write("model/the square.bin", std::string(reinterpret_cast<const char*>(square.data()), 72));
-  const Finished run = Submit("model/in.gltf", {"--quads", "100"});
+  const Finished run = Submit("model/in.gltf", {"--resolution", "64", "--quads", "100"});
   ASSERT_EQ(run.exit_code(), 0) << run.err;
   EXPECT_EQ(run.json().at("report").at("source_triangles"), 2);
 }
 
 constexpr char kSquare[] = "v -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\nf 1 2 3 4\n";
 
+TEST_F(Retopo, SendsTheFilesOfBothModelsOfABakeAndKeysThem) {
+  const std::string square =
+      "mtllib look.mtl\nusemtl paint\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 0 1\nf 1/1 2/2 3/3\n";
+  scratch_.Write("low/in.obj", square);
+  scratch_.Write("low/look.mtl", "newmtl paint\nKd 1 1 1\n");
+  scratch_.Write("high/in.obj", square);
+  Words bake = {"submit", "bake", "low/in.obj", "-o", "out/a.obj", "--resolution", "16", "--json"};
+  EXPECT_THAT(Client(bake).json().at("error").at("message"), HasSubstr("needs --from HIGH"));
+  bake.insert(bake.end(), {"--from", "high/in.obj"});
+  for (const std::string colour : {"Kd 1 0 0", "Kd 0 0 1"}) {
+    scratch_.Write("high/look.mtl", "newmtl paint\n" + colour + "\n");
+    const Finished run = Client(bake);
+    ASSERT_EQ(run.exit_code(), 0) << run.err;
+    EXPECT_THAT(scratch_.Read("out/a.mtl"), HasSubstr(colour));
+  }
+}
+
 TEST_F(Retopo, KeysAGuideByItsContentsAndStrengthAndCallsItByEachRequestsName) {
   scratch_.Write("in.obj", kSquare);
   const auto submit = [&](const std::string& name, const std::string& strength, const std::string& y) {
     scratch_.Write(name, "v -1 " + y + " 0\nv 1 " + y + " 0\nl 1 2\n");
-    const Json job = Submit("in.obj", {"--quads", "100", "--guide", name + strength}).json();
+    const Json job = Submit("in.obj", {"--resolution", "64", "--quads", "100", "--guide", name + strength}).json();
     EXPECT_EQ(job.at("report").at("guides").at(0).at("file"), name);
     return job.at("cached").get<bool>();
   };
@@ -106,7 +123,7 @@ TEST_F(Retopo, GivesTooSmallACountItsOwnCode) {
                           x + 1, y, x + 1, y + 1, x, y + 1);
   }
   scratch_.Write("in.obj", squares);
-  const Finished run = Submit("in.obj", {"--quads", "100"});
+  const Finished run = Submit("in.obj", {"--resolution", "64", "--quads", "100"});
   EXPECT_EQ(run.exit_code(), 1);
   const Json error = run.json().at("error");
   EXPECT_EQ(error.at("code"), "too_few_quads");

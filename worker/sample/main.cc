@@ -10,28 +10,43 @@
 #include "kernel/base/status_macros.h"
 #include "kernel/preview/render.h"
 #include "kernel/sample/figures.h"
+#include "kernel/sample/noise.h"
 #include "kernel/sample/sample.h"
 #include "kernel/scene/flatten.h"
-#include "worker/formats/ply/ply_writer.h"
 #include "worker/formats/image/encode_image.h"
+#include "worker/formats/ply/ply_writer.h"
 #include "worker/formats/write_model.h"
 
 namespace vix {
 namespace {
 
-absl::StatusOr<std::string> Encode(const TriangleMesh& mesh, const std::string& extension) {
+// Warm blotches with fine dark speckles, which only a texture can hold on a simple mesh.
+Attribute Paint(const TriangleMesh& mesh) {
+  constexpr Vec3 kSand{0.75, 0.5, 0.22}, kRust{0.4, 0.09, 0.04};
+  const double size = mesh.Bounds().Diagonal();
+  Attribute colours{.name = std::string(kColours), .width = 3};
+  for (const Vec3& position : mesh.positions) {
+    const double blotch = std::clamp(0.5 + 4 * Noise(14 / size * position, 1), 0.0, 1.0);
+    const Vec3 colour = (0.8 + 0.2 * Noise(90 / size * position, 2)) * Lerp(kSand, kRust, blotch);
+    for (int channel = 0; channel < 3; ++channel) colours.values.push_back(static_cast<float>(colour[channel]));
+  }
+  return colours;
+}
+
+absl::StatusOr<std::string> Encode(const TriangleMesh& mesh, const std::string& extension, bool painted) {
   constexpr int kPictureSize = 1024;
   if (extension == ".ply") return WritePly(mesh);
   if (extension == ".png")
     return EncodePng(Render(mesh, Frame(mesh.positions, Viewpoint(), kPictureSize, kPictureSize)));
-  const Scene scene =
+  Scene scene =
       Unflatten(mesh, {.parts = {{"sample", "sample"}}, .part_of_region = {0}, .material_of_region = {kNone}});
+  if (painted) scene.meshes[0].vertex_sets[0].attributes.push_back(Paint(mesh));
   VIX_ASSIGN_OR_RETURN(WrittenModel written, WriteModel(scene, extension.substr(1)));
   return std::move(written.bytes);
 }
 
-absl::Status Save(const TriangleMesh& mesh, const std::filesystem::path& path) {
-  VIX_ASSIGN_OR_RETURN(const std::string bytes, Encode(mesh, path.extension()));
+absl::Status Save(const TriangleMesh& mesh, const std::filesystem::path& path, bool painted) {
+  VIX_ASSIGN_OR_RETURN(const std::string bytes, Encode(mesh, path.extension(), painted));
   std::ofstream file(path, std::ios::binary);
   file << bytes;
   file.close();
@@ -48,7 +63,7 @@ int Run(int argc, char** argv) {
   std::vector<std::string> outputs;
   int triangles = 200'000;
   std::optional<uint64_t> seed;
-  bool clean = false;
+  bool clean = false, painted = false;
   CLI::App app("Writes a mesh like an image-to-3D model's raw output: dense and bumpy, with debris and holes.");
   app.add_option("outputs", outputs, "Files to write: .ply, .obj, .glb, or .png for a picture")
       ->required()
@@ -58,6 +73,7 @@ int Run(int argc, char** argv) {
       ->check(CLI::Range(1000, 100'000'000));
   app.add_option("--seed", seed, "Make the random shape of this number, not the elephant");
   app.add_flag("--clean", clean, "Leave out the bumps, debris and holes");
+  app.add_flag("--painted", painted, "Give an .obj or a .glb vertex colours");
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
@@ -68,7 +84,7 @@ int Run(int argc, char** argv) {
       MeshSample(seed ? RandomSolid(*seed) : Elephant(),
                  clean ? SampleOptions{.triangles = triangles} : RawOutput(triangles, seed.value_or(0)));
   for (const std::string& output : outputs) {
-    if (const absl::Status saved = Save(mesh, output); !saved.ok()) {
+    if (const absl::Status saved = Save(mesh, output, painted); !saved.ok()) {
       std::cerr << saved.message() << '\n';
       return 1;
     }

@@ -1,14 +1,10 @@
 #include "worker/jobs/import.h"
 
-#include <nlohmann/json.hpp>
-
 #include "kernel/base/parallel.h"
 #include "kernel/sample/sample.h"
-#include "proto/settings/complete.h"
-#include "proto/settings/json.h"
 #include "tests/support/khronos_validator.h"
-#include "tests/support/status_matchers.h"
 #include "tests/worker/formats/reading.h"
+#include "tests/worker/jobs/running.h"
 #include "worker/jobs/retopo.h"
 
 namespace vix {
@@ -19,79 +15,51 @@ using testing::Contains;
 using testing::HasSubstr;
 using testing::IsEmpty;
 
-template <int N>
-std::string ObjOf(const FaceMesh<N>& mesh) {
-  return WriteModel(
-             Unflatten(mesh, {.parts = {{"thing", "thing"}}, .part_of_region = {0}, .material_of_region = {kNone}}),
-             "obj")
-      ->bytes;
-}
-
 std::string BumpyBall() {
   Solid solid;
   solid.Add(Limb{.from_radius = 1, .to_radius = 1}, 0);
   return ObjOf(MeshSample(solid, {.triangles = 3000, .roughness = 0.001}));
 }
 
-template <typename Settings>
-Settings Completed(const Json& given) {
-  Settings settings;
-  EXPECT_THAT(SettingsFromJson(given, settings), IsOk());
-  EXPECT_THAT(CompleteSettings(settings), IsOk());
-  return settings;
-}
-
-absl::StatusOr<JobResult> Import(const std::string& source, const Json& given,
-                                 std::vector<std::string> formats = {"glb"}) {
-  Progress progress;
-  return RunImport(Completed<v1::ImportSettings>(given), {.source = {"model", source}, .formats = std::move(formats)},
-                   progress);
-}
-
-const std::string& BytesOf(const JobResult& result, const std::string& format) {
-  return std::ranges::find(result.artefacts, "vix-result." + format, &Artefact::name)->bytes;
-}
-
 TEST(ImportJob, KeepsPolygonsInObjAndSaysThatGltfCannot) {
-  const JobResult result = Import(ObjOf(BoxQuads()), Json::object(), {"glb", "obj"}).value();
+  const JobResult result = RunWith(RunImport, ObjOf(BoxQuads()), Json::object(), {"glb", "obj"}).value();
   EXPECT_TRUE(HoldsTheBox(BytesOf(result, "glb")));
   EXPECT_EQ(MustRead(BytesOf(result, "obj")).scene.meshes.at(0).primitives.at(0).faces.Count(), 6);
   EXPECT_THAT(result.warnings, testing::ElementsAre(HasSubstr("An .obj output would keep them")));
   EXPECT_EQ(result.summary, "12 triangles, 1 mesh. Size: 2 × 3 × 4.");
-  EXPECT_THAT(Import(BytesOf(result, "glb"), Json::object())->warnings, IsEmpty());
+  EXPECT_THAT(RunWith(RunImport, BytesOf(result, "glb"), Json::object())->warnings, IsEmpty());
 }
 
 TEST(ImportJob, StandsTheModelUpAtItsHeight) {
-  const JobResult result = Import(ObjOf(BoxQuads()), {{"up", "-z"}, {"height", 2}, {"origin", "bottom"}}).value();
+  const JobResult result =
+      RunWith(RunImport, ObjOf(BoxQuads()), {{"up", "-z"}, {"height", 2}, {"origin", "bottom"}}).value();
   const Box box = SoupOf(BytesOf(result, "glb")).Bounds();
   EXPECT_EQ(box.low, (Vec3{-0.5, 0, -0.75}));
   EXPECT_EQ(box.high, (Vec3{0.5, 2, 0.75}));
   EXPECT_EQ(Json::parse(result.report_json)["placement"]["scale"], 0.5);
-  EXPECT_THAT(Import(ObjOf(BoxQuads()), {{"up", "x"}, {"forward", "-x"}}).status(),
+  EXPECT_THAT(RunWith(RunImport, ObjOf(BoxQuads()), {{"up", "x"}, {"forward", "-x"}}).status(),
               Fails(absl::StatusCode::kInvalidArgument, "different axes"));
 }
 
 TEST(ImportJob, RemeshesAsTheRetopoJobDoes) {
   const std::string source = BumpyBall();
-  Json given = {{"quads", 300}, {"height", 5}, {"symmetry", "x"}, {"origin", "centre"}};
-  Progress progress;
-  const JobResult retopo =
-      RunRetopo(Completed<v1::RetopoSettings>(given), {.source = {"model", source}, .formats = {"obj"}}, progress)
-          .value();
+  Json given = {{"quads", 300}, {"resolution", 128}, {"height", 5}, {"symmetry", "x"}, {"origin", "centre"}};
+  const JobResult retopo = RunWith(RunRetopo, source, given, {"obj"}).value();
   given["retopo"] = true;
-  const JobResult imported = Import(source, given, {"obj"}).value();
+  const JobResult imported = RunWith(RunImport, source, given, {"obj"}).value();
   EXPECT_EQ(BytesOf(imported, "obj"), BytesOf(retopo, "obj"));
   EXPECT_EQ(Json::parse(imported.report_json)["retopo"], Json::parse(retopo.report_json));
   EXPECT_NEAR(SoupOf(BytesOf(imported, "obj")).Bounds().high.y, 2.5, 0.05);
 }
 
 TEST(ImportJob, BuildsEachStepFromTheOneBeforeWithTheSameBytesOnOneThread) {
-  const Json given = {{"height", 6}, {"origin", "centre"}, {"retopo", true},         {"quads", 400},
-                      {"lods", 2},   {"meshlets", true},   {"distance_field", true}, {"distance_field_resolution", 17}};
-  const JobResult result = Import(BumpyBall(), given).value();
-  const std::string& glb = BytesOf(result, "glb");
+  const Json given = {{"height", 6},      {"origin", "centre"},     {"retopo", true},
+                      {"quads", 400},     {"resolution", 128},      {"lods", 2},
+                      {"meshlets", true}, {"distance_field", true}, {"distance_field_resolution", 17}};
+  const JobResult result = RunWith(RunImport, BumpyBall(), given).value();
+  const std::string glb = BytesOf(result, "glb");
   EXPECT_TRUE(IsValidGltf(glb));
-  WithThreads(1, [&] { EXPECT_EQ(BytesOf(*Import(BumpyBall(), given), "glb"), glb); });
+  WithThreads(1, [&] { EXPECT_EQ(BytesOf(*RunWith(RunImport, BumpyBall(), given), "glb"), glb); });
 
   const Json report = Json::parse(result.report_json);
   const int triangles = 2 * report["retopo"]["quads"].get<int>();
@@ -116,23 +84,24 @@ TEST(ImportJob, WarnsThatVrmExpressionsLeaveLevelsStill) {
   VertexSet& set = scene.meshes[0].vertex_sets[0];
   set.targets.push_back(
       {{{.name = "POSITION", .width = 3, .values = std::vector<float>(3 * set.positions.size(), 1)}}});
-  EXPECT_THAT(Import(WriteModel(scene, "glb")->bytes, {{"lods", 1}})->warnings, IsEmpty());
+  EXPECT_THAT(RunWith(RunImport, WriteModel(scene, "glb")->bytes, {{"lods", 1}})->warnings, IsEmpty());
   scene.annex.json = R"({"extensions": {"VRMC_vrm": {"expressions": {"preset": {"aa":
       {"morphTargetBinds": [{"node": 0, "index": 0, "weight": 1}]}}}}}})";
-  EXPECT_THAT(Import(WriteModel(scene, "glb")->bytes, {{"lods", 1}})->warnings, Contains(HasSubstr("VRM expressions")));
+  EXPECT_THAT(RunWith(RunImport, WriteModel(scene, "glb")->bytes, {{"lods", 1}})->warnings,
+              Contains(HasSubstr("VRM expressions")));
 }
 
 TEST(ImportJob, CompressesAndWarnsOfWhatObjLacks) {
   const std::string source = BumpyBall();
-  const JobResult result = Import(source, {{"compress", true}, {"lods", 1}}, {"glb", "obj"}).value();
-  EXPECT_LT(2 * BytesOf(result, "glb").size(), BytesOf(*Import(source, {{"lods", 1}}), "glb").size());
+  const JobResult result = RunWith(RunImport, source, {{"compress", true}, {"lods", 1}}, {"glb", "obj"}).value();
+  EXPECT_LT(2 * BytesOf(result, "glb").size(), BytesOf(*RunWith(RunImport, source, {{"lods", 1}}), "glb").size());
   EXPECT_THAT(result.warnings, Contains(HasSubstr("(--lods), compression (--compress)")));
 }
 
 TEST(ImportJob, KeepsTheOrderOfTrianglesWhenAsked) {
   const std::string source = BumpyBall();
-  EXPECT_EQ(SoupOf(BytesOf(*Import(source, {{"keep_order", true}}), "glb")).faces, SoupOf(source).faces);
-  EXPECT_NE(SoupOf(BytesOf(*Import(source, Json::object()), "glb")).faces, SoupOf(source).faces);
+  EXPECT_EQ(SoupOf(BytesOf(*RunWith(RunImport, source, {{"keep_order", true}}), "glb")).faces, SoupOf(source).faces);
+  EXPECT_NE(SoupOf(BytesOf(*RunWith(RunImport, source, Json::object()), "glb")).faces, SoupOf(source).faces);
 }
 
 TEST(ImportJob, RefusesARemeshingSettingWithoutRetopo) {

@@ -41,6 +41,7 @@ class RetopoControls : public testing::Test {
   absl::StatusOr<JobResult> Try(const Json& given) {
     v1::RetopoSettings settings;
     settings.mutable_remesh()->set_quads(400);
+    settings.set_unwrap(v1::UNWRAP_MODE_NEVER);
     EXPECT_THAT(SettingsFromJson(given, settings), IsOk());
     EXPECT_THAT(CompleteSettings(settings), IsOk());
     Progress progress;
@@ -163,7 +164,7 @@ TEST_F(RetopoControls, ADumpDrawsEveryStageUnderFixedNamesAndChangesNoResult) {
   const std::string undumped = result_.artefacts[0].bytes;
   Run({{"keep_uv_seams", true}, {"dump_stages", true}});
   EXPECT_EQ(result_.artefacts[0].bytes, undumped);
-  EXPECT_EQ(result_.artefacts.back().bytes, undumped);
+  EXPECT_EQ(SoupOf(result_.artefacts.back().bytes).positions, SoupOf(undumped).positions);
 
   const std::vector<Artefact> blank = StageFiles({}, {});
   ASSERT_EQ(result_.artefacts.size(), 1 + blank.size()) << "A stage that is not listed would go stale.";

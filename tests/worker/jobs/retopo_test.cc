@@ -2,9 +2,11 @@
 
 #include <nlohmann/json.hpp>
 
+#include "kernel/base/parallel.h"
 #include "kernel/sample/sample.h"
+#include "tests/support/khronos_validator.h"
 #include "tests/worker/formats/reading.h"
-#include "worker/formats/write_model.h"
+#include "tests/worker/jobs/running.h"
 
 namespace vix {
 namespace {
@@ -20,6 +22,8 @@ v1::RetopoSettings FewQuads() {
   settings.mutable_remesh()->set_adaptivity(0.5);
   settings.mutable_remesh()->set_feature_angle(35);
   settings.set_thumbnail(true);
+  settings.set_unwrap(v1::UNWRAP_MODE_NEVER);
+  settings.mutable_maps()->set_bake("auto");
   return settings;
 }
 
@@ -66,6 +70,28 @@ TEST(RetopoJob, KeepsEachMeshsNamePlaceAndMaterialAndReportsWhatItWrote) {
   }
   EXPECT_EQ(SoupOf(result->artefacts[0].bytes).faces.size(), 2 * report["quads"].get<int>());
   EXPECT_THAT(result->summary, testing::StartsWith(report["quads"].dump() + " quads from "));
+}
+
+TEST(RetopoJob, BakesOntoQuadsOrTrianglesByDefaultWithTheSameBytesOnOneThread) {
+  for (const char* count : {"quads", "triangles"}) {
+    const nlohmann::json given = {{count, 600}, {"resolution", 128}};
+    const JobResult result = RunWith(RunRetopo, TwoBalls(), given).value();
+    const std::string glb = BytesOf(result, "glb");
+    EXPECT_TRUE(IsValidGltf(glb));
+    EXPECT_NEAR(nlohmann::json::parse(result.report_json).at(count).get<int>(), 600, 20);
+    const Scene scene = MustRead(glb).scene;
+    EXPECT_EQ(scene.materials.at(1).name, "glass");
+    EXPECT_NE(scene.materials[1].normal_map.texture, kNone);
+    for (const std::string_view name : {kTextureCoordinates, kNormals, kTangents}) {
+      EXPECT_NE(FindAttribute(scene.meshes.at(1).vertex_sets.at(0).attributes, name), nullptr) << name;
+    }
+    WithThreads(1, [&] { EXPECT_EQ(BytesOf(*RunWith(RunRetopo, TwoBalls(), given), "glb"), glb); });
+  }
+}
+
+TEST(RetopoJob, RefusesAControlOfQuadsWithTriangles) {
+  EXPECT_THAT(RunWith(RunRetopo, TwoBalls(), {{"triangles", 600}, {"symmetry", "x"}}).status(),
+              Fails(absl::StatusCode::kInvalidArgument, "--symmetry is for quads"));
 }
 
 TEST(RetopoJob, NamesTheFileWhenItHasNoSurface) {
