@@ -13,13 +13,33 @@ namespace {
 
 constexpr double kSamePlace = 5e-7;  // Of the diagonal: a few roundings of a float.
 
+// Where a weld would close an edge, and so leave its faces no room in the atlas, only equal points stay joined.
+void KeepEdgesOpen(const PolygonMesh& mesh, int first_vertex, size_t first_corner, std::vector<int>& first) {
+  const std::span<const Vec3> points = std::span(mesh.positions).subspan(first_vertex);
+  std::set<int> closing;
+  for (int face = mesh.faces.Count() - 1; face >= 0 && mesh.faces.Start(face) >= first_corner; --face) {
+    int a = mesh.faces[face].back() - first_vertex;
+    for (const int vertex : mesh.faces[face]) {
+      const int b = vertex - first_vertex;
+      if (first[a] == first[b] && points[a] != points[b]) closing.insert(first[a]);
+      a = b;
+    }
+  }
+  std::map<std::array<double, 3>, int> first_equal;
+  for (int i = 0; i < first.size(); ++i) {
+    if (closing.contains(first[i]))
+      first[i] = first_equal.try_emplace({points[i].x, points[i].y, points[i].z}, i).first->second;
+  }
+}
+
 // Joins the vertices from `first_vertex` on, which only the corners from `first_corner` on use.
 void WeldTail(PolygonMesh& mesh, int first_vertex, size_t first_corner) {
   const std::span<const Vec3> points = std::span(mesh.positions).subspan(first_vertex);
   const std::span<int> corners = mesh.faces.Corners().subspan(first_corner);
   Box box;
   for (const int vertex : corners) box.Add(mesh.positions[vertex]);
-  const std::vector<int> first = FirstCoincident(points, kSamePlace * box.Diagonal());
+  std::vector<int> first = FirstCoincident(points, kSamePlace * box.Diagonal());
+  KeepEdgesOpen(mesh, first_vertex, first_corner, first);
   for (int& vertex : corners) vertex = first_vertex + first[vertex - first_vertex];
 }
 
