@@ -35,7 +35,7 @@ LinearRgba MeanOver(const MovedTriangle& triangle, const TextureLookup& lookup, 
   };
   // A lookup is itself a mean over more than one old texel.
   const double span = std::max(old_texels({1, 0}), old_texels({0, 1}));
-  const int side = span < kMostSamples ? std::max(1, static_cast<int>(span + 0.5)) : kMostSamples;
+  const int side = span < kMostSamples ? std::max(1, static_cast<int>(std::lround(span))) : kMostSamples;
   LinearRgba mean{};
   for (int i = 0; i < side * side; ++i) {
     const int column = i % side, row = i / side;

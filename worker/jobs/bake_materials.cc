@@ -8,6 +8,7 @@
 #include "kernel/base/status_macros.h"
 #include "worker/formats/image/encode_image.h"
 #include "worker/formats/obj/obj_extras.h"
+#include "worker/jobs/map_encoding.h"
 #include "worker/jobs/report_numbers.h"
 
 namespace vix::bake {
@@ -28,17 +29,8 @@ struct Layer {
 
 enum LayerName : uint8_t { kColour, kNormal, kSurface, kEmission, kOcclusion, kDisplacement, kLayers };
 
-bool HasAlpha(const Raster& raster) {
-  return std::ranges::any_of(raster.pixels, [](const Rgba& pixel) { return pixel[3] != 255; });
-}
-
 absl::StatusOr<std::string> Encode(const Layer& layer, ImageType format) {
-  constexpr int kForColours = 92, kForData = 96, kLossless = 100;
-  if (!layer.fine.pixels.empty()) return EncodePng(layer.fine);
-  // Lossy WebP halves the resolution of colour, which would mix the channels of data.
-  if (format == ImageType::kWebp) return EncodeWebp(layer.raster, layer.holds_data ? kLossless : kForColours);
-  if (format == ImageType::kPng || HasAlpha(layer.raster)) return EncodePng(layer.raster);
-  return EncodeJpeg(layer.raster, layer.holds_data ? kForData : kForColours);
+  return layer.fine.pixels.empty() ? EncodeMap(layer.raster, format, layer.holds_data) : EncodePng(layer.fine);
 }
 
 // Empties a raster of one value, and returns that.

@@ -11,6 +11,7 @@
 #include "kernel/base/status_macros.h"
 #include "vix/v1/settings.pb.h"
 #include "worker/jobs/bake_materials.h"
+#include "worker/jobs/map_encoding.h"
 #include "worker/jobs/report_numbers.h"
 
 namespace vix {
@@ -47,8 +48,7 @@ Wishes WishesOf(const v1::TextureSettings& textures, const v1::MapSettings& maps
   wishes.painted.trace_occlusion = wishes.named.occlusion;
   wishes.painted.green_down = maps.normal_green() == v1::GREEN_DOWN;
   wishes.painted.emission_scale = std::max(1.0, source.BrightestEmission());
-  if (textures.texture_format() == v1::TEXTURE_FORMAT_JPEG) wishes.format = ImageType::kJpeg;
-  if (textures.texture_format() == v1::TEXTURE_FORMAT_WEBP) wishes.format = ImageType::kWebp;
+  wishes.format = ImageTypeOf(textures);
   if (maps.has_metallic()) wishes.metallic = maps.metallic();
   return wishes;
 }
