@@ -112,16 +112,17 @@ Raster Resampler::Draw(LookupOfMaterial lookup, TransferCurve curve) const {
   return DrawWith(lookup, [&](const LinearRgba& value, int, Vec2) { return Quantised(value, curve); });
 }
 
-Raster Resampler::DrawNormals(LookupOfMaterial lookup) const {
+Raster Resampler::DrawNormals(LookupOfMaterial lookup, absl::FunctionRef<bool(int)> green_down) const {
   const std::vector<Corners> tangents = FormerTangents(triangles_);
   return DrawWith(lookup, [&](LinearRgba value, int owner, Vec2 centre) {
     const Vec2 down = PointAt(tangents[owner], NearestWeights(triangles_[owner].after, centre));
-    // Green points up the image, and v points down.
+    // This works with y up the image, and v points down.
+    const double green = green_down(triangles_[owner].material) ? -1 : 1;
     const Vec2 tangent = down == Vec2() ? Vec2{1, 0} : Vec2{down.x, -down.y} / Length(down);
     const Vec2 bitangent = (Mirrors(triangles_[owner]) ? -1 : 1) * Vec2{-tangent.y, tangent.x};
-    const Vec2 turned = (value[0] - 0.5) * tangent + (value[1] - 0.5) * bitangent;
+    const Vec2 turned = (value[0] - 0.5) * tangent + green * (value[1] - 0.5) * bitangent;
     value[0] = static_cast<float>(turned.x + 0.5);
-    value[1] = static_cast<float>(turned.y + 0.5);
+    value[1] = static_cast<float>(green * turned.y + 0.5);
     return Quantised(value, TransferCurve::kLinear);
   });
 }

@@ -26,7 +26,7 @@ class Resampler {
   Raster Draw(LookupOfMaterial lookup, TransferCurve curve) const;
 
   // The same for a map in tangent space, whose x and y turn with each triangle, so that it shades as it did.
-  Raster DrawNormals(LookupOfMaterial lookup) const;
+  Raster DrawNormals(LookupOfMaterial lookup, absl::FunctionRef<bool(int material)> green_down) const;
 
  private:
   template <typename Finish>

@@ -96,6 +96,11 @@ class Retopologizer {
   // Names only a count that has been seen to work.
   absl::Status CountTooSmall(RetopoOptions options, int fewest_made) {
     const int asked = options.quads;
+    // A generated atlas has seams round every few faces, and the search would take many minutes to find nothing.
+    if (!source_.seams.empty()) {
+      return absl::OutOfRangeError(absl::StrFormat(
+          "%d quads are too few for this shape and its seams, which took %d at the least.", asked, fewest_made));
+    }
     options.draw_stages = false;
     for (double count = fewest_made; count < kMostQuads;) {
       options.quads = 50 * static_cast<int>(std::ceil(count / 50));

@@ -29,9 +29,35 @@ std::vector<Island> ShapesOf(const PolygonMesh& mesh, const Layout& layout) {
   return shapes;
 }
 
-// Joins the shapes that lie on one another, and returns which one each went into.
-std::vector<int> JoinStacks(std::vector<Island>& shapes) {
-  std::vector<int> joined = FindStacks(shapes);
+// Equal for two materials if they show the same texels at the same coordinates.
+std::vector<int> LookOf(const Scene& scene, int index) {
+  std::vector<int> look;
+  if (index == kNone) return look;
+  const Material& material = scene.materials[index];
+  int role = 0;
+  bool plain = material.annex.Empty();
+  for (const TextureUse* use : {&material.base_colour_map, &material.metallic_roughness_map, &material.normal_map,
+                                &material.occlusion_map, &material.emission_map}) {
+    if (use->texture != kNone) {
+      look.insert(look.end(), {role, scene.textures[use->texture].image, scene.textures[use->texture].sampler});
+      plain = plain && !use->transform;
+    }
+    ++role;
+  }
+  return plain || scene.textures.empty() ? look : std::vector{index};
+}
+
+// Joins the shapes of one look that lie on one another, and returns which one each went into.
+std::vector<int> JoinStacks(std::vector<Island>& shapes, absl::FunctionRef<std::vector<int>(size_t shape)> look_of) {
+  std::map<std::vector<int>, std::vector<int>> of_look;
+  for (int i = 0; i < shapes.size(); ++i) of_look[look_of(i)].push_back(i);
+  std::vector<int> joined(shapes.size());
+  for (const auto& [look, members] : of_look) {
+    std::vector<Island> alike;
+    for (const int member : members) alike.push_back(shapes[member]);
+    const std::vector<int> first = FindStacks(alike);
+    for (size_t i = 0; i < members.size(); ++i) joined[members[i]] = members[first[i]];
+  }
   std::vector<Island> stacks;
   for (size_t i = 0; i < shapes.size(); ++i) {
     joined[i] = joined[i] == i ? static_cast<int>(stacks.size()) : joined[joined[i]];
@@ -47,11 +73,14 @@ absl::Status LayOut(Atlas& atlas, bool keep_stacked, const AtlasOptions& options
   const PolygonMesh& mesh = atlas.surface.mesh;
   Layout& layout = atlas.layout;
   std::vector<Island> shapes = ShapesOf(mesh, layout);
-  std::vector<int> label_of_island(shapes.size());
-  const std::vector<int> labels = SheetLabels(atlas.surface, options.per_material);
-  for (size_t face = 0; face < labels.size(); ++face) label_of_island[layout.island_of_face[face]] = labels[face];
+  std::vector<int> material_of_island(shapes.size());
+  for (int face = 0; face < mesh.faces.Count(); ++face) {
+    material_of_island[layout.island_of_face[face]] = atlas.surface.MemberOf(face).material;
+  }
   std::map<int, std::vector<int>> islands_of_label;
-  for (int island = 0; island < shapes.size(); ++island) islands_of_label[label_of_island[island]].push_back(island);
+  for (int island = 0; island < shapes.size(); ++island) {
+    islands_of_label[options.per_material ? material_of_island[island] : kNone].push_back(island);
+  }
 
   std::vector<Packing> packings;
   std::vector<int> place_of_island(shapes.size());
@@ -61,7 +90,8 @@ absl::Status LayOut(Atlas& atlas, bool keep_stacked, const AtlasOptions& options
     for (const int island : islands) own.push_back(std::move(shapes[island]));
     std::vector<int> places(own.size());
     std::iota(places.begin(), places.end(), 0);
-    if (keep_stacked) places = JoinStacks(own);
+    const auto look_of = [&, &in_sheet = islands](size_t i) { return LookOf(scene, material_of_island[in_sheet[i]]); };
+    if (keep_stacked) places = JoinStacks(own, look_of);
     VIX_ASSIGN_OR_RETURN(Packing packing, Pack(own, options.packing, progress));
     for (size_t i = 0; i < islands.size(); ++i) {
       place_of_island[islands[i]] = places[i];

@@ -149,6 +149,11 @@ TEST(JobKinds, AreFullyDescribed) {
     EXPECT_FALSE(kind.options().help().empty() || kind.options().formats().empty() ||
                  kind.options().examples().empty());
     v1::Settings settings;
+    for (const Setting& setting : kind.Settings()) {
+      if (!setting.options().required()) continue;
+      EXPECT_THAT(CompleteSettings(kind.Select(settings)), Fails(absl::StatusCode::kInvalidArgument, setting.Flag()));
+      EXPECT_THAT(SetFromText(setting, "given", kind.Select(settings)), IsOk());
+    }
     EXPECT_THAT(CompleteSettings(kind.Select(settings)), IsOk())
         << "A default of " << kind.name() << " is not allowed.";
 

@@ -6,6 +6,8 @@
 #include "absl/strings/str_format.h"
 #include "kernel/base/parallel.h"
 #include "kernel/base/status_macros.h"
+#include "worker/formats/gltf/stale_textures.h"
+#include "worker/formats/gltf/texture_slots.h"
 #include "worker/formats/image/encode_image.h"
 #include "worker/formats/obj/obj_extras.h"
 #include "worker/jobs/map_encoding.h"
@@ -123,7 +125,10 @@ void SetMaps(Material& material, std::span<const Layer> layers, const Look& fact
   if (taken.colour)
     std::transform(factors.colour.begin(), factors.colour.begin() + 3, material.base_colour.begin(), tidy);
   if (taken.alpha) material.base_colour[3] = tidy(factors.colour[3]);
-  if (taken.normal) material.normal_map = use(kNormal);
+  if (taken.normal) {
+    material.normal_map = use(kNormal);
+    SetGreenDown(material, wishes.painted.green_down);
+  }
   if (taken.metallic_roughness) {
     material.metallic_roughness_map = use(kSurface);
     material.metallic = tidy(factors.metallic);
@@ -208,7 +213,11 @@ void TakeModes(Material& material, const SourceMaterials& source, std::span<cons
   }
 }
 
-void DropUnusedTextures(Scene& scene) {
+void DropUnusedTextures(Scene& scene, std::set<int> former) {
+  for (const TextureSlot& slot : TextureSlots(scene)) former.erase(slot.use.texture);
+  for (const int texture : former) scene.textures[texture] = {};
+  if (!former.empty()) DropUnnamedImages(scene);
+
   const auto mentions = [](const Annex& annex, const char* word) { return annex.json.find(word) != std::string::npos; };
   if (mentions(scene.annex, "\"extensions\"") ||
       std::ranges::any_of(scene.materials, [&](const Material& each) { return mentions(each.annex, "\"index\""); }) ||

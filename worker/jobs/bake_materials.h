@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include <set>
+
 #include "kernel/bake/sheets.h"
 #include "worker/formats/image/image_header.h"
 #include "worker/jobs/bake_source.h"
@@ -38,7 +40,8 @@ absl::StatusOr<DressedSheet> Dress(Scene& low, const Sheet& sheet, Maps maps, co
 // Gives a material the alpha mode, the sides and the lighting of the source's materials that it shows.
 void TakeModes(Material& material, const SourceMaterials& source, std::span<const int> shown, const MapOptions& taken);
 
-// Drops the textures and images that no material uses any more, unless an annex may name some by number.
-void DropUnusedTextures(Scene& scene);
+// Empties those of the `former` textures that no material shows any more, and drops their images. Unused textures go
+// too, unless an annex may name some by number.
+void DropUnusedTextures(Scene& scene, std::set<int> former);
 
 }  // namespace vix::bake

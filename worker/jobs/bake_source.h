@@ -30,6 +30,7 @@ class SourceMaterials {
   void Decode(const MapOptions& wanted, std::vector<std::string>& warnings);
 
   std::span<const SourceMaterial> All() const { return materials_; }
+  bool ShowsSeveral() const { return shown_.size() > 1; }
   bool Unlit(int material) const { return unlit_[material]; }
   double BrightestEmission() const;
 

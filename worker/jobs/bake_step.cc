@@ -10,6 +10,7 @@
 #include "kernel/bake/bake.h"
 #include "kernel/base/status_macros.h"
 #include "vix/v1/settings.pb.h"
+#include "worker/formats/gltf/texture_slots.h"
 #include "worker/jobs/bake_materials.h"
 #include "worker/jobs/map_encoding.h"
 #include "worker/jobs/report_numbers.h"
@@ -92,10 +93,13 @@ class Outfitter {
     texels_ += maps.texels;
     missed_ += maps.missed_texels;
     stacked_ += maps.stacked_texels;
+    // A decal on a wall blends in the source, and is solid once both are in one image.
+    const bool solid = !same_materials_ && wishes_.painted.alpha && !HasAlpha(maps.colour) && source_.ShowsSeveral();
     Json entry{{"tile", sheet.Udim()}, {"materials", Json::array()}, {"images", Json::array()}};
     for (const int i : sheet.materials) {
       Material& material = low_.materials[i];
       TakeModes(material, source_, ShownBy(i, maps), wishes_.taken);
+      if (solid) material.alpha_mode = AlphaMode::kOpaque;
       entry["materials"].push_back(material.name);
       lost_colour_ |= material.base_colour_map.texture != kNone && wishes_.painted.alpha && !wishes_.taken.colour;
     }
@@ -157,7 +161,8 @@ class Outfitter {
     constexpr double kManyMissed = 15, kManyStacked = 0.1;  // Per cent.
     if (Percent(missed_) > kManyMissed) {
       warnings.push_back(absl::StrFormat(
-          "%.1f %% of the texels have no part of the source above or below them, and show its closest point.",
+          "%.1f %% of the texels have no part of the source above or below them, and show its closest point. "
+          "Have both models the same axes and pose?",
           Percent(missed_)));
     }
     if (Percent(stacked_) > kManyStacked) {
@@ -210,6 +215,8 @@ absl::StatusOr<BakeOutcome> BakeOnto(Scene& low, const Scene& high, const v1::Te
         "If that was not meant, add --metallic 0.");
   }
   const bool same_materials = std::ranges::equal(low.materials, high.materials, {}, &Material::name, &Material::name);
+  std::set<int> former;
+  for (const TextureSlot& slot : TextureSlots(low)) former.insert(slot.use.texture);
   bake::SheetPlan plan;
   if (wishes.painted.Any()) {
     VIX_ASSIGN_OR_RETURN(plan, bake::PlanSheets(low));
@@ -224,7 +231,11 @@ absl::StatusOr<BakeOutcome> BakeOnto(Scene& low, const Scene& high, const v1::Te
   outfitter.Report(fit, outcome);
   if (wishes.taken.colour) bake::DropVertexColours(low);
   if (wishes.metallic) bake::SetMetallic(low, *wishes.metallic);
-  if (wishes.painted.Any()) bake::DropUnusedTextures(low);
+  const auto has_map = [](const Material& material) { return material.metallic_roughness_map.texture != kNone; };
+  if (wishes.metallic > 0 && !wishes.taken.metallic_roughness && std::ranges::any_of(low.materials, has_map)) {
+    outcome.warnings.emplace_back("--metallic only scales the model's own map. Add metallic-roughness to --bake.");
+  }
+  if (wishes.painted.Any()) bake::DropUnusedTextures(low, std::move(former));
   return outcome;
 }
 

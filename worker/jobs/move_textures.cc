@@ -52,6 +52,7 @@ void SetUnmovedApart(Scene& scene, const std::set<int>& moved) {
 
 // The faces that share one set of images.
 struct Square {
+  std::string suffix;  // Of its images' names.
   std::set<int> materials;
   std::vector<MovedTriangle> triangles;
 };
@@ -69,6 +70,7 @@ std::map<std::tuple<int, double, double>, Square> FindSquares(Scene& scene, bool
     const Vec2 middle = (row(after, 0) + row(after, 1) + row(after, 2)) / 3;
     const Vec2 corner = tiled ? Vec2{std::floor(middle.x), std::floor(middle.y)} : Vec2();
     Square& square = squares[{per_material ? primitive.material : kNone, corner.x, corner.y}];
+    if (tiled) square.suffix = absl::StrCat("_", bake::Sheet{.corner = corner}.Udim());
     square.materials.insert(primitive.material);
     for (const auto& [a, b, c] : Triangulate(primitive.faces, mesh.vertex_sets[primitive.vertex_set].positions)) {
       square.triangles.push_back({{row(before, a), row(before, b), row(before, c)},
@@ -98,7 +100,7 @@ class Redrawer {
       VIX_RETURN_IF_ERROR(progress.Begin("textures", 0.8));
       const auto [known, is_new] = drawn.try_emplace(Recipe(entries), kNone);
       if (is_new) {
-        VIX_ASSIGN_OR_RETURN(known->second, Draw(resampler, entries));
+        VIX_ASSIGN_OR_RETURN(known->second, Draw(resampler, entries, square.suffix));
       }
       for (Entry* entry : entries) entry->image = unread_.contains(ImageOf(*entry)) ? kNone : known->second;
     }
@@ -163,7 +165,7 @@ class Redrawer {
   }
 
   // Returns the new image, or kNone if none of the old ones can be read.
-  absl::StatusOr<int> Draw(const Resampler& resampler, std::span<Entry* const> entries) {
+  absl::StatusOr<int> Draw(const Resampler& resampler, std::span<Entry* const> entries, const std::string& suffix) {
     const TextureSlot& first = entries[0]->slot;
     const TransferCurve curve =
         first.content == TextureContent::kColour ? TransferCurve::kSrgb : TransferCurve::kLinear;
@@ -180,12 +182,17 @@ class Redrawer {
     }
     if (std::ranges::none_of(lookups, &std::optional<TextureLookup>::has_value)) return kNone;
 
+    std::vector<bool> green_down(lookups.size());
+    for (const Entry* entry : entries)
+      green_down[entry->slot.material] = HasGreenDown(scene_.materials[entry->slot.material]);
     const auto lookup = [&](int material) { return lookups[material] ? &*lookups[material] : nullptr; };
     const Raster raster =
-        first.content == TextureContent::kNormalMap ? resampler.DrawNormals(lookup) : resampler.Draw(lookup, curve);
+        first.content == TextureContent::kNormalMap
+            ? resampler.DrawNormals(lookup, [&](int material) -> bool { return green_down[material]; })
+            : resampler.Draw(lookup, curve);
     VIX_ASSIGN_OR_RETURN(std::string bytes,
                          EncodeMap(raster, ImageTypeOf(settings_), first.content != TextureContent::kColour));
-    scene_.images.push_back({.name = first.role, .bytes = std::move(bytes)});
+    scene_.images.push_back({.name = first.role + suffix, .bytes = std::move(bytes)});
     return static_cast<int>(scene_.images.size()) - 1;
   }
 

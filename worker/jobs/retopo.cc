@@ -1,12 +1,14 @@
 #include "worker/jobs/retopo.h"
 
 #include <algorithm>
+#include <set>
 
 #include "absl/strings/str_cat.h"
 #include "kernel/base/status_macros.h"
 #include "kernel/remesh/decimate.h"
 #include "kernel/transfer/inherit.h"
 #include "worker/formats/gltf/stale_textures.h"
+#include "worker/formats/wording.h"
 #include "worker/jobs/atlas_step.h"
 #include "worker/jobs/bake_step.h"
 #include "worker/jobs/retopo_problem.h"
@@ -25,6 +27,18 @@ void Warn(const std::vector<std::string>& warnings, JobResult& result) {
 absl::Status WithAdvice(const absl::Status& failure, const RetopoSource& source) {
   if (source.seams.empty() || !(absl::IsOutOfRange(failure) || absl::IsFailedPrecondition(failure))) return failure;
   return {failure.code(), absl::StrCat(failure.message(), " Leaving out --keep-uv-seams may also help.")};
+}
+
+template <int N>
+void WarnOfLostMaterials(const FaceMesh<N>& mesh, const Legend& legend, JobResult& result) {
+  std::set<int> lost(legend.material_of_region.begin(), legend.material_of_region.end());
+  lost.erase(kNone);
+  for (int face = 0; face < mesh.faces.size(); ++face) lost.erase(legend.material_of_region[mesh.Region(face)]);
+  for (const int material : lost) {
+    result.warnings.push_back(absl::StrCat("No face of the result has the material ",
+                                           Quoted(legend.materials[material].name),
+                                           ": its faces were too small, hidden, or lay flat on others."));
+  }
 }
 
 // The steps from a source that has been read to the finished scene.
@@ -78,6 +92,7 @@ class Pipeline {
   // From bare faces to a scene with the source's names, materials and rig.
   template <int N>
   absl::StatusOr<Asset> Dress(const FaceMesh<N>& mesh, const Legend& legend) {
+    WarnOfLostMaterials(mesh, legend, result_);
     if (settings_.thumbnail()) {
       VIX_RETURN_IF_ERROR(progress_.Begin("thumbnail", 0.55));
       VIX_RETURN_IF_ERROR(AddThumbnail(mesh, result_));

@@ -117,6 +117,17 @@ TEST(BakeMaterials, WhatIsNotBakedStays) {
   EXPECT_GT(See(result, kLeft).normal.z, 0.9999);
 }
 
+TEST(BakeMaterials, ADecalOnAWallIsSolid) {
+  const Material decal{.name = "decal", .base_colour = {1, 0, 0, 0.5}, .alpha_mode = AlphaMode::kBlend};
+  const Scene result = Result(SceneOf({Plate()}), SceneOf({Plate(0, 0), Plate(0.002, 1)}, {{.name = "wall"}, decal}));
+  EXPECT_EQ(result.materials.at(0).alpha_mode, AlphaMode::kOpaque);
+}
+
+TEST(BakeMaterials, BakingAgainLeavesNoOldImage) {
+  const nlohmann::json given = {{"bake", "colour,normal,displacement"}};
+  EXPECT_EQ(Result(Result(SceneOf({Plate()}), Painted(), given), Painted(), given).images.size(), 3);
+}
+
 TEST(BakeMaterials, EveryFormatIsValidAndAlphaAvoidsJpeg) {
   for (const auto& [format, type] :
        {std::pair("png", ImageType::kPng), {"jpeg", ImageType::kJpeg}, {"webp", ImageType::kWebp}}) {

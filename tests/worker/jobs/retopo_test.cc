@@ -89,6 +89,12 @@ TEST(RetopoJob, BakesOntoQuadsOrTrianglesByDefaultWithTheSameBytesOnOneThread) {
   }
 }
 
+TEST(RetopoJob, NamesAMaterialThatLostAllItsFaces) {
+  const std::string speck = "usemtl logo\nv 9 0 0\nv 9.001 0 0\nv 9 0.001 0\nf -3 -2 -1\n";
+  const JobResult result = RunWith(RunRetopo, ObjOf(BoxQuads()) + speck, {{"quads", 200}, {"unwrap", "never"}}).value();
+  EXPECT_THAT(result.warnings, Contains(HasSubstr("No face of the result has the material 'logo'")));
+}
+
 TEST(RetopoJob, RefusesAControlOfQuadsWithTriangles) {
   EXPECT_THAT(RunWith(RunRetopo, TwoBalls(), {{"triangles", 600}, {"symmetry", "x"}}).status(),
               Fails(absl::StatusCode::kInvalidArgument, "--symmetry is for quads"));

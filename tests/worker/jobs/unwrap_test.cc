@@ -89,11 +89,12 @@ std::map<std::array<double, 3>, Seen> Look(const std::string& glb) {
       const Vec3 up = Normalized((d2.x * (p[1] - p[0]) - d1.x * (p[2] - p[0])) / Cross(d1, d2));
       const Vec3 stored = Texel(scene, material.normal_map.texture, uv), sum = p[0] + p[1] + p[2];
       const UvTransform moved = material.base_colour_map.transform.value_or(UvTransform());
+      const bool green_down = material.annex.json.find("down") != std::string::npos;
       Seen& entry = seen[{sum.x, sum.y, sum.z}] = {
           .colour = Texel(scene, material.base_colour_map.texture, moved.offset + moved.scale.x * uv),
-          .lean = (stored.x - 127.5) * right + (stored.y - 127.5) * up,
+          .lean = (stored.x - 127.5) * right + (green_down ? -1 : 1) * (stored.y - 127.5) * up,
           .coordinates = t};
-      if (material.annex.Empty()) continue;
+      if (material.annex.Empty() || green_down) continue;
       entry.sheen = Texel(
           scene, Json::parse(material.annex.json)["extensions"]["KHR_materials_sheen"]["sheenColorTexture"]["index"],
           uv);
@@ -172,7 +173,10 @@ TEST(PackJob, KeepsStacksOrGivesEachMaterialASquareWhenAsked) {
     return AtlasOf(*RunWith(RunPack, source, {{"resolution", 256}, {flag, true}}))["sheets"][0]["density"]
         .get<double>();
   };
-  EXPECT_GT(density("keep_stacked"), 2 * density("atlas_picture"));
+  EXPECT_GT(density("keep_stacked"), 1.3 * density("atlas_picture"));
+  // The two materials show different images, so they make two stacks.
+  const auto stacked = Look(BytesOf(*RunWith(RunPack, source, {{"resolution", 256}, {"keep_stacked", true}}), "glb"));
+  for (const auto& [place, seen] : Look(source)) EXPECT_LT(Distance(stacked.at(place).colour, seen.colour), 5);
   const JobResult result = RunWith(RunPack, source, {{"resolution", 256}, {"per_material", true}}).value();
   EXPECT_EQ(AtlasOf(result)["sheets"][1]["material"], "b");
   ExpectSameLook(source, result);
@@ -189,6 +193,13 @@ TEST(PackJob, JoinsFacesByPlaceAndCoordinateAndReportsOneFlippedTriangle) {
   EXPECT_EQ(islands[0]["flipped_triangles"], 1);
   EXPECT_EQ(islands[0]["bad"], true);
   EXPECT_THAT(result.warnings, Contains(HasSubstr("1 triangle, flipped")));
+}
+
+TEST(PackJob, TurnsANormalMapWhoseGreenPointsDown) {
+  Scene scene = PaintedBox();
+  for (Material& material : scene.materials) material.annex.json = R"({"extras":{"normalGreen":"down"}})";
+  const std::string source = GlbOf(scene);
+  ExpectSameLook(source, RunWith(RunPack, source, {{"resolution", 256}}).value());
 }
 
 TEST(PackJob, NamesUnwrapForAModelWithNoCoordinates) {

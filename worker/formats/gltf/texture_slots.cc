@@ -170,6 +170,15 @@ void SetTextureSlots(std::span<const TextureSlot> slots, Scene& scene) {
   if (!root.is_null()) scene.annex.json = root.dump();
 }
 
+bool HasGreenDown(const Material& material) { return At(Parse(material.annex), "/extras/normalGreen") == "down"; }
+
+void SetGreenDown(Material& material, bool down) {
+  if (down == HasGreenDown(material)) return;
+  Json annex = Parse(material.annex);
+  annex.merge_patch({{"extras", {{"normalGreen", down ? Json("down") : Json()}}}});
+  material.annex.json = annex.dump();
+}
+
 int CopyMaterial(Scene& scene, int material) {
   Json root = Parse(scene.annex);
   if (const Json& all = At(root, kVrmMaterials); all.is_array() && all.size() == scene.materials.size()) {

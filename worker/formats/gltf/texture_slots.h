@@ -31,6 +31,10 @@ std::vector<TextureSlot> TextureSlots(const Scene& scene);
 // Gives each slot the texture that its `use` now names, with no transform.
 void SetTextureSlots(std::span<const TextureSlot> slots, Scene& scene);
 
+// glTF has green up. A material whose normal map has it down says so in its extras.
+bool HasGreenDown(const Material& material);
+void SetGreenDown(Material& material, bool down);
+
 // Appends a copy of a material, with what VRM 0.x says of it, and returns its index.
 int CopyMaterial(Scene& scene, int material);
 
