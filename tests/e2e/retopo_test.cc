@@ -107,7 +107,9 @@ TEST_F(Retopo, ReplacesAnEarlierDumpOfStagesAndLeavesOtherFilesAlone) {
   scratch_.Write("in.obj", kSquare);
   scratch_.Write("dump/notes.txt", "mine");
   for (const char* quads : {"100", "400"}) {
-    ASSERT_EQ(Submit("in.obj", {"-o", "a.obj", "--quads", quads, "--unwrap", "never", "--dump-stages", "dump"}).exit_code(), 0);
+    ASSERT_EQ(
+        Submit("in.obj", {"-o", "a.obj", "--quads", quads, "--unwrap", "never", "--dump-stages", "dump"}).exit_code(),
+        0);
     EXPECT_EQ(scratch_.Read("dump/8-quads.obj"), scratch_.Read("a.obj"));
     EXPECT_EQ(scratch_.Files("dump").size(), 9);
   }
