@@ -40,11 +40,7 @@ void SplitLongEdges(HalfEdgeMesh& mesh, double longest, const SourceSurface& sou
       if (const double length = Length(mesh.Vector(h)); length > longest) edges.emplace_back(-length, h);
     }
     if (edges.empty()) return;
-    std::ranges::sort(edges);
-    for (const auto& [length, h] : edges) {
-      if (length > edges[0].first / 2) break;
-      SplitTriangleEdge(mesh, h, mesh.Position(mesh.From(h)) + 0.5 * mesh.Vector(h));
-    }
+    HalveLongest(mesh, std::move(edges));
     FlipEdges(mesh, source);
   }
 }

@@ -53,11 +53,7 @@ void SplitLongEdges(HalfEdgeMesh& mesh, double size) {
       if (length > kLongest * size) edges.emplace_back(-length, h);
     }
     if (edges.empty()) return;
-    std::ranges::sort(edges);
-    for (const auto& [length, h] : edges) {
-      if (length > edges[0].first / 2) break;
-      SplitTriangleEdge(mesh, h, mesh.Position(mesh.From(h)) + 0.5 * mesh.Vector(h));
-    }
+    HalveLongest(mesh, std::move(edges));
     FlipTowardDelaunay(mesh, size);
   }
 }
@@ -236,6 +232,14 @@ HalfEdgeMesh Coarsen(HalfEdgeMesh mesh, std::span<const Curve> curves, double si
   mesh = Resample(std::move(mesh), curves, size, kLooseness);
   FaceOwnNormals(mesh);
   return mesh;
+}
+
+void HalveLongest(HalfEdgeMesh& mesh, std::vector<std::pair<double, int>> edges) {
+  std::ranges::sort(edges);
+  for (const auto& [length, h] : edges) {
+    if (length > edges[0].first / 2) break;
+    SplitTriangleEdge(mesh, h, mesh.Position(mesh.From(h)) + 0.5 * mesh.Vector(h));
+  }
 }
 
 }  // namespace vix

@@ -28,4 +28,8 @@ bool CanFlip(const HalfEdgeMesh& mesh, int h);
 // 1 for an equilateral triangle that faces along the unit vector `normal`, 0 for a flat one, negative if folded.
 double TriangleQuality(const Vec3& a, const Vec3& b, const Vec3& c, const Vec3& normal);
 
+// Splits those of the edges that are at least half as long as the longest, at their middles. Each is given as its
+// negated length and a half-edge.
+void HalveLongest(HalfEdgeMesh& mesh, std::vector<std::pair<double, int>> edges);
+
 }  // namespace vix

@@ -1,6 +1,7 @@
 #include "worker/jobs/atlas_step.h"
 
 #include <algorithm>
+#include <set>
 
 #include "absl/strings/str_format.h"
 #include "kernel/base/status_macros.h"
@@ -63,10 +64,14 @@ absl::Status Relayout(Scene& scene, const LayoutSettings& settings,
 }
 
 void WarnOfFacesWithoutCoordinates(const Scene& scene, JobResult& result) {
-  const auto lacks = [](const Mesh& mesh, const Primitive& each) {
-    return !HasValues(mesh, each, kTextureCoordinates);
-  };
-  const int faces = GatherSurface(scene, Welding::kWithinMeshes, lacks).mesh.faces.Count();
+  std::set<int> meshes;
+  for (const int node : Instances(scene)) meshes.insert(scene.nodes[node].mesh);
+  int faces = 0;
+  for (const int mesh : meshes) {
+    for (const Primitive& each : scene.meshes[mesh].primitives) {
+      if (!HasValues(scene.meshes[mesh], each, kTextureCoordinates)) faces += each.faces.Count();
+    }
+  }
   if (faces == 0) return;
   result.warnings.push_back(
       absl::StrFormat("%s no texture coordinates, and so no place in the atlas. `unwrap` makes them.",
