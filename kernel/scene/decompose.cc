@@ -32,6 +32,22 @@ Columns Orthogonalise(Columns& columns) {
 
 }  // namespace
 
+std::optional<Transform> Invert(const Transform& transform) {
+  constexpr double kFlat = 1e-9;  // The least stretch over the greatest.
+  Transform t = transform, c = Cofactors(t);
+  if (!(SquaredNorm(c) > Square(kFlat * SquaredNorm(t)))) return std::nullopt;
+  if (Square(Dot(t.x, c.x)) <= Square(kFlat) * SquaredNorm(c) * SquaredNorm(t)) {
+    // The cofactors of a flat map take the direction that it loses to the normal of its plane.
+    AddScaled(t, 1 / std::sqrt(std::sqrt(SquaredNorm(c))), c);
+    c = Cofactors(t);
+  }
+  const double determinant = Dot(t.x, c.x);
+  const auto column = [&](int axis) { return Vec3{c.x[axis], c.y[axis], c.z[axis]} / determinant; };
+  Transform inverse{column(0), column(1), column(2), {}};
+  inverse.origin = -inverse.Direction(t.origin);
+  return inverse;
+}
+
 double Shear(const Transform& transform) {
   const Vec3 x = Normalized(transform.x), y = Normalized(transform.y), z = Normalized(transform.z);
   return std::max({std::abs(Dot(x, y)), std::abs(Dot(y, z)), std::abs(Dot(z, x))});

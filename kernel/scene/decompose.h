@@ -8,6 +8,10 @@
 
 namespace vix {
 
+// Of a map that flattens space into a plane, it is right for the points of that plane. Empty if less is left.
+std::optional<Transform> Invert(const Transform& transform);
+inline Transform InverseOrIdentity(const Transform& t) { return Invert(t).value_or(Transform()); }
+
 // The largest cosine between two of the transform's axes.
 double Shear(const Transform& transform);
 

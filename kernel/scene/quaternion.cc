@@ -20,6 +20,21 @@ Quaternion TurnAbout(int axis, double radians) {
 }
 
 // Shepperd's method: each row is the quaternion times four times one of its parts, and the largest loses least.
+Quaternion TurnAbout(const Vec3& unit_axis, double radians) {
+  const Vec3 axis = Sin(radians / 2) * unit_axis;
+  return {axis.x, axis.y, axis.z, Cos(radians / 2)};
+}
+
+Quaternion TurnBetween(const Vec3& from, const Vec3& to) {
+  const Vec3 normal = Cross(Normalized(from), Normalized(to));
+  return TurnAbout(SquaredLength(normal) > 1e-24 ? Normalized(normal) : Perpendicular(from), Angle(from, to));
+}
+
+Vec3 Turned(const Quaternion& unit_turn, const Vec3& v) {
+  const Vec3 axis{unit_turn[0], unit_turn[1], unit_turn[2]};
+  return v + 2 * Cross(axis, Cross(axis, v) + unit_turn[3] * v);
+}
+
 Quaternion TurnTo(const Vec3& x, const Vec3& y, const Vec3& z) {
   const std::array<Quaternion, 4> rows = {{{1 + x.x - y.y - z.z, x.y + y.x, z.x + x.z, y.z - z.y},
                                            {x.y + y.x, 1 - x.x + y.y - z.z, y.z + z.y, z.x - x.z},

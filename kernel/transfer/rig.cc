@@ -23,8 +23,6 @@ bool Alike(const Transform& a, const Transform& b) {
          Square(kTolerance) * (SquaredNorm(a) + SquaredLength(a.origin));
 }
 
-Transform InverseOrIdentity(const Transform& t) { return Invert(t).value_or(Transform()); }
-
 // For each shown node, the nearest at or above it that may move, or kNone.
 std::vector<int> Anchors(const Scene& scene) {
   std::vector<bool> moves(scene.nodes.size(), IsAvatar(scene));
@@ -62,22 +60,6 @@ int MostInfluences(const Influences& influences) {
 }
 
 }  // namespace
-
-std::optional<Transform> Invert(const Transform& transform) {
-  constexpr double kFlat = 1e-9;  // The least stretch over the greatest.
-  Transform t = transform, c = Cofactors(t);
-  if (!(SquaredNorm(c) > Square(kFlat * SquaredNorm(t)))) return std::nullopt;
-  if (Square(Dot(t.x, c.x)) <= Square(kFlat) * SquaredNorm(c) * SquaredNorm(t)) {
-    // The cofactors of a flat map take the direction that it loses to the normal of its plane.
-    AddScaled(t, 1 / std::sqrt(std::sqrt(SquaredNorm(c))), c);
-    c = Cofactors(t);
-  }
-  const double determinant = Dot(t.x, c.x);
-  const auto column = [&](int axis) { return Vec3{c.x[axis], c.y[axis], c.z[axis]} / determinant; };
-  Transform inverse{column(0), column(1), column(2), {}};
-  inverse.origin = -inverse.Direction(t.origin);
-  return inverse;
-}
 
 bool IsAvatar(const Scene& scene) {
   const std::string& json = scene.annex.json;

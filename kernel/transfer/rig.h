@@ -7,14 +7,12 @@
 #include <optional>
 #include <vector>
 
+#include "kernel/scene/decompose.h"
 #include "kernel/scene/scene.h"
 #include "kernel/transfer/blend.h"
 #include "kernel/transfer/donor.h"
 
 namespace vix::transfer {
-
-// Of a map that flattens space into a plane, it is right for the points of that plane. Empty if less is left.
-std::optional<Transform> Invert(const Transform& transform);
 
 class Rig {
  public:
