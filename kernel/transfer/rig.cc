@@ -6,14 +6,6 @@
 namespace vix::transfer {
 namespace {
 
-double SquaredNorm(const Transform& t) { return SquaredLength(t.x) + SquaredLength(t.y) + SquaredLength(t.z); }
-
-Transform Cofactors(const Transform& t) { return {Cross(t.y, t.z), Cross(t.z, t.x), Cross(t.x, t.y), {}}; }
-
-void AddScaled(Transform& sum, double weight, const Transform& t) {
-  sum = {sum.x + weight * t.x, sum.y + weight * t.y, sum.z + weight * t.z, sum.origin + weight * t.origin};
-}
-
 // As near as two copies of one matrix in floats.
 bool Alike(const Transform& a, const Transform& b) {
   constexpr double kTolerance = 1e-5;
