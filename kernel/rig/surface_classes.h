@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -19,7 +20,9 @@ struct SurfaceLabel {
 
 // What the kernel can't read from a Material by itself.
 struct MaterialLook {
-  Vec3 colour{1, 1, 1};  // The mean of the base colour and its map, linear.
+  // The mean of the base colour and its map, linear. It is asked for only when all else fails, since a map is slow to
+  // decode. If empty, the base colour stands for it.
+  std::function<Vec3()> colour;
   bool unlit = false;
   bool shows_back = false;  // It culls front faces.
 };
