@@ -34,9 +34,9 @@ class Facet {
   const StageSurface* surface_;
   bool vertex_colours_;
   Vec2 origin_;
-  Lanes per_x_, per_y_;                   // How the corners' weights change.
-  std::array<Lanes, 3> normals_;          // In the camera's axes, on the side that is seen.
-  Lanes image_right_{}, image_up_{};      // Where the normal map's axes point.
+  Lanes per_x_, per_y_;               // How the corners' weights change.
+  std::array<Lanes, 3> normals_;      // In the camera's axes, on the side that is seen.
+  Lanes image_right_{}, image_up_{};  // Where the normal map's axes point.
   const TextureLookup *colour_map_ = nullptr, *metallic_roughness_map_ = nullptr, *normal_map_ = nullptr,
                       *emission_map_ = nullptr;
 };

@@ -85,7 +85,8 @@ class Exposure {
       if (surface.alpha_mode == AlphaMode::kOpaque || IsSolid(face)) casters.push_back(face);
       if (high.x < 0 || low.x > camera_.width || (area >= 0 && !surface.double_sided)) continue;
       const int count = static_cast<int>(bands_.size()), end = CeilingWithin(high.y / kBandHeight, 0, count);
-      for (int band = CeilingWithin(low.y / kBandHeight - 1, 0, count); band < end; ++band) bands_[band].push_back(face);
+      for (int band = CeilingWithin(low.y / kBandHeight - 1, 0, count); band < end; ++band)
+        bands_[band].push_back(face);
     }
     return casters;
   }

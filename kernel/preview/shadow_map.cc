@@ -38,7 +38,8 @@ ShadowMap::ShadowMap(std::span<const Vec3> points, std::span<const std::array<in
   if (bounds.Empty() || !std::isfinite(bounds.Diagonal())) return;
   const Vec3 size = bounds.high - bounds.low;
   texel_ = std::max(kFinestTexel, std::max(size.x, size.y) / kMostTexels);
-  to_map_ = {to_light.x / texel_, to_light.y / texel_, to_light.z / texel_, Vec3{kMargin, kMargin, 0} - bounds.low / texel_};
+  to_map_ = {to_light.x / texel_, to_light.y / texel_, to_light.z / texel_,
+             Vec3{kMargin, kMargin, 0} - bounds.low / texel_};
   columns_ = static_cast<int>(size.x / texel_) + 2 * kMargin;
   rows_ = static_cast<int>(size.y / texel_) + 2 * kMargin;
   depths_.assign(static_cast<size_t>(columns_) * rows_, std::numeric_limits<float>::lowest());

@@ -61,7 +61,7 @@ void Paste(Picture& sheet, const Picture& panel, int left, int top) {
 }
 
 void DrawLine(Picture& picture, Vec2 from, Vec2 to, double width, Ink ink) {
-  DrawLines(picture, std::array{Line{from, to}}, width, ink);
+  DrawLines(picture, std::array<Line, 1>{Line{from, to}}, width, ink);
 }
 
 void DrawDot(Picture& picture, Vec2 centre, double radius, Ink ink) {

@@ -88,7 +88,8 @@ std::vector<Transform> NormalTransforms(const Scene& scene, std::span<const Tran
     for (size_t vertex = 0; vertex < set.positions.size(); ++vertex) {
       Transform blend{{}, {}, {}, {}};
       for (size_t i = vertex * width; i < (vertex + 1) * width; ++i) {
-        if (set.influences.weights[i] > 0) AddScaled(blend, set.influences.weights[i], joints[set.influences.joints[i]]);
+        if (set.influences.weights[i] > 0)
+          AddScaled(blend, set.influences.weights[i], joints[set.influences.joints[i]]);
       }
       if (SquaredNorm(blend) == 0) blend = world[node];
       AddScaled(transforms.emplace_back(Transform{{}, {}, {}, {}}), blend.Mirrors() ? -1 : 1, Cofactors(blend));

@@ -1,7 +1,8 @@
 // A scene as its nodes stand, made ready to be drawn many times.
 //
 //   const Stage stage = StageOf(scene, images);
-//   const Picture front = Photograph(stage, Frame(stage.mesh.positions, {0, 0}, 400, 600), {.lighting = Lighting::kLamp});
+//   const Picture front = Photograph(stage, Frame(stage.mesh.positions, {0, 0}, 400, 600), {.lighting =
+//   Lighting::kLamp});
 #pragma once
 
 #include <array>

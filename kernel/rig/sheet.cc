@@ -72,7 +72,7 @@ class RigSheet {
     }
     for (int face = 0; face < stage_.mesh.faces.size(); ++face) {
       if (shot_.overrides[stage_.mesh.Region(face)].hidden) continue;
- for (int corner = 0; corner < 3; ++corner) extent_.push_back(stage_.mesh.Corner(face, corner));
+      for (int corner = 0; corner < 3; ++corner) extent_.push_back(stage_.mesh.Corner(face, corner));
     }
     for (const Role role : kAllRoles) {
       if (roles_.Has(role)) extent_.push_back(At(role));
@@ -93,7 +93,8 @@ class RigSheet {
     for (int i = 0; i < 2; ++i) {
       if (hands[i]) Paste(sheet, *hands[i], kFrontWidth + kSideWidth, i * kViewHeight / 2);
     }
-    for (const double x : {kFrontWidth, kFrontWidth + kSideWidth}) DrawLine(sheet, {x, 0}, {x, kViewHeight}, 0.5, kSpareInk);
+    for (const double x : {kFrontWidth, kFrontWidth + kSideWidth})
+      DrawLine(sheet, {x, 0}, {x, kViewHeight}, 0.5, kSpareInk);
     DrawLine(sheet, {0, kViewHeight}, {1.0 * width, kViewHeight}, 0.5, kSpareInk);
     WriteLegend(sheet);
     return sheet;
@@ -210,8 +211,9 @@ class RigSheet {
     };
     const std::vector<SurfaceLabel>& labels = sidecar_.labels;
     for (int i = 0; i < kClassKeys.size(); ++i) {
-      const auto count = std::ranges::count_if(
-          labels, [&](const SurfaceLabel& label) { return !label.stray && label.kind == static_cast<SurfaceClass>(i); });
+      const auto count = std::ranges::count_if(labels, [&](const SurfaceLabel& label) {
+        return !label.stray && label.kind == static_cast<SurfaceClass>(i);
+      });
       entry(absl::StrCat(kClassKeys[i].name, ": ", count), kClassKeys[i].ink, 8);
     }
     entry(absl::StrCat("stray: ", std::ranges::count(labels, true, &SurfaceLabel::stray),
