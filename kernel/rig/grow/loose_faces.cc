@@ -34,10 +34,10 @@ class LooseFaceFinder {
   LooseFaces Find() const {
     LooseFaces loose;
     loose.shells = Where([&](int face) { return Label(face).kind == SurfaceClass::kOutline; });
-    loose.hair = Where([&](int face) { return Label(face).kind == SurfaceClass::kHair && OnHeadOrTrunk(face); });
+    loose.hair = Where([&](int face) { return Label(face).kind == SurfaceClass::kHair; });
     if (loose.hair.empty()) loose.hair = OverTheSkull();
     if (loose.hair.empty()) loose.hair = BehindTheNeck();
-    loose.hair = Unchained(loose.hair);
+    loose.hair = Unchained(FromTheHead(loose.hair));
     if (marks_.thigh > 0) loose.skirt = Unchained(Skirt(fabric_.Touched(loose.hair)));
     return loose;
   }
@@ -55,8 +55,13 @@ class LooseFaceFinder {
     return faces;
   }
 
-  // Fur on a limb is no hair of the head.
-  bool OnHeadOrTrunk(int face) const { return !marks_.OnLeg(mesh_.faces[face][0]); }
+  // Fur on the back or on a limb must not hang from the head.
+  std::vector<int> FromTheHead(std::span<const int> faces) const {
+    const auto on_scalp = [&](int vertex) {
+      return marks_.OnHead(vertex) && Distance(mesh_.positions[vertex], marks_.skull) < 2 * marks_.skull_radius;
+    };
+    return KeepPieces(faces, on_scalp, /*wanted=*/true);
+  }
 
   bool MayBeHair(int face) const {
     const SurfaceLabel& label = Label(face);
@@ -97,7 +102,8 @@ class LooseFaceFinder {
       return marks_.InBody(mesh_.positions[vertex] - marks_.skull) / marks_.skull_radius;
     };
     const std::vector<int> back = Where([&](int face) { return MayBeHair(face) && place(mesh_.faces[face][0]).z < 0; });
-    return KeepPieces(back, [&](int vertex) { return place(vertex).y < -2 && place(vertex).z < -0.8; }, true);
+    return KeepPieces(
+        back, [&](int vertex) { return place(vertex).y < -2 && place(vertex).z < -0.8; }, /*wanted=*/true);
   }
 
   // The pieces that have a vertex that passes the test, or else those that have none.
@@ -123,7 +129,7 @@ class LooseFaceFinder {
       return std::ranges::any_of(character_.WeightsOf(vertex),
                                  [&](const BoneWeight& w) { return chained[w.node] && w.weight > kNoticeable; });
     };
-    return KeepPieces(faces, swings, false);
+    return KeepPieces(faces, swings, /*wanted=*/false);
   }
 
   bool NamedSkirt(const Surface& surface) const {
@@ -223,7 +229,7 @@ class LooseFaceFinder {
       const Vec3 out = marks_.InBody(near->position - marks_.pelvis), off = marks_.InBody(p - near->position);
       return Dot(Normalized({out.x, 0, out.z}), off) < -0.01 * marks_.thigh;  // Underwear lies inside.
     };
-    const std::vector<int> trimmings = KeepPieces(faces, apart, false);
+    const std::vector<int> trimmings = KeepPieces(faces, apart, /*wanted=*/false);
     skirt.insert(skirt.end(), trimmings.begin(), trimmings.end());
   }
 
