@@ -30,6 +30,15 @@ bool AreCrossed(const Bones& bones, const Limbs& known, const Limbs& shaped) {
   return votes > 0;
 }
 
+// Whether the name is one of those with two readings, and the shape has a bone without a name for the one taken.
+bool IsMisread(const Bones& bones, int node, const Limb& shaped, int joint) {
+  if (bones[shaped[joint]].name.part != Meaning::kNothing) return false;
+  const Meaning part = bones[node].name.part;
+  if (part == Meaning::kArm || part == Meaning::kLeg) return std::ranges::count(shaped, node) > 0;
+  if (part == Meaning::kFoot) return bones[node].parent == shaped[joint] && bones[node].next == kNone;
+  return part == Meaning::kShoulder || part == Meaning::kHips;
+}
+
 // Forgets each name that the shape shows to be wrong, and warns of those that it only doubts.
 void CheckNames(const Scene& scene, const Bones& bones, const Limbs& shaped, const RoleMap& given, Limbs& named,
                 std::vector<std::string>& warnings) {
@@ -46,8 +55,8 @@ void CheckNames(const Scene& scene, const Bones& bones, const Limbs& shaped, con
             absl::StrFormat("The bone \"%s\" is named as %s but lies elsewhere, so its name was not used.",
                             scene.nodes[node].name, std::string(NameOf(role))));
         node = kNone;
-      } else if (idle && found == kNone) {
-        node = kNone;  // A control that sits on the joint.
+      } else if ((idle && found == kNone) || IsMisread(bones, node, shaped[limb], joint)) {
+        node = kNone;  // The idle one is a control that sits on the joint.
       } else if (far) {
         warnings.push_back(
             absl::StrFormat("The bone \"%s\" is %s by its name, but the skeleton's shape suggests \"%s\".",
@@ -81,6 +90,26 @@ bool CastLimbs(const Scene& scene, const Bones& bones, Casting& casting, std::ve
   return std::ranges::any_of(casting.CastLimbs(), IsWhole);
 }
 
+// For a beast whose forelegs are not named as arms: its head is before its hind legs, not above them.
+bool LeansLikeABeast(const Bones& bones, const Casting& casting) {
+  const Limb leg = casting.CastLimbs()[kLegs];
+  if (!IsWhole(leg) || casting[Role::kHead] == kNone) return false;
+  const Vec3& hip = bones[leg[0]].at;
+  return Dot(Normalized(hip - bones[leg[2]].at), Normalized(bones[casting[Role::kHead]].at - hip)) < 0.7;
+}
+
+// The thumb starts nearer to the wrist than the index finger does.
+void CheckThumb(const Scene& scene, const Bones& bones, const RoleMap& roles, Side side,
+                std::vector<std::string>& warnings) {
+  const Role thumb = OnSide(Role::kLeftThumbMetacarpal, side);
+  const int hand = roles[OnSide(Role::kLeftHand, side)], index = roles[OnSide(Role::kLeftIndexProximal, side)];
+  if (roles.By(thumb) != Evidence::kName || hand == kNone || index == kNone) return;
+  if (bones.Apart(hand, roles[thumb]) < 1.2 * bones.Apart(hand, index)) return;
+  warnings.push_back(absl::StrFormat(
+      "The bone \"%s\" is a thumb by its name, but starts farther from the wrist than the index finger.",
+      scene.nodes[roles[thumb]].name));
+}
+
 void CheckSides(const Stance& stance, const RoleMap& roles, std::vector<std::string>& warnings) {
   const Evidence by = roles.By(Role::kLeftUpperLeg);
   if (stance.forward == Vec3{} && by == Evidence::kShape) {
@@ -110,16 +139,19 @@ FoundRoles FindRoles(const Scene& scene, const Character& character, const RoleM
   if (!roles::CastLimbs(scene, bones, casting, warnings) && !vouched) return {.roles = given};
 
   const std::optional<roles::Stance> stance = roles::StanceOf(bones, casting.CastLimbs());
-  if (stance && stance->on_all_fours && !vouched) {
-    return {.roles = given,
-            .warnings = {"The skeleton stands on four legs, so it was given no humanoid roles. If it is a humanoid, "
-                         "say which bone is the hips."}};
-  }
   roles::CastTrunk(bones, stance, casting);
+  if (!vouched && (stance ? stance->on_all_fours : roles::LeansLikeABeast(bones, casting))) {
+    return {
+        .roles = given,
+        .warnings = {
+            "The skeleton stands like a four-legged animal's, so it was given no humanoid roles. If it is a humanoid, "
+            "say which bone is the hips."}};
+  }
   roles::CastFace(bones, stance, casting);
   for (const Side side : kSides) {
     roles::CastToes(bones, stance, side, casting);
     roles::CastFingers(bones, stance, side, casting);
+    roles::CheckThumb(scene, bones, casting.Roles(), side, warnings);
   }
   if (stance) roles::CheckSides(*stance, casting.Roles(), warnings);
   if (bones.LeftOthersOut() && !vouched) {

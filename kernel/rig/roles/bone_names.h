@@ -17,7 +17,7 @@ namespace vix::rig::roles {
 enum class Meaning : uint8_t {
   kNothing, kLeft, kRight,
   kSpine, kHips, kHead, kNeck,
-  kArm, kLeg, kShoulder, kUpperArm, kLowerArm, kUpperLeg, kLowerLeg, kHand, kWrist,
+  kArm, kLeg, kShoulder, kClavicle, kUpperArm, kLowerArm, kUpperLeg, kLowerLeg, kHand, kWrist,
   kFinger, kThumb, kIndex, kMiddle, kRing, kLittle,
   kFoot, kAnkle, kToes, kEye, kJaw,
   kMetacarpal, kEnd, kTwist, kControl, kSecondary,

@@ -102,6 +102,16 @@ void AddSticks(std::span<const int> all, std::vector<Bone>& bones) {
   }
 }
 
+// A speck of flesh far from its bone is a slip of the brush, and would stretch the limb to wherever it lies.
+void DropStrays(std::span<const int> all, std::vector<Bone>& bones) {
+  for (const int node : all) {
+    Bone& bone = bones[node];
+    if (bone.parent == kNone || bone.own.area > 0.1 * bones[bone.parent].own.area) continue;
+    const double size = std::max(Distance(bone.at, bones[bone.parent].at), std::sqrt(bones[bone.parent].own.area));
+    if (Distance(bone.own.Centre(), bone.at) > 3 * size) bone.own = {};
+  }
+}
+
 }  // namespace
 
 Bones::Bones(const Scene& scene, const Character& character, std::span<const NameRule> rules, int wanted)
@@ -119,7 +129,10 @@ Bones::Bones(const Scene& scene, const Character& character, std::span<const Nam
   }
   Link(taken);
   // A clip's file may hold a token triangle, to carry the skin.
-  if (std::ranges::count_if(all_, [&](int node) { return Moves(node); }) <= 1) {
+  has_surface_ = std::ranges::count_if(all_, [&](int node) { return Moves(node); }) > 1;
+  if (has_surface_) {
+    DropStrays(all_, bones_);
+  } else {
     for (Bone& bone : bones_) bone.own = {};
     AddSticks(all_, bones_);
   }

@@ -38,6 +38,7 @@ class Bones {
   const Bone& operator[](int node) const { return bones_[node]; }
   std::span<const int> All() const { return all_; }  // Each after its parent.
   std::vector<int> Below(int top) const;             // Without itself.
+  bool HasSurface() const { return has_surface_; }   // If not, all flesh is made up from the bones' lengths.
   bool LeftOthersOut() const { return left_others_out_; }
 
   bool Moves(int node) const { return bones_[node].own.area > 0; }
@@ -64,6 +65,7 @@ class Bones {
   std::vector<Bone> bones_;
   std::vector<int> all_;
   bool left_others_out_ = false;
+  bool has_surface_ = false;
 };
 
 // How unlike two sizes are, from 0 to 2. Near 0 it is the logarithm of their ratio.

@@ -17,12 +17,13 @@ int Named(const Bones& bones, std::span<const int> face, Meaning part, std::opti
 // An eye is a small last bone in the front of the head. Unlike a lid, a brow or a lock of hair, it shares no vertex.
 bool CouldBeEye(const Bones& bones, const Stance& stance, int head, int node) {
   const Bone& bone = bones[node];
-  if (!bones.Moves(node) || bone.next != kNone || bone.name.part != Meaning::kNothing) return false;
+  if (!bones.Moves(node) || bone.next != kNone) return false;
+  if (bone.name.part != Meaning::kNothing && bone.name.part != Meaning::kEye) return false;
   const Vec3 centre = bone.own.Centre(), from_head = centre - bones[head].at;
   const double ahead = Dot(from_head, stance.forward);
   return bone.own.rigid > 0.8 * bone.own.area && bone.own.area < 0.15 * bones[head].own.area &&
          Dot(from_head, stance.up) > 0 && ahead > 0.7 * std::abs(Dot(from_head, stance.left)) &&
-         Length(Across(centre - bone.at, stance.forward)) < 0.3 * ahead;
+         Length(Across(centre - bone.at, stance.forward)) < 0.5 * ahead;
 }
 
 void CastEyesByShape(const Bones& bones, const Stance& stance, int head, std::vector<int> face, Casting& casting) {

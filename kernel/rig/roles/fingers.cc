@@ -14,24 +14,27 @@ struct Hand {
   double size = 0;  // The forearm's length: no finger starts farther than twice this from the wrist.
 };
 
-// A metacarpal starts nearer to the wrist than it is long. No finger's first bone does.
+// A metacarpal starts about its own length from the wrist, or nearer. A knuckle is two bones' lengths out.
 Chain WithoutMetacarpal(const Bones& bones, const Hand& hand, Chain chain) {
-  if (chain.size() > 3 && bones.Apart(hand.node, chain[0]) < bones.Apart(chain[0], chain[1]))
-    chain.erase(chain.begin());
+  if (chain.size() <= 3) return chain;
+  const Vec3& wrist = bones[hand.node].at;
+  const double start = Dot(bones[chain[0]].at - wrist, Normalized(bones[chain[1]].at - wrist));
+  if (start < 1.2 * bones.Apart(chain[0], chain[1])) chain.erase(chain.begin());
   return chain;
 }
 
 void CastChain(const Bones& bones, const Hand& hand, Side side, Finger finger, Chain chain, Evidence by,
                Casting& casting) {
+  const auto evidence = [&](int node) { return bones[node].name.part == Meaning::kNothing ? Evidence::kShape : by; };
   if (finger != Finger::kThumb) chain = WithoutMetacarpal(bones, hand, std::move(chain));
   // A last bone that moves nothing, after one that does, only marks the tip.
   if (chain.size() > 1 && !bones.Moves(chain.back()) && bones.Moves(chain[chain.size() - 2]) &&
-      bones[chain.back()].children.empty() && (by == Evidence::kShape || chain.size() > 3)) {
+      bones[chain.back()].children.empty() && (evidence(chain.back()) == Evidence::kShape || chain.size() > 3)) {
     chain.pop_back();
   }
   const int first = finger == Finger::kThumb && chain.size() < 3 ? 1 : 0;
   for (int i = 0; i < chain.size() && first + i < 3; ++i)
-    casting.Offer(FingerRole(side, finger, first + i), chain[i], by);
+    casting.Offer(FingerRole(side, finger, first + i), chain[i], evidence(chain[i]));
 }
 
 // The child in which a finger goes on, whether or not it has weights.
@@ -72,10 +75,20 @@ std::array<Chain, 5> NamedBones(const Bones& bones, const Hand& hand, Side side)
 }
 
 Chain InOrder(const Bones& bones, const Hand& hand, Chain named) {
-  const int top =
-      Best(named, [&](int node) { return bones[node].branch.area * (bones.IsUnder(node, hand.node) ? 4 : 1); });
+  int top = Best(named, [&](int node) { return bones[node].branch.area * (bones.IsUnder(node, hand.node) ? 4 : 1); });
+  // A finger that is short of names may have bones without one.
+  const auto belongs = [&](int node) {
+    const Meaning part = bones[node].name.part;
+    return std::ranges::count(named, node) > 0 ||
+           (named.size() < 3 && (part == Meaning::kNothing || part == Meaning::kFinger));
+  };
+  for (int above = bones[top].parent;
+       above != hand.node && bones.IsUnder(above, hand.node) && bones[above].children.size() == 1 && belongs(above);
+       above = bones[top].parent) {
+    top = above;
+  }
   Chain chain = Follow(bones, top);
-  std::erase_if(chain, [&](int node) { return std::ranges::count(named, node) == 0; });
+  std::erase_if(chain, [&](int node) { return !belongs(node); });
   std::erase_if(named, [&](int node) { return !bones.Moves(node); });
   // Where the bones that deform don't hang from each other, there is only their distance to go by.
   if (chain.size() == 1 && named.size() > 1) {
@@ -178,6 +191,8 @@ std::array<Chain, 5> ByShape(const Bones& bones, const Hand& hand, const Stance&
   if (Dot(row, to_thumb) > 0) row = -row;
   std::ranges::stable_sort(chains, {}, [&](const Chain& chain) { return Dot(knuckle(chain), row); });
   std::ranges::move(chains, fingers.begin() + 1);
+  // The finger that a cartoon's hand lacks is the ring finger.
+  if (chains.size() == 3) std::swap(fingers[3], fingers[4]);
   return fingers;
 }
 

@@ -52,7 +52,7 @@ class Measure {
 // The chains that start near a bone and are short beside the arm.
 int FingerCount(const Bones& bones, int node, double arm) {
   return static_cast<int>(std::ranges::count_if(bones[node].children, [&](int child) {
-    return !bones[child].children.empty() && bones.Apart(node, child) < 0.4 * arm && bones[child].reach < 0.6 * arm;
+    return !bones[child].children.empty() && bones.Apart(node, child) < 0.5 * arm && bones[child].reach < 0.7 * arm;
   }));
 }
 
@@ -83,7 +83,11 @@ FittedLimb FitArm(const Bones& bones, const Strand& strand, const Strand& twin) 
     const int fingers = FingerCount(bones, fit.limb[2], length);
     fit.cost += 0.6 * Square(Misfit(measure.Along(end, count), kHandLength * length));
     fit.cost += fingers >= 3 ? 0 : fingers == 2 ? 0.3 : 0.8;
-    if (fit.cost < best.cost) best = fit, wrist = end;
+    const auto fans = [&](int node) { return FingerCount(bones, node, length) >= 3; };
+    if (fingers < 2 && std::ranges::any_of(std::span(strand.joints).subspan(end + 1), fans)) fit.cost += 1;
+    if (fit.cost >= best.cost) continue;
+    best = fit;
+    wrist = end;
   }
   // Of a short wrist bone and the one bone after it, the second is the hand.
   if (wrist != kNone && wrist == count - 2 && FingerCount(bones, best.limb[2], LengthOf(bones, best.limb)) < 2 &&

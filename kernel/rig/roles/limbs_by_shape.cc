@@ -20,6 +20,7 @@ std::vector<Strand> LargestBranches(const Bones& bones) {
   std::vector<int> tops;
   for (const int node : bones.All()) {
     const int parent = bones[node].parent;
+    if (bones[node].name.part == Meaning::kSecondary && bones.Moves(node)) continue;  // A wing is no arm.
     if ((parent == kNone || bones[parent].children.size() > 1) && Bulk(bones, node) > 0) tops.push_back(node);
   }
   std::ranges::stable_sort(tops, std::greater(), [&](int node) { return Bulk(bones, node); });
@@ -57,11 +58,11 @@ std::vector<Twins> FindTwins(const Bones& bones, const std::vector<Strand>& stra
 }
 
 // A foot or a hand that is driven by IK may hang off the root. It then starts where the limb's flesh ends.
-void AttachLooseEnd(const Bones& bones, const std::vector<Strand>& strands, Strand& limb) {
-  if (limb.joints.size() < 2) return;
+bool AttachLooseEnd(const Bones& bones, const std::vector<Strand>& strands, Strand& limb) {
+  if (limb.joints.size() < 2) return false;
   const int last = limb.joints.back();
   const double length = Distance(bones[last].at, limb.tip);
-  if (length < 0.25 * bones[limb.top].reach) return;
+  if (length < 0.15 * bones[limb.top].reach) return false;
   double nearest = 0.5 * length;
   std::optional<Strand> end;
   for (Strand other : strands) {
@@ -73,9 +74,10 @@ void AttachLooseEnd(const Bones& bones, const std::vector<Strand>& strands, Stra
       end = std::move(other);
     }
   }
-  if (!end) return;
+  if (!end) return false;
   limb.joints.insert(limb.joints.end(), end->joints.begin(), end->joints.end());
   limb.tip = end->tip;
+  return true;
 }
 
 struct Pair {
@@ -125,6 +127,7 @@ double BodyCost(const Bones& bones, const Pair& arms, const Pair& legs, const Li
   for (const int pair : {kArms, kLegs}) cost += 3 * std::abs(Dot(Normalized(span(pair)), stance.up));
   cost += 2 * Beyond(Misfit(legs.length, 1.6 * stance.torso), 0.5) + 2 * Beyond(Misfit(arms.length, stance.torso), 0.4);
   cost += Beyond(Misfit(Length(span(kArms)), 1.8 * Length(span(kLegs))), 0.5);
+  cost += 4 * Beyond(arms.length / legs.length, 1.8);  // Wings.
   cost += HeadArea(bones, limbs, stance) > 0 ? 0 : 1.5;
   // The hierarchy starts at the hips.
   const int chest = bones.Fork(limbs[kArms][0], limbs[kArms + 1][0]),
@@ -160,8 +163,11 @@ Limbs LeftFirst(Limbs limbs, Stance stance) {
 std::optional<Limbs> LimbsByShape(const Bones& bones) {
   const std::vector<Strand> strands = LargestBranches(bones);
   std::vector<Twins> twins = FindTwins(bones, strands);
-  for (Twins& pair : twins) {
-    for (Strand& strand : pair) AttachLooseEnd(bones, strands, strand);
+  for (size_t i = 0, count = twins.size(); i < count; ++i) {
+    Twins longer = twins[i];
+    if (AttachLooseEnd(bones, strands, longer[0]) && AttachLooseEnd(bones, strands, longer[1])) {
+      twins.push_back(std::move(longer));
+    }
   }
   double whole = 0;
   for (const int node : bones.All()) whole += bones[node].own.area;

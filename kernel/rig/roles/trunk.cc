@@ -31,6 +31,20 @@ int NamedHead(const Bones& bones, const std::optional<Stance>& stance, int chest
   });
 }
 
+// Whether the rig marks where its last bones end. It then does so on the head too.
+bool HasEndBones(const Bones& bones, const Limbs& limbs) {
+  const std::vector<int> foot = bones.Line(limbs[kLegs][2]);
+  return foot.size() > 2 || !bones[foot.back()].children.empty();
+}
+
+// With no flesh to go by: the first bone above the neck that branches, or else the last that is no end bone.
+int HeadOfSticks(const Bones& bones, const Limbs& limbs, int neck) {
+  std::vector<int> line = bones.Line(neck);
+  if (line.size() > 1 && HasEndBones(bones, limbs)) line.pop_back();
+  const auto fork = std::ranges::find_if(line, [&](int node) { return bones[node].children.size() > 1; });
+  return fork == line.end() ? line.back() : *fork;
+}
+
 // The line up to the bone with most flesh above the shoulders passes the head, though it may end in hair or a hat.
 int HeadByShape(const Bones& bones, const Stance& stance, const Limbs& limbs, int chest) {
   const int trunk = bones.Fork(limbs[kArms][0], limbs[kLegs][0]);
@@ -49,6 +63,9 @@ int HeadByShape(const Bones& bones, const Stance& stance, const Limbs& limbs, in
   if (heaviest == kNone) return kNone;
   std::vector<int> line = bones.Distinct(bones.LineTo(heaviest, limbs[kArms][0]), kSamePlace * stance.torso);
   std::erase_if(line, [&](int node) { return stance.Level(bones[node].at) < -0.2; });
+  if (!bones.HasSurface()) return HeadOfSticks(bones, limbs, heaviest);
+  // Automatic weights often give an end bone most of the skull.
+  const bool marker = line.size() > 2 && bones[heaviest].children.empty() && HasEndBones(bones, limbs);
   for (size_t i = 0; i + 1 < line.size(); ++i) {
     const Bone& bone = bones[line[i]];
     const double share = bone.own.area / bones[heaviest].own.area;
@@ -58,7 +75,7 @@ int HeadByShape(const Bones& bones, const Stance& stance, const Limbs& limbs, in
     const double face = Length(Across(bone.own.Centre() - bone.at, along)) / stance.torso;
     if (i > 0 && (share > 0.45 || limbs_of_its_own >= 3 || (share > 0.15 && face > 0.06))) return line[i];
   }
-  return heaviest;
+  return marker ? line[line.size() - 2] : heaviest;
 }
 
 int Hips(const Bones& bones, const Stance& stance, const Limbs& limbs, int top) {
@@ -124,12 +141,15 @@ void CastShoulder(const Bones& bones, const Limbs& limbs, int side, Casting& cas
   if (arm == kNone || other == kNone) return;
   const auto score = [&](int node) {
     const Bone& bone = bones[node];
-    if (bone.name.part == Meaning::kShoulder) return 2 + bones.Moves(node) - 0.1 * bone.name.unread;
+    if (bone.name.part == Meaning::kShoulder || bone.name.part == Meaning::kClavicle)
+      return 2 + bones.Moves(node) - 0.1 * bone.name.unread;
     if (bone.name.IsAside() || bones.Apart(node, arm) < 0.05 * bones.Apart(arm, other)) return 0.0;
     return 0.5 + bones.Moves(node);
   };
   const int shoulder = Best(bones.LineTo(bones[arm].parent, other), score, 0);
-  casting.Offer(OnSide(Role::kLeftShoulder, kSides[side]), shoulder, Meaning::kShoulder);
+  const bool clavicle = shoulder != kNone && bones[shoulder].name.part == Meaning::kClavicle;
+  casting.Offer(OnSide(Role::kLeftShoulder, kSides[side]), shoulder,
+                clavicle ? Meaning::kClavicle : Meaning::kShoulder);
 }
 
 }  // namespace
