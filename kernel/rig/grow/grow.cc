@@ -86,6 +86,17 @@ Plan PlanChains(const TriangleMesh& mesh, const Fabric& fabric, const grow::Land
   return plan;
 }
 
+// A collider pushes only joints, and a thigh slips between two chains that hang from the hips. So a sector that comes
+// free beside a thigh hangs from that thigh.
+void HangFromThighs(const Skeleton& skeleton, const RoleMap& roles, const grow::Landmarks& marks, Plan& plan) {
+  for (grow::PlannedChain& chain : plan.chains) {
+    const Vec3& root = chain.joints.front().origin;
+    if (chain.kind != ChainClass::kSkirt || marks.Height(root - marks.pelvis) > 0.25 * marks.thigh) continue;
+    chain.parent = std::ranges::min({roles[Role::kLeftUpperLeg], roles[Role::kRightUpperLeg]}, {},
+                                    [&](int thigh) { return Distance(root, skeleton.At(thigh)); });
+  }
+}
+
 void NoteWeights(const Plan& plan, std::span<const double> freedom, Growth& growth) {
   for (int point = 0; point < freedom.size(); ++point) {
     if (plan.holds[point].empty()) continue;
@@ -108,6 +119,7 @@ Growth GrowChains(Scene& scene, const Character& character, const RoleMap& roles
   const grow::Landmarks marks = grow::FindLandmarks(character, roles, faces.hair);
   Plan plan = PlanChains(mesh, fabric, marks, roles, faces, most_bones, growth);
   if (plan.chains.empty()) return growth;
+  HangFromThighs(character.skeleton, roles, marks, plan);
 
   Ties ties = FollowWithShells(mesh, fabric, faces.shells, plan);
   std::ranges::copy(TieLayers(mesh, fabric, faces.skirt), std::back_inserter(ties));

@@ -18,7 +18,8 @@ struct Growth {
 };
 
 // Grows on the given faces of `character`, which must be CharacterOf(scene): hair from the head, and a skirt or a
-// coat's tail from the hips. Appends at most `most_bones` joints, and leaves every vertex where it is at rest.
+// coat's tail from the thighs or hips. Appends at most `most_bones` joints, and leaves every vertex where it is at
+// rest.
 Growth GrowChains(Scene& scene, const Character& character, const RoleMap& roles, const LooseFaces& faces,
                   int most_bones);
 

@@ -21,7 +21,7 @@ struct Feel {
 
 constexpr Feel kHair{12, 0.4, 0.25};
 // A skirt's chains stand far apart, and large balls keep a knee from slipping between two of them.
-constexpr Feel kSkirt{10, 0.4, 0.8};
+constexpr Feel kSkirt{8, 0.5, 0.6};
 
 constexpr double kClear = 0.95;  // The share of a gap that is filled at rest.
 
