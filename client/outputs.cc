@@ -113,19 +113,22 @@ class Planner {
   explicit Planner(const v1::Result& result) : result_(result) {}
 
   absl::Status AddModel(const fs::path& path) {
+    const auto in_folder = [](const v1::Artefact& artefact) { return artefact.name().starts_with(kResultFolder); };
+    if (std::ranges::any_of(result_.artefacts(), in_folder)) return AddExtra(std::string(kResultFolder), path);
     return Add(std::string(kResultStem) + "." + ExtensionOf(path), path, StemOfCompanions(path));
   }
 
   absl::Status AddExtra(const std::string& output, const fs::path& path) {
     if (!IsFolderOutput(output)) return Add(output, path, path.stem());
-    const size_t before = files_.size();
+    bool found = false;
     for (const v1::Artefact& artefact : result_.artefacts()) {
       if (!artefact.name().starts_with(output)) continue;
       const fs::path inside = artefact.name().substr(output.size());
       if (inside.is_absolute() || std::ranges::count(inside, "..") > 0) return BadName(artefact.name());
-      files_.push_back({.artefact = artefact, .path = path / inside});
+      found = true;
+      if (planned_.insert((path / inside).lexically_normal()).second) files_.push_back({artefact, path / inside});
     }
-    return files_.size() > before ? absl::OkStatus() : NotAskedFor(output, path);
+    return found ? absl::OkStatus() : NotAskedFor(output, path);
   }
 
   std::vector<OutputFile> Finish() && { return std::move(files_); }
@@ -134,6 +137,10 @@ class Planner {
   static absl::Status NotAskedFor(const std::string& name, const fs::path& path) {
     return absl::InvalidArgumentError(
         absl::StrCat("Can't write ", path.native(), ": the job was not asked for ", name, "."));
+  }
+
+  static bool GoesBeside(const std::string& name) {
+    return name.starts_with(kResultStem) && name.find('/') == std::string::npos;
   }
 
   static absl::Status BadName(const std::string& name) {
@@ -147,12 +154,17 @@ class Planner {
     if (artefact == result_.artefacts().end()) return NotAskedFor(name, path);
     OutputFile file = {.artefact = *artefact, .path = path};
     for (const std::string& other : artefact->refers_to()) {
-      if (!other.starts_with(kResultStem) || other.find('/') != std::string::npos) return BadName(other);
+      if (!GoesBeside(other)) return BadName(other);
       const std::string renamed = stem + other.substr(kResultStem.size());
       VIX_RETURN_IF_ERROR(Add(other, path.parent_path() / renamed, stem));
       file.renames[other] = Spelled(ExtensionOf(name), renamed);
     }
     files_.push_back(std::move(file));
+    for (const std::string& other : artefact->companions()) {
+      if (!GoesBeside(other)) return BadName(other);
+      VIX_RETURN_IF_ERROR(
+          Add(other, path.parent_path() / (path.stem().native() + other.substr(kResultStem.size())), stem));
+    }
     return absl::OkStatus();
   }
 
@@ -164,11 +176,17 @@ class Planner {
 }  // namespace
 
 absl::Status CheckOutputs(const Outputs& outputs, const std::vector<std::string>& formats) {
+  const bool folder = WritesFolder(formats);
+  if (folder && (outputs.models.empty() || std::ranges::count(outputs.models, fs::path()) > 0)) {
+    return absl::InvalidArgumentError("Say which folder to write to: -o DIR.");
+  }
   if (outputs.models.empty()) {
     return absl::InvalidArgumentError(
         absl::StrCat("Say where to write: -o NAME.", absl::StrJoin(formats, " or -o NAME."), "."));
   }
-  for (const fs::path& path : outputs.models) VIX_RETURN_IF_ERROR(CheckFile(path, formats, outputs.inputs));
+  for (const fs::path& path : outputs.models) {
+    VIX_RETURN_IF_ERROR(folder ? CheckCanWriteIn(path, path) : CheckFile(path, formats, outputs.inputs));
+  }
   for (const auto& [output, path] : outputs.extras) {
     if (path.empty()) return absl::InvalidArgumentError("Can't write to a path that is empty.");
     VIX_RETURN_IF_ERROR(IsFolderOutput(output) ? CheckCanWriteIn(path, path)

@@ -7,15 +7,22 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "proto/artefact_names.h"
 #include "vix/v1/job.pb.h"
 
 namespace vix {
 
 struct Outputs {
-  std::vector<std::filesystem::path> models;            // Each in the format of its extension.
+  std::vector<std::filesystem::path> models;            // Each in the format of its extension, or folders.
   std::map<std::string, std::filesystem::path> extras;  // By the `output` of the setting that asks for them.
   std::vector<std::filesystem::path> inputs;            // The files that no output may replace.
 };
+
+// Whether a job of these formats writes a folder of files.
+template <typename Formats>
+bool WritesFolder(const Formats& formats) {
+  return formats.size() == 1 && *formats.begin() == kFolderFormat;
+}
 
 // Finds what would go wrong in writing, before any work is done. `formats` are those on offer. Fails with
 // kInvalidArgument.

@@ -235,9 +235,11 @@ class Parser {
     CLI::App& command = *submit.add_subcommand(kind.name(), options.help());
     kinds_[&command] = kind;
     command.add_option("INPUT", input_, "The model, or a folder of models")->type_name("");
-    AddValue(
-        command, "-o,--output", "OUTPUT",
-        "Where to write: ." + absl::StrJoin(options.formats(), ", .") + " (may repeat); for a folder, another folder");
+    const bool folder = WritesFolder(options.formats());
+    AddValue(command, "-o,--output", folder ? "DIR" : "OUTPUT",
+             folder ? "The folder to write to; for a folder of models, it gets a folder for each"
+                    : "Where to write: ." + absl::StrJoin(options.formats(), ", .") +
+                          " (may repeat); for a folder, another folder");
     AddValue(command, "--root", "DIR",
              "Also send files that the model refers to in this folder, not only in its own (may repeat)");
     AddValue(command, "--settings", "FILE", "Take settings from this file, and from no other");
@@ -246,7 +248,7 @@ class Parser {
     AddSharedFlags(command);
     AddValue(command, "--format", absl::StrJoin(options.formats(), "|"),
              "What to write for each model (default " + DefaultFormat(kind) + "; may repeat)")
-        ->group("For a folder");
+        ->group(folder ? "" : "For a folder");
     command.add_flag("--watch", invocation_.watch, "Go on, and take whatever lands or changes in it")
         ->group("For a folder");
     for (const Setting& setting : kind.Settings()) AddSetting(command, setting, Heading(setting));
@@ -287,7 +289,7 @@ class Parser {
     }
     for (const std::string& path : command["--output"]->results()) {
       outputs.models.emplace_back(path);
-      request.add_formats(ExtensionOf(path));
+      request.add_formats(WritesFolder(kind.options().formats()) ? std::string(kFolderFormat) : ExtensionOf(path));
     }
     for (const v1::File* file : NamedFiles(request)) outputs.inputs.emplace_back(file->name());
     return CheckOutputs(outputs, {kind.options().formats().begin(), kind.options().formats().end()});

@@ -116,7 +116,7 @@ class Command {
     Outputs outputs = invocation_.outputs;
     outputs.inputs = FindInputs(outputs, job_.request());
     for (const std::filesystem::path& model : outputs.models) {
-      if (std::ranges::count(formats, ExtensionOf(model)) > 0) continue;
+      if (WritesFolder(formats) || std::ranges::count(formats, ExtensionOf(model)) > 0) continue;
       return absl::InvalidArgumentError(absl::StrCat("Can't write ", model.native(), ": the job was submitted for .",
                                                      absl::StrJoin(formats, " and ."), " only."));
     }

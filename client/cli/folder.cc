@@ -88,7 +88,7 @@ class Folder {
     request.mutable_source()->set_name(model.source);
     Outputs outputs;
     for (const std::string& format : request.formats())
-      outputs.models.emplace_back(model.output_stem.native() + "." + format);
+      outputs.models.emplace_back(model.output_stem.native() + (format == kFolderFormat ? "" : "." + format));
     for (const auto& [output, name] : invocation_.outputs.extras)
       outputs.extras[output] = NamedAfter(outputs.models.front(), name);
     if (model.shares_stem) {

@@ -164,8 +164,38 @@ std::optional<HandAxes> MeasureHand(const Character& character, const RoleMap& r
   axes.palm = ((side == Side::kLeft) != mirror_image ? 1 : -1) * Cross(axes.along, thumb_side);
   axes.curl = Cross(axes.along, axes.palm);
   const Vec3 normal = Normalized(Cross(axes.along, to_thumb));
-  axes.thumb_normal = Dot(normal, axes.palm) < 0 ? -normal : normal;
+  axes.thumb_normal = Dot(normal, axes.curl) < 0 ? -normal : normal;
+  if (const int root = roles[FingerRole(side, Finger::kThumb, 0)]; thumb != kNone) {
+    const Vec3 base = skeleton.At(root == kNone ? thumb : root);
+    const Vec3 over_palm = knuckles.back() + 0.5 * Distance(knuckle, skeleton.At(hand)) * axes.palm;
+    axes.thumb_curl = Normalized(Cross(knuckle + to_thumb - base, over_palm - base));
+  }
   return axes;
+}
+
+Vec3 BoneDirection(const Character& character, const RoleMap& roles, Role role) {
+  const Skeleton& skeleton = character.skeleton;
+  const Vec3& joint = skeleton.At(roles[role]);
+  const Role left = OnSide(role, Side::kLeft);
+  if (left == kHead) return MeasureAxes(skeleton, roles).up;
+  if (left == kLeftEye || left == kJaw) return MeasureAxes(skeleton, roles).forward;
+  if (const std::optional<HandAxes> hand =
+          left == kLeftHand ? MeasureHand(character, roles, *SideOf(role)) : std::nullopt) {
+    return hand->along;
+  }
+  for (const Role next : kAllRoles) {
+    const bool follows = roles.Has(next) && roles.Above(next) == role && SideOf(next) == SideOf(role);
+    if (follows && skeleton.At(roles[next]) != joint) return Normalized(skeleton.At(roles[next]) - joint);
+  }
+  const Vec3 direction = Normalized(TipOf(character, roles[role]) - joint);
+  return direction == Vec3() ? MeasureAxes(skeleton, roles).up : direction;
+}
+
+double MetresPerUnit(double height) {
+  if (height >= 500) return 0.001;
+  if (height >= 40) return 0.01;
+  if (height >= 8) return 0.1;
+  return height < 0.04 ? 100 : 1;  // A body in metres, under an armature that was scaled from centimetres.
 }
 
 Proportions MeasureProportions(const Character& character, const RoleMap& roles, std::span<const SurfaceLabel> labels,

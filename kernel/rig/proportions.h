@@ -28,10 +28,11 @@ Facing MeasureFacing(const Character& character, const RoleMap& roles);
 
 // Unit vectors in world space.
 struct HandAxes {
-  Vec3 along;  // From the wrist to the middle knuckle.
-  Vec3 palm;   // Out of the palm.
-  Vec3 curl;   // along x palm: a positive turn about it closes the fingers.
-  // (middle knuckle - wrist) x (thumb tip - middle knuckle), signed to point out of the palm on both hands.
+  Vec3 along;       // From the wrist to the middle knuckle.
+  Vec3 palm;        // Out of the palm.
+  Vec3 curl;        // along x palm: a positive turn about it closes the fingers.
+  Vec3 thumb_curl;  // A positive turn about it brings the thumb across the palm. Zero without a thumb.
+  // (middle knuckle - wrist) x (thumb tip - middle knuckle), with the sign that agrees with `curl`.
   Vec3 thumb_normal;
 };
 
@@ -41,6 +42,9 @@ std::optional<HandAxes> MeasureHand(const Character& character, const RoleMap& r
 // Where the flesh that the bone moves ends, on the line from the joint before it.
 Vec3 TipOf(const Character& character, int node);
 
+// The unit vector from the role's joint to the next along its limb, or else to the end of its flesh.
+Vec3 BoneDirection(const Character& character, const RoleMap& roles, Role role);
+
 struct Proportions {
   std::optional<double> height;                     // Of the body, without hair and accessories.
   std::optional<double> shoulder_width;             // Between the upper arms' joints.
@@ -48,6 +52,10 @@ struct Proportions {
   std::array<std::optional<double>, 2> leg_length;  // From the thigh's joint to the ankle.
   std::array<std::optional<HandAxes>, 2> hands;
 };
+
+// The unit that gives a body of this height a size that one can have: metres, or else decimetres, centimetres or
+// millimetres. Files that claim metres often hold one of the others.
+double MetresPerUnit(double height);
 
 Proportions MeasureProportions(const Character& character, const RoleMap& roles, std::span<const SurfaceLabel> labels,
                                const Vec3& up);

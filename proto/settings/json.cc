@@ -37,12 +37,14 @@ Json ToObject(const std::vector<Setting>& which, const pb::Message& settings, Me
 }
 
 Json ForPeople(const pb::Message& value) {
-  if (const auto* file = pb::DynamicCastToGenerated<v1::File>(&value)) return file->name();
+  if (const auto* file = pb::DynamicCastToGenerated<v1::File>(&value))
+    return file->built_in().empty() ? file->name() : file->built_in();
   return absl::StrJoin(SettingsToJson(value), ":", [](std::string* out, const Json& part) { *out += AsTyped(part); });
 }
 
 Json ForKey(const pb::Message& value) {
   if (const auto* file = pb::DynamicCastToGenerated<v1::File>(&value)) {
+    if (!file->built_in().empty()) return "built in: " + file->built_in();
     return absl::StrCat(file->digest().sha256(), "-", file->digest().size());
   }
   std::vector<Setting> keyed = SettingsOf(*value.GetDescriptor());

@@ -24,7 +24,7 @@ void CollectFiles(pb::Message& message, const pb::FieldDescriptor* field, std::v
 
 void CollectFiles(pb::Message& message, std::vector<v1::File*>& files) {
   if (auto* file = pb::DynamicCastToGenerated<v1::File>(&message)) {
-    files.push_back(file);
+    if (file->built_in().empty()) files.push_back(file);
     return;
   }
   std::vector<const pb::FieldDescriptor*> present;

@@ -38,7 +38,7 @@ struct Setting {
 // In the order declared.
 std::vector<Setting> SettingsOf(const pb::Descriptor& message);
 
-// Each File that is set, at any depth, in a fixed order.
+// Each File that is set and not built in, at any depth, in a fixed order.
 std::vector<v1::File*> FilesIn(pb::Message& settings);
 // The same, of one setting.
 std::vector<v1::File*> FilesOf(const Setting& setting, pb::Message& settings);

@@ -110,6 +110,10 @@ std::optional<SettingValue> ParseScalar(const Field& field, const std::string& t
   return std::nullopt;
 }
 
+bool NamesBuiltIn(const Setting& setting, const std::string& text) {
+  return setting.options().built_in() && RE2::FullMatch(text, "[A-Za-z0-9_ -]{1,64}");
+}
+
 // Parts are taken from the right, and only where they read as their type, so a file's name may hold colons.
 absl::Status SetParts(const Setting& setting, std::string text, pb::Message& value) {
   const std::vector<Setting> parts = SettingsOf(*value.GetDescriptor());
@@ -149,6 +153,10 @@ absl::Status CheckValue(const Setting& setting, const SettingValue& value) {
     if (!pattern.empty() && !RE2::FullMatch(*text, RE2(pattern))) return Refuse(setting, *text);
     if (setting.options().plane() && !ParsePlane(*text)) return Refuse(setting, *text);
   }
+  if (const auto* message = std::get_if<const pb::Message*>(&value); message != nullptr && setting.IsFile()) {
+    const std::string& name = pb::DynamicCastToGenerated<v1::File>(*message)->built_in();
+    if (!name.empty() && !NamesBuiltIn(setting, name)) return Refuse(setting, name);
+  }
   return absl::OkStatus();
 }
 
@@ -166,7 +174,8 @@ absl::Status SetFromText(const Setting& setting, const std::string& text, pb::Me
   value.Clear();
   if (setting.HasParts()) return SetParts(setting, text, value);
   if (text.empty()) return Refuse(setting, text);
-  pb::DynamicCastToGenerated<v1::File>(&value)->set_name(text);
+  v1::File& file = *pb::DynamicCastToGenerated<v1::File>(&value);
+  NamesBuiltIn(setting, text) ? file.set_built_in(text) : file.set_name(text);
   return absl::OkStatus();
 }
 

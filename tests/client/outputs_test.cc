@@ -45,6 +45,15 @@ class OutputsTest : public testing::Test {
   std::map<std::string, std::string> contents_;
 };
 
+TEST_F(OutputsTest, WritesACompanionUnderTheModelsOwnStemAndLeavesTheModelAsItIs) {
+  Add("vix-result.glb", "vix-result.rig.json");
+  result_.mutable_artefacts(0)->add_companions("vix-result.rig.json");
+  Add("vix-result.rig.json", "{}");
+  ASSERT_THAT(Write({.models = {scratch_ / "new/a#1.glb"}}), IsOk());
+  EXPECT_THAT(scratch_.Files("new"), ElementsAre("a#1.glb", "a#1.rig.json"));
+  EXPECT_EQ(scratch_.Read("new/a#1.glb"), "vix-result.rig.json");
+}
+
 TEST_F(OutputsTest, RenamesTheFilesThatAModelRefersToAsItsFormatSpellsThem) {
   Add("vix-result.obj", "mtllib vix-result.mtl", "vix-result.mtl");
   Add("vix-result.mtl", "map_Kd vix-result_colour.png", "vix-result_colour.png");

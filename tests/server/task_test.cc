@@ -31,8 +31,11 @@ v1::JobRequest RequestOf(const JobKind& kind) {
 // Allowed values other than the default.
 std::vector<std::string> OtherValues(const Setting& setting) {
   std::vector<std::string> candidates = absl::StrSplit(Placeholder(setting), '|');
-  candidates.insert(candidates.end(), {"true", "false", absl::StrCat(setting.options().min()),
+  candidates.insert(candidates.end(), {"true", "false", "1,2,3", "Walk:1", absl::StrCat(setting.options().min()),
                                        absl::StrCat(static_cast<int64_t>(setting.options().max()))});
+  for (int i = 1; setting.field->enum_type() != nullptr && i < setting.field->enum_type()->value_count(); ++i) {
+    candidates.push_back(ChoiceName(*setting.field->enum_type()->value(i)));
+  }
   const pb::Message& prototype =
       *pb::MessageFactory::generated_factory()->GetPrototype(setting.field->containing_type());
   const std::unique_ptr<pb::Message> holder(prototype.New());

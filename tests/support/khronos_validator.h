@@ -11,14 +11,23 @@
 
 namespace vix {
 
+// For the shell.
+inline std::string ShellWord(const std::string& word) {
+  return "'" + absl::StrReplaceAll(word, {{"'", "'\\''"}}) + "'";
+}
+
+// Test programs are in BUILD/tests, and BUILD/include/tests/tests is a link to their sources.
+inline std::filesystem::path SourceRoot() {
+  return std::filesystem::canonical(std::filesystem::read_symlink("/proc/self/exe").parent_path() /
+                                    "../include/tests/tests")
+      .parent_path();
+}
+
 // Runs a script of tests/validator on the file "in" of `scratch`. What it prints goes to the file "log".
 inline bool RunValidatorScript(const std::string& script, const Scratch& scratch, const std::string& more = "") {
-  const auto quoted = [](const std::string& word) { return "'" + absl::StrReplaceAll(word, {{"'", "'\\''"}}) + "'"; };
-  // Test programs are in BUILD/tests, and BUILD/include/tests/tests is a link to their sources.
-  const std::filesystem::path folder = std::filesystem::canonical(
-      std::filesystem::read_symlink("/proc/self/exe").parent_path() / "../include/tests/tests/validator");
+  const std::filesystem::path folder = SourceRoot() / "tests/validator";
   const std::string command =
-      "cd " + quoted(scratch.path()) + " && node " + quoted(folder / script) + " in " + more + " >log 2>&1";
+      "cd " + ShellWord(scratch.path()) + " && node " + ShellWord(folder / script) + " in " + more + " >log 2>&1";
   return std::system(command.c_str()) == 0;
 }
 

@@ -4,9 +4,12 @@
 
 #include <nlohmann/json.hpp>
 
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "kernel/base/status_macros.h"
 #include "kernel/mesh/mesh.h"
 #include "worker/formats/faults.h"
+#include "worker/formats/text_encoding.h"
 #include "worker/formats/wording.h"
 
 namespace vix {
@@ -130,6 +133,43 @@ void JsonField::Fail(const std::string& cause) const { throw JsonFault(FaultAt(p
 
 void JsonField::Require(bool met, const std::string& type) const {
   if (!met) Fail(*this ? "it should be " + type : "it is missing");
+}
+
+void JsonField::RefuseOtherKeys(const std::vector<std::string>& allowed) const {
+  for (const std::string& key : Keys()) {
+    if (std::ranges::count(allowed, key) > 0) continue;
+    throw JsonFault(FaultAt(path_.empty() ? "its top level" : path_,
+                            "the key " + Quoted(key) + " is not one of " + absl::StrJoin(allowed, ", ")));
+  }
+}
+
+int JsonField::OneOf(std::span<const std::string_view> choices) const {
+  const auto found = std::ranges::find(choices, Text());
+  if (found != choices.end()) return static_cast<int>(found - choices.begin());
+  const auto add = [](std::string* out, std::string_view choice) { *out += choice; };
+  Fail("it should be one of " + absl::StrJoin(choices, ", ", add) + (*this ? ", not " + Quoted(Text()) : ""));
+}
+
+absl::Status ReadUserJson(std::string_view bytes, int version, absl::FunctionRef<void(const JsonField&)> read) {
+  constexpr size_t kLargest = size_t{16} << 20;
+  if (bytes.size() > kLargest) return absl::ResourceExhaustedError("is larger than the limit of 16 MiB.");
+  const DecodedText text(bytes);
+  if (text.View().find_first_not_of(" \t\r\n") == std::string_view::npos) return Refusal("is empty.");
+  VIX_ASSIGN_OR_RETURN(const nlohmann::json document, ParseJson(text.View()));
+  if (!document.is_object()) return Refusal("should hold one JSON object.");
+  try {
+    const JsonField root(document);
+    const int64_t given = root["version"].Count(1);
+    if (given == 0) root["version"].Fail("versions start at 1");
+    if (given > version) {
+      return absl::UnimplementedError(
+          absl::StrCat("is of version ", given, ", and this Vix reads up to version ", version, ". Upgrade Vix."));
+    }
+    read(root);
+    return absl::OkStatus();
+  } catch (const JsonFault& fault) {
+    return fault.status;
+  }
 }
 
 }  // namespace vix

@@ -3,12 +3,14 @@
 #include <array>
 #include <cstdint>
 #include <exception>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include <nlohmann/json_fwd.hpp>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 
 namespace vix {
@@ -38,6 +40,11 @@ class JsonField {
   int Size() const;
   std::vector<JsonField> Items() const;
   std::vector<std::string> Keys() const;
+
+  // A misspelt key would otherwise give, in silence, what the user did not mean.
+  void RefuseOtherKeys(const std::vector<std::string>& allowed) const;
+  // Which of the choices the text is.
+  int OneOf(std::span<const std::string_view> choices) const;
 
   bool IsObject() const;
   bool IsArray() const;
@@ -71,5 +78,9 @@ class JsonField {
   const nlohmann::json* value_;
   std::string path_;
 };
+
+// Reads one of Vix's own files as a user's editor saved it: one object, whose "version", if it has one, is at most
+// `version`. Catches the faults of `read`. A failure's message is a sentence without its subject.
+absl::Status ReadUserJson(std::string_view bytes, int version, absl::FunctionRef<void(const JsonField&)> read);
 
 }  // namespace vix

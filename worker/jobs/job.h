@@ -40,6 +40,10 @@ struct InputFile {
   absl::Status Blame(const absl::Status& status) const {
     return status.ok() ? status : absl::Status(status.code(), name + ": " + std::string(status.message()));
   }
+  // The same, for a reader's message, which is a sentence without its subject.
+  absl::Status Refuse(const absl::Status& status) const {
+    return {status.code(), name + " " + std::string(status.message())};
+  }
 };
 
 // What a model among the settings has besides its contents, as the source does.
@@ -62,16 +66,19 @@ struct JobInput {
 
   // The formats to write, such as "glb" and "obj": sorted, each once, at least one, all listed in the kind's options.
   std::vector<std::string> formats;
+
+  InputFile SettingFile(const std::string& name) const { return {name, setting_files.at(name)}; }
 };
 
 struct Artefact {
   // A name that starts with kResultStem, or the `output` of a setting that asked for it ("thumbnail.png"), or a name
-  // under such an output if it is a folder ("stages/field.obj").
+  // under such an output if it is a folder ("stages/field.obj"), or under kResultFolder.
   std::string name;
   std::string bytes;
   // The artefacts that `bytes` names, as an .obj does its .mtl. The client writes them beside this one and replaces
   // their names in it.
   std::vector<std::string> refers_to;
+  std::vector<std::string> companions;  // Those that go beside it, and that it does not name.
 };
 
 struct JobResult {

@@ -1,6 +1,7 @@
 #include "worker/jobs/bake.h"
 #include "worker/jobs/import.h"
 #include "worker/jobs/retopo.h"
+#include "worker/jobs/rig.h"
 #include "worker/jobs/unwrap.h"
 #include "worker/runner/runner.h"
 
@@ -19,6 +20,10 @@ absl::StatusOr<JobResult> RunJob(const v1::Settings& settings, const JobInput& i
       return RunBake(settings.bake(), input, progress);
     case v1::Settings::kImport:
       return RunImport(settings.import(), input, progress);
+    case v1::Settings::kRig:
+      return RunRig(settings.rig(), input, progress);
+    case v1::Settings::kFit:
+    case v1::Settings::kGarment:
     case v1::Settings::JOB_NOT_SET:
       break;
   }

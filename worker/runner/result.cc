@@ -56,11 +56,14 @@ absl::StatusOr<std::string> PlainReport(const std::string& json) {
 }
 
 absl::Status CheckArtefacts(const JobResult& result, const std::vector<std::string>& formats) {
-  std::vector<std::string> needed(formats.size());
-  std::ranges::transform(formats, needed.begin(),
-                         [](const std::string& format) { return std::string(kResultStem) + "." + format; });
+  std::vector<std::string> needed;
+  for (const std::string& format : formats) {
+    needed.push_back(format == kFolderFormat ? std::string(kResultFolder) + "report.json"
+                                             : std::string(kResultStem) + "." + format);
+  }
   for (const Artefact& artefact : result.artefacts) {
     needed.insert(needed.end(), artefact.refers_to.begin(), artefact.refers_to.end());
+    needed.insert(needed.end(), artefact.companions.begin(), artefact.companions.end());
   }
   for (const std::string& name : needed) {
     if (std::ranges::count(result.artefacts, name, &Artefact::name) != 1) {
@@ -90,6 +93,7 @@ absl::StatusOr<v1::Result> PackResult(const JobResult& result, const std::vector
     entry.set_name(artefact.name);
     *entry.mutable_digest() = ToProto(digest.get());
     entry.mutable_refers_to()->Assign(artefact.refers_to.begin(), artefact.refers_to.end());
+    entry.mutable_companions()->Assign(artefact.companions.begin(), artefact.companions.end());
   }
   const size_t shown = std::min(result.warnings.size(), kMostWarnings);
   for (size_t i = 0; i < shown; ++i) packed.add_warnings(Presentable(result.warnings[i]));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <map>
 #include <nlohmann/json.hpp>
 #include <string>
 #include <vector>
@@ -18,12 +19,18 @@ namespace vix {
 template <typename Settings>
 absl::StatusOr<JobResult> RunWith(absl::StatusOr<JobResult> (*job)(const Settings&, const JobInput&, Progress&),
                                   const std::string& source, const nlohmann::json& given,
-                                  std::vector<std::string> formats = {"glb"}) {
+                                  std::vector<std::string> formats = {"glb"},
+                                  const std::map<std::string, std::string>& files = {}) {
   Settings settings;
   EXPECT_THAT(SettingsFromJson(given, settings), IsOk());
   EXPECT_THAT(CompleteSettings(settings), IsOk());
   Progress progress;
-  return job(settings, {.source = {"model", source}, .formats = std::move(formats)}, progress);
+  JobInput input{.source = {"model", source}, .formats = std::move(formats)};
+  for (const auto& [name, bytes] : files) {
+    input.setting_files[name] = bytes;
+    input.setting_models[name] = {};
+  }
+  return job(settings, input, progress);
 }
 
 inline std::string BytesOf(const JobResult& result, const std::string& format) {

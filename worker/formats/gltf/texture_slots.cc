@@ -8,6 +8,8 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 
+#include "worker/formats/annex_json.h"
+
 namespace vix {
 namespace {
 
@@ -40,8 +42,6 @@ TextureContent ContentOf(const std::string& role) {
   return colour ? TextureContent::kColour : TextureContent::kData;
 }
 
-Json Parse(const Annex& annex) { return annex.Empty() ? Json::object() : Json::parse(annex.json); }
-
 // Null where there is none. An annex is a stranger's, so nothing in it is sure to have its proper type.
 const Json& At(const Json& value, const std::string& pointer) {
   static const Json kNull;
@@ -72,13 +72,13 @@ TextureUse UseOf(const Json& info, int texture) {
 
 class SlotFinder {
  public:
-  explicit SlotFinder(const Scene& scene) : scene_(scene), root_(Parse(scene.annex)) {}
+  explicit SlotFinder(const Scene& scene) : scene_(scene), root_(OpenAnnex(scene.annex)) {}
 
   void AddMaterial(int index) {
     const Material& material = scene_.materials[index];
     for (const auto& [role, member] : kOwnMaps) Add(index, role, material.*member, "");
     // An extension has "NAMETexture": {"index": ...} among its members, and a kept MTL statement is of that form too.
-    const Json annex = Parse(material.annex);
+    const Json annex = OpenAnnex(material.annex);
     for (const auto& [name, extension] : Members(At(annex, "/extensions"))) {
       AddMembers(index, extension, Pointer("/extensions") / name, "Texture");
     }
@@ -143,7 +143,7 @@ void SetInMaterial(const TextureSlot& slot, Material& material) {
     use = {.texture = slot.use.texture, .strength = use.strength};
     return;
   }
-  Json annex = Parse(material.annex);
+  Json annex = OpenAnnex(material.annex);
   Json& info = annex[Pointer(slot.pointer)];
   info["index"] = slot.use.texture;
   EraseTransform(info);
@@ -162,7 +162,7 @@ void SetTextureSlots(std::span<const TextureSlot> slots, Scene& scene) {
   Json root;
   for (const TextureSlot& slot : slots) {
     if (slot.pointer.starts_with(kVrmMaterials)) {
-      SetInVrm(slot, root.is_null() ? root = Parse(scene.annex) : root);
+      SetInVrm(slot, root.is_null() ? root = OpenAnnex(scene.annex) : root);
     } else {
       SetInMaterial(slot, scene.materials[slot.material]);
     }
@@ -170,17 +170,17 @@ void SetTextureSlots(std::span<const TextureSlot> slots, Scene& scene) {
   if (!root.is_null()) scene.annex.json = root.dump();
 }
 
-bool HasGreenDown(const Material& material) { return At(Parse(material.annex), "/extras/normalGreen") == "down"; }
+bool HasGreenDown(const Material& material) { return At(OpenAnnex(material.annex), "/extras/normalGreen") == "down"; }
 
 void SetGreenDown(Material& material, bool down) {
   if (down == HasGreenDown(material)) return;
-  Json annex = Parse(material.annex);
+  Json annex = OpenAnnex(material.annex);
   annex.merge_patch({{"extras", {{"normalGreen", down ? Json("down") : Json()}}}});
   material.annex.json = annex.dump();
 }
 
 int CopyMaterial(Scene& scene, int material) {
-  Json root = Parse(scene.annex);
+  Json root = OpenAnnex(scene.annex);
   if (const Json& all = At(root, kVrmMaterials); all.is_array() && all.size() == scene.materials.size()) {
     root[Pointer(kVrmMaterials)].push_back(Json(all[material]));
     scene.annex.json = root.dump();

@@ -4,11 +4,9 @@
 
 #include <nlohmann/json.hpp>
 
-#include "absl/strings/str_join.h"
 #include "kernel/base/status_macros.h"
 #include "worker/formats/faults.h"
 #include "worker/formats/json_field.h"
-#include "worker/formats/wording.h"
 
 namespace vix {
 namespace {
@@ -17,22 +15,13 @@ constexpr int kVersion = 1;
 // Of the curve's diagonal. Points nearer than this are one point, written twice.
 constexpr double kSamePoint = 1e-9;
 
-// A misspelt key would otherwise give, in silence, a curve that the user did not mean.
-void RefuseOtherKeys(const JsonField& object, const std::vector<std::string>& allowed) {
-  for (const std::string& key : object.Keys()) {
-    if (std::ranges::count(allowed, key) > 0) continue;
-    throw JsonFault(FaultAt(object.Path().empty() ? "its top level" : object.Path(),
-                            "the key " + Quoted(key) + " is not one of " + absl::StrJoin(allowed, ", ")));
-  }
-}
-
 Vec3 ReadPoint(const JsonField& point) {
   if (point.Size() != 3) point.Fail("it should have 3 numbers");
   return {point[0].Number(), point[1].Number(), point[2].Number()};
 }
 
 Spline ReadCurve(const JsonField& curve) {
-  RefuseOtherKeys(curve, {"name", "points", "closed", "smooth"});
+  curve.RefuseOtherKeys({"name", "points", "closed", "smooth"});
   curve["name"].Text();  // It is for people, and only its type is checked.
   Polyline points;
   Box box;
@@ -59,7 +48,7 @@ absl::StatusOr<std::vector<Spline>> ReadDocument(const JsonField& root) {
                                     ", and this Vix reads up to version " + std::to_string(kVersion) +
                                     ". Upgrade Vix.");
   }
-  RefuseOtherKeys(root, {"vxspline", "curves"});
+  root.RefuseOtherKeys({"vxspline", "curves"});
   std::vector<Spline> splines;
   for (const JsonField& curve : root["curves"].Items()) splines.push_back(ReadCurve(curve));
   if (splines.empty()) root["curves"].Fail("it should list 1 curve or more");

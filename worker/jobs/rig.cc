@@ -1,0 +1,66 @@
+#include "worker/jobs/rig.h"
+
+#include <algorithm>
+
+#include "kernel/base/status_macros.h"
+#include "worker/jobs/model_io.h"
+#include "worker/jobs/rig/rig_report.h"
+#include "worker/jobs/rig/sidecar_json.h"
+#include "worker/jobs/rig/stand.h"
+#include "worker/jobs/rig/vrm_humanoid.h"
+
+namespace vix {
+namespace {
+
+using rig::Survey;
+
+bool ChangesModel(const v1::RigSettings& settings) {
+  return settings.face_forward() || settings.has_height() || settings.has_grow_cloth() || settings.share_normals() ||
+         settings.spread_twist() || settings.motion().has_clips();
+}
+
+// Each model has the sidecar beside it.
+absl::Status Write(Scene& scene, const Survey& survey, const std::string& sidecar, const JobInput& input,
+                   JobResult& result) {
+  const std::string stem(kResultStem);
+  const auto wants = [&](const char* format) { return std::ranges::count(input.formats, format) > 0; };
+  rig::CorrectHumanoid(scene, survey.sidecar.roles);
+  if (wants("glb")) VIX_RETURN_IF_ERROR(AddModels(scene, {"glb"}, {}, result));
+  if (wants("vrm")) {
+    VIX_RETURN_IF_ERROR(
+        input.source.Blame(rig::MakeAvatar(scene, survey.character.skeleton, survey.sidecar, result.warnings)));
+    VIX_RETURN_IF_ERROR(AddModels(scene, {"vrm"}, {}, result));
+  }
+  for (Artefact& model : result.artefacts) model.companions = {stem + ".rig.json"};
+  if (!result.artefacts.empty()) result.artefacts.push_back({stem + ".rig.json", sidecar});
+  if (wants("json")) result.artefacts.push_back({stem + ".json", sidecar});
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::StatusOr<JobResult> RunRig(const v1::RigSettings& settings, const JobInput& input, Progress& progress) {
+  JobResult result;
+  VIX_RETURN_IF_ERROR(progress.Begin("read", 0));
+  VIX_ASSIGN_OR_RETURN(
+      const rig::SurfaceStyles styles,
+      settings.has_style() ? rig::ReadStyles(input.SettingFile(settings.style().name())) : rig::DefaultStyles());
+  VIX_ASSIGN_OR_RETURN(Asset asset, ReadSource(input, {}, result));
+  Scene& scene = asset.scene;
+
+  VIX_RETURN_IF_ERROR(progress.Begin("measure", 0.2));
+  VIX_ASSIGN_OR_RETURN(Survey survey, rig::SurveyOf(scene, input, settings.roles(), result.warnings));
+  const std::optional<double> height = settings.has_height() ? std::optional(settings.height()) : std::nullopt;
+  VIX_RETURN_IF_ERROR(input.source.Blame(rig::Stand(scene, survey, settings.face_forward(), height, result.warnings)));
+  // STEPS
+  rig::ReportSurvey(scene, survey, result);
+  if (ChangesModel(settings) && input.formats == std::vector<std::string>{"json"}) {
+    result.warnings.emplace_back("The sidecar describes the changed model, which was not written. Add -o NAME.glb.");
+  }
+
+  VIX_RETURN_IF_ERROR(progress.Begin("write", 0.8));
+  VIX_RETURN_IF_ERROR(Write(scene, survey, rig::SidecarJson(scene, survey, styles), input, result));
+  return result;
+}
+
+}  // namespace vix
