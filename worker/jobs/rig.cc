@@ -3,7 +3,10 @@
 #include <algorithm>
 
 #include "kernel/base/status_macros.h"
+#include "kernel/rig/sheet.h"
+#include "worker/formats/image/encode_image.h"
 #include "worker/jobs/model_io.h"
+#include "worker/jobs/rig/grow_step.h"
 #include "worker/jobs/rig/rig_report.h"
 #include "worker/jobs/rig/sidecar_json.h"
 #include "worker/jobs/rig/stand.h"
@@ -52,7 +55,14 @@ absl::StatusOr<JobResult> RunRig(const v1::RigSettings& settings, const JobInput
   VIX_ASSIGN_OR_RETURN(Survey survey, rig::SurveyOf(scene, input, settings.roles(), result.warnings));
   const std::optional<double> height = settings.has_height() ? std::optional(settings.height()) : std::nullopt;
   VIX_RETURN_IF_ERROR(input.source.Blame(rig::Stand(scene, survey, settings.face_forward(), height, result.warnings)));
-  // STEPS
+  if (settings.has_grow_cloth()) {
+    VIX_RETURN_IF_ERROR(progress.Begin("grow", 0.5));
+    const GrowRequest request{.hair = settings.grow_cloth() != v1::GROW_CLOTH_SKIRT,
+                              .skirt = settings.grow_cloth() != v1::GROW_CLOTH_HAIR,
+                              .most_bones = settings.cloth_bones()};
+    VIX_RETURN_IF_ERROR(input.source.Blame(GrowStep(scene, survey.character, survey.sidecar, request, result)));
+    rig::Resurvey(scene, survey);
+  }
   rig::ReportSurvey(scene, survey, result);
   if (ChangesModel(settings) && input.formats == std::vector<std::string>{"json"}) {
     result.warnings.emplace_back("The sidecar describes the changed model, which was not written. Add -o NAME.glb.");
@@ -60,6 +70,11 @@ absl::StatusOr<JobResult> RunRig(const v1::RigSettings& settings, const JobInput
 
   VIX_RETURN_IF_ERROR(progress.Begin("write", 0.8));
   VIX_RETURN_IF_ERROR(Write(scene, survey, rig::SidecarJson(scene, survey, styles), input, result));
+  if (settings.sheet()) {
+    VIX_RETURN_IF_ERROR(progress.Begin("sheet", 0.9));
+    VIX_ASSIGN_OR_RETURN(std::string png, EncodePng(rig::DrawRigSheet(scene, survey.character, survey.sidecar)));
+    result.artefacts.push_back({"sheet.png", std::move(png)});
+  }
   return result;
 }
 
