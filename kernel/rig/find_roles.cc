@@ -30,13 +30,15 @@ bool AreCrossed(const Bones& bones, const Limbs& known, const Limbs& shaped) {
   return votes > 0;
 }
 
-// Whether the name is one of those with two readings, and the shape has a bone without a name for the one taken.
+// Whether the name is one of those with two readings, and the shape has a better bone for the one taken.
 bool IsMisread(const Bones& bones, int node, const Limb& shaped, int joint) {
-  if (bones[shaped[joint]].name.part != Meaning::kNothing) return false;
-  const Meaning part = bones[node].name.part;
+  const Meaning part = bones[node].name.part, other = bones[shaped[joint]].name.part;
+  if (part == Meaning::kShoulder || part == Meaning::kHips) {
+    return other == Meaning::kNothing || other == Meaning::kArm || other == Meaning::kLeg;
+  }
+  if (other != Meaning::kNothing) return false;
   if (part == Meaning::kArm || part == Meaning::kLeg) return std::ranges::count(shaped, node) > 0;
-  if (part == Meaning::kFoot) return bones[node].parent == shaped[joint] && bones[node].next == kNone;
-  return part == Meaning::kShoulder || part == Meaning::kHips;
+  return part == Meaning::kFoot && bones[node].parent == shaped[joint] && bones[node].next == kNone;
 }
 
 // Forgets each name that the shape shows to be wrong, and warns of those that it only doubts.
@@ -72,11 +74,17 @@ void OfferLimbs(const Limbs& limbs, Evidence by, Casting& casting) {
   }
 }
 
-// False if there is no sign of a humanoid: a lamp has an arm and a head too.
-bool CastLimbs(const Scene& scene, const Bones& bones, Casting& casting, std::vector<std::string>& warnings) {
+enum class Creature : uint8_t { kNothing, kHumanoid, kBeast };
+
+// It takes a whole limb to be something: a lamp has an arm and a head too.
+Creature CastLimbs(const Scene& scene, const Bones& bones, Casting& casting, std::vector<std::string>& warnings) {
   const RoleMap given = casting.Roles();
   Limbs named = LimbsByName(bones);
   std::optional<Limbs> shaped = LimbsByShape(bones);
+  if (shaped && StanceOf(bones, *shaped).value_or(Stance{}).on_all_fours) {
+    const bool vouched = std::ranges::any_of(kAllRoles, [&](Role role) { return given.Has(role); });
+    if (!vouched && !std::ranges::all_of(named, IsWhole)) return Creature::kBeast;
+  }
   if (shaped) {
     Casting known = casting;
     OfferLimbs(named, Evidence::kName, known);
@@ -86,8 +94,16 @@ bool CastLimbs(const Scene& scene, const Bones& bones, Casting& casting, std::ve
     CheckNames(scene, bones, *shaped, given, named, warnings);
   }
   OfferLimbs(named, Evidence::kName, casting);
+  for (int limb = 0; shaped && limb < 4; ++limb) {
+    // Half a limb from one branch and half from another is worse than a gap.
+    const auto elsewhere = [&](int node) {
+      return node != kNone && LimbWith(bones, *shaped, node) == kNone && !bones.IsUnder((*shaped)[limb][0], node);
+    };
+    const Limb known = casting.CastLimbs()[limb];
+    if (std::ranges::any_of(known, elsewhere)) (*shaped)[limb] = kNoLimb;
+  }
   if (shaped) OfferLimbs(*shaped, Evidence::kShape, casting);
-  return std::ranges::any_of(casting.CastLimbs(), IsWhole);
+  return std::ranges::any_of(casting.CastLimbs(), IsWhole) ? Creature::kHumanoid : Creature::kNothing;
 }
 
 // For a beast whose forelegs are not named as arms: its head is before its hind legs, not above them.
@@ -136,11 +152,13 @@ FoundRoles FindRoles(const Scene& scene, const Character& character, const RoleM
   const roles::Bones bones(scene, character, rules, vouched ? given[*first_given] : kNone);
   roles::Casting casting(bones, given);
   std::vector<std::string> warnings;
-  if (!roles::CastLimbs(scene, bones, casting, warnings) && !vouched) return {.roles = given};
+  const roles::Creature creature = roles::CastLimbs(scene, bones, casting, warnings);
+  if (creature == roles::Creature::kNothing && !vouched) return {.roles = given};
 
   const std::optional<roles::Stance> stance = roles::StanceOf(bones, casting.CastLimbs());
   roles::CastTrunk(bones, stance, casting);
-  if (!vouched && (stance ? stance->on_all_fours : roles::LeansLikeABeast(bones, casting))) {
+  const bool leans = stance ? stance->on_all_fours : roles::LeansLikeABeast(bones, casting);
+  if (!vouched && (leans || creature == roles::Creature::kBeast)) {
     return {
         .roles = given,
         .warnings = {

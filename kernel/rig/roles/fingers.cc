@@ -118,6 +118,12 @@ std::vector<Chain> Fan(const Bones& bones, const Hand& hand) {
     }
     Chain chain = bones.Distinct(Follow(bones, top), 0.005 * hand.size);
     std::erase_if(chain, [&](int node) { return bones[node].name.IsAside(); });
+    // What has more flesh than the whole forearm is a thing in the hand.
+    std::erase_if(chain, [&](int node) {
+      return bones.HasSurface() &&
+             bones[node].own.area > bones[hand.forearm].own.area + bones[hand.node].own.area / 2 &&
+             bones.Moves(hand.forearm);
+    });
     if (chain.empty() || bones[top].reach > 2 * hand.size || bones.Apart(chain[0], hand.node) > 2 * hand.size) continue;
     if (bones[top].branch.area > 0 || chain.size() >= 3) chains.push_back(std::move(chain));
   }

@@ -81,7 +81,8 @@ FittedLimb FitArm(const Bones& bones, const Strand& strand, const Strand& twin) 
     if (!IsWhole(fit.limb)) continue;
     const double length = LengthOf(bones, fit.limb);
     const int fingers = FingerCount(bones, fit.limb[2], length);
-    fit.cost += 0.6 * Square(Misfit(measure.Along(end, count), kHandLength * length));
+    // The line may run on into a weapon, so a long hand costs only so much.
+    fit.cost += std::min(0.6, 0.6 * Square(Misfit(measure.Along(end, count), kHandLength * length)));
     fit.cost += fingers >= 3 ? 0 : fingers == 2 ? 0.3 : 0.8;
     const auto fans = [&](int node) { return FingerCount(bones, node, length) >= 3; };
     if (fingers < 2 && std::ranges::any_of(std::span(strand.joints).subspan(end + 1), fans)) fit.cost += 1;

@@ -34,13 +34,15 @@ std::vector<Strand> LargestBranches(const Bones& bones) {
 double Unlikeness(const Bones& bones, const Strand& a, const Strand& b) {
   if (a.top == b.top || bones[a.top].parent != bones[b.top].parent) return kInfinity;
   double difference = 0, sum = 0;
-  for (size_t i = 1; i < std::min({a.joints.size(), b.joints.size(), size_t{4}}); ++i) {
+  for (size_t i = 1; i < std::min({a.joints.size(), b.joints.size(), size_t{3}}); ++i) {
     const double first = bones.Apart(a.joints[i - 1], a.joints[i]), second = bones.Apart(b.joints[i - 1], b.joints[i]);
     difference += std::abs(first - second);
     sum += first + second;
   }
-  return (sum > 0 ? 4 * difference / sum : 0) + 0.5 * Misfit(bones[a.top].reach, bones[b.top].reach) +
-         0.25 * Misfit(bones[a.top].branch.area, bones[b.top].branch.area);
+  // One hand may hold an axe, so the branches' sizes count only so far.
+  const double sizes = 0.5 * Misfit(bones[a.top].reach, bones[b.top].reach) +
+                       0.25 * Misfit(bones[a.top].branch.area, bones[b.top].branch.area);
+  return sum > 0 ? 4 * difference / sum + std::min(sizes, 0.6) : sizes;
 }
 
 std::vector<Twins> FindTwins(const Bones& bones, const std::vector<Strand>& strands) {
@@ -127,7 +129,8 @@ double BodyCost(const Bones& bones, const Pair& arms, const Pair& legs, const Li
   for (const int pair : {kArms, kLegs}) cost += 3 * std::abs(Dot(Normalized(span(pair)), stance.up));
   cost += 2 * Beyond(Misfit(legs.length, 1.6 * stance.torso), 0.5) + 2 * Beyond(Misfit(arms.length, stance.torso), 0.4);
   cost += Beyond(Misfit(Length(span(kArms)), 1.8 * Length(span(kLegs))), 0.5);
-  cost += 4 * Beyond(arms.length / legs.length, 1.8);  // Wings.
+  cost += 4 * Beyond(arms.length / legs.length, 1.8);                                        // Wings.
+  cost += 5 * Beyond(bones.Apart(limbs[kLegs][2], limbs[kLegs + 1][2]) / legs.length, 1.1);  // A spider's legs.
   cost += HeadArea(bones, limbs, stance) > 0 ? 0 : 1.5;
   // The hierarchy starts at the hips.
   const int chest = bones.Fork(limbs[kArms][0], limbs[kArms + 1][0]),

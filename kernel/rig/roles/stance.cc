@@ -32,10 +32,18 @@ std::optional<Stance> StanceOf(const Bones& bones, const Limbs& limbs) {
   if (std::abs(front) > kFaintestFront) stance.forward = front > 0 ? ahead : -ahead;
 
   // The back lies across the legs, and the hands come down as far as the feet do.
-  const Vec3 legs = middle(kLegs, 2) - stance.hips, arms = middle(kArms, 2) - stance.shoulders;
+  const auto ends = [&](int pair) {
+    return bones.Between(bones.Line(limbs[pair][2]).back(), bones.Line(limbs[pair + 1][2]).back());
+  };
+  const Vec3 legs = ends(kLegs) - stance.hips, arms = ends(kArms) - stance.shoulders;
   const Vec3 down = Normalized(legs);
   stance.on_all_fours =
       -Dot(down, stance.up) < 0.6 && Dot(Normalized(arms), down) > 0.7 && Dot(arms, down) > 0.55 * Length(legs);
+  // A horse's back rises toward its withers, but its forefeet are on the ground.
+  const Vec3 ground = Normalized(legs + arms);
+  const bool grounded =
+      Dot(ends(kArms) - ends(kLegs), ground) > -0.2 * Length(legs) && Dot(Normalized(arms), down) > 0.7;
+  stance.on_all_fours = stance.on_all_fours || (grounded && -Dot(ground, stance.up) < 0.8);
   return stance;
 }
 
