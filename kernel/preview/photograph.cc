@@ -13,6 +13,7 @@
 namespace vix {
 namespace {
 
+using shading::Integers;
 using shading::Lanes;
 
 // A pixel's samples lie on a turned grid: one in each of four rows, at these places across it.
@@ -23,6 +24,13 @@ constexpr int kBandHeight = 16;  // Pixels. A band's samples stay in the cache, 
 struct Sample {
   float depth;
   int face;
+};
+
+// The samples of one band, row by row. Each row has room at its end, so that four can be written from any column.
+struct Band {
+  int top, stride;
+  std::vector<float> depths;
+  std::vector<int> faces;
 };
 
 class Exposure {
@@ -54,6 +62,11 @@ class Exposure {
   }
 
  private:
+  struct KnownAlpha {
+    int face = kNone, y = 0;
+    float alpha = 0;
+  };
+
   // The last face that was shaded, since the next pixel is likely to show it too.
   struct Recent {
     int face = kNone;
@@ -99,33 +112,52 @@ class Exposure {
     return surface.colour[3] * (surface.colour_map.empty() ? 1 : surface.colour_map[0].At(uv)[3]) > 0.9F;
   }
 
-  // `keeps(column, row)` says whether the face has no hole there. Rows count from the top of the band.
-  template <typename Keeps>
-  void Cover(int face, int top, std::span<Sample> samples, const Keeps& keeps) const {
+  // Calls `fill` as ScanTriangle does, with rows that count from the top of the band.
+  template <typename Fill>
+  void Scan(int face, const Band& band, const Fill& fill) const {
     std::array<Vec3, 3> corners;
     for (int i = 0; i < 3; ++i) {
       const Vec3& point = points_[stage_.mesh.faces[face][i]];
-      corners[i] = {point.x, kSamples * (point.y - top) - 0.5, point.z};
+      corners[i] = {point.x, kSamples * (point.y - band.top) - 0.5, point.z};
     }
-    const int width = camera_.width;
-    const auto fill = [&, nearest = nearest_](int row, int begin, int end, double depth, double step) {
-      Sample* const line = &samples[static_cast<size_t>(row / kSamples) * width * kSamples + row % kSamples];
-      for (int x = begin; x < end; ++x, depth += step) {
-        Sample& sample = line[static_cast<size_t>(x) * kSamples];
-        const auto own = static_cast<float>(depth);
-        if (own > sample.depth && depth <= nearest && keeps(x, row)) sample = {own, face};
-      }
-    };
-    const auto shift = [](int row) { return kAcross[row % kSamples]; };
-    ScanTriangle(corners.data(), &corners[1], &corners[2], 0, kSamples * kBandHeight, width, shift, fill);
+    const auto shift = [](unsigned row) { return kAcross[row % kSamples]; };
+    ScanTriangle(corners.data(), &corners[1], &corners[2], 0, kSamples * kBandHeight, camera_.width, shift, fill);
   }
 
-  void CoverWithHoles(int face, int top, std::span<Sample> samples) const {
+  // Four samples at a time: most spans are no longer, so the loop's branch is rarely mispredicted.
+  void Cover(int face, Band& band) const {
+    const auto nearest = static_cast<float>(nearest_);
+    float* const depths = band.depths.data();
+    int* const faces = band.faces.data();
+    Scan(face, band, [=, stride = band.stride](int row, int begin, int end, double depth, double step) {
+      Lanes own = static_cast<float>(depth) + static_cast<float>(step) * shading::kLaneSteps;
+      int at = row * stride + begin;
+      const int stop = row * stride + end;
+      do {
+        const auto old = shading::LoadFour<Lanes>(depths + at);
+        const Integers wins = (own > old) & (own <= nearest) & (shading::kLaneNumbers < stop - at);
+        shading::StoreFour(wins ? own : old, depths + at);
+        shading::StoreFour(wins ? Integers{} + face : shading::LoadFour<Integers>(faces + at), faces + at);
+        own += static_cast<float>(4 * step);
+        at += 4;
+      } while (at < stop);
+    });
+  }
+
+  // `alphas` keeps each column's last lookup, by face and pixel row, since one serves all of a pixel's samples.
+  void CoverWithHoles(int face, Band& band, std::span<KnownAlpha> alphas) const {
     const Facet facet = FacetOf(face);
     const StageSurface& surface = SurfaceOf(face);
-    Cover(face, top, samples, [&](int column, int row) {
-      const float alpha = facet.AlphaAt({column + kAcross[row % kSamples], top + (row + 0.5) / kSamples});
-      return alpha >= (surface.alpha_mode == AlphaMode::kMask ? surface.alpha_cutoff : kAcross[row % kSamples]);
+    Scan(face, band, [&](int row, int begin, int end, double depth, double step) {
+      const int y = band.top + row / kSamples;
+      const double least = surface.alpha_mode == AlphaMode::kMask ? surface.alpha_cutoff : kAcross[row % kSamples];
+      for (int x = begin, at = row * band.stride + begin; x < end; ++x, ++at, depth += step) {
+        if (depth <= band.depths[at] || depth > nearest_) continue;
+        if (alphas[x].face != face || alphas[x].y != y) alphas[x] = {face, y, facet.AlphaAt({x + 0.5, y + 0.5})};
+        if (alphas[x].alpha < least) continue;
+        band.depths[at] = static_cast<float>(depth);
+        band.faces[at] = face;
+      }
     });
   }
 
@@ -150,7 +182,10 @@ class Exposure {
     return shading::Shade(lights_, spot, shadows_ ? shadows_->Lit(point, spot.normal) : 1);
   }
 
-  Ink PixelOf(const Sample* samples, int x, int y, Recent& recent) const {
+  Ink PixelOf(const std::array<Sample, kSamples>& samples, int x, int y, Recent& recent) const {
+    if (std::ranges::all_of(samples, [&](const Sample& sample) { return sample.face == samples[0].face; })) {
+      return shading::Encoded(ColourOf(samples[0], x, y, 0, recent));
+    }
     std::array<Lanes, kSamples> colours;
     for (int i = 0; i < kSamples; ++i) {
       int alike = 0;
@@ -160,24 +195,33 @@ class Exposure {
     return shading::Encoded((colours[0] + colours[1] + colours[2] + colours[3]) * (1.0F / kSamples));
   }
 
-  void DrawBand(int band, Picture& picture) const {
-    if (bands_[band].empty()) return;
-    const int top = band * kBandHeight;
+  Band CoveredBand(int number) const {
+    const int stride = camera_.width + 4;
     const auto floor = static_cast<float>(std::max<double>(farthest_, std::numeric_limits<float>::lowest()));
-    std::vector<Sample> samples(static_cast<size_t>(camera_.width) * kBandHeight * kSamples, {floor, kNone});
-    for (const int face : bands_[band]) {
-      if (SurfaceOf(face).alpha_mode == AlphaMode::kOpaque) {
-        Cover(face, top, samples, [](int, int) { return true; });
-      } else {
-        CoverWithHoles(face, top, samples);
-      }
+    const size_t count = static_cast<size_t>(stride) * kBandHeight * kSamples;
+    Band band{number * kBandHeight, stride, std::vector<float>(count, floor), std::vector<int>(count, kNone)};
+    for (const int face : bands_[number]) {
+      if (SurfaceOf(face).alpha_mode == AlphaMode::kOpaque) Cover(face, band);
     }
+    // These come last, when much of them is already hidden.
+    std::vector<KnownAlpha> alphas(camera_.width);
+    for (const int face : bands_[number]) {
+      if (SurfaceOf(face).alpha_mode != AlphaMode::kOpaque) CoverWithHoles(face, band, alphas);
+    }
+    return band;
+  }
+
+  void DrawBand(int number, Picture& picture) const {
+    if (bands_[number].empty()) return;
+    const Band band = CoveredBand(number);
+    const int stride = band.stride;
     Recent recent;
-    const Sample* own = samples.data();
-    for (int y = top; y < std::min(top + kBandHeight, camera_.height); ++y) {
-      for (int x = 0; x < camera_.width; ++x, own += kSamples) {
-        if ((own[0].face & own[1].face & own[2].face & own[3].face) == kNone) continue;
-        picture.pixels[static_cast<size_t>(y) * camera_.width + x] = PixelOf(own, x, y, recent);
+    for (int y = band.top; y < std::min(band.top + kBandHeight, camera_.height); ++y) {
+      for (int x = 0, at = (y - band.top) * kSamples * stride; x < camera_.width; ++x, ++at) {
+        const auto sample = [&](int i) { return Sample{band.depths[at + i * stride], band.faces[at + i * stride]}; };
+        if ((sample(0).face & sample(1).face & sample(2).face & sample(3).face) == kNone) continue;
+        picture.pixels[static_cast<size_t>(y) * camera_.width + x] =
+            PixelOf({sample(0), sample(1), sample(2), sample(3)}, x, y, recent);
       }
     }
   }

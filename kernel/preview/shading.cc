@@ -12,7 +12,11 @@ constexpr float kDielectric = 0.04F;  // Reflectance head on.
 constexpr int kEncodingSteps = 4095;
 
 // Not-a-number gives 0.
-float Saturated(float x) { return std::min(std::max(0.0F, x), 1.0F); }
+Lanes Saturated(Lanes x) {
+  const Lanes positive = x > 0 ? x : Lanes{};
+  return positive < 1 ? positive : Lanes{} + 1;
+}
+float Saturated(float x) { return Saturated(Lanes{x})[0]; }  // In lanes, it takes no branch.
 Lanes Mix(Lanes a, Lanes b, float share) { return a + (b - a) * share; }
 float Fifth(float x) { return x * x * x * x * x; }
 
@@ -29,7 +33,7 @@ Lanes Environment(const Lights& lights, Lanes toward, float alpha) {
   const float blur = 2 * alpha * alpha;
   return Mix(lights.ground, sky, above * above * (3 - 2 * above)) +
          lights.fill_colour * (6 * Glow(Dot(toward, lights.fill), 0.08F, blur)) +
-         lights.key_colour * (0.6F * Glow(Dot(toward, lights.key), 0.1F, blur));
+         lights.key_colour * (0.35F * Glow(Dot(toward, lights.key), 0.1F, blur));
 }
 
 // Trowbridge-Reitz (GGX) with Hammon's approximation of Smith's visibility, times pi and the light's cosine.
@@ -59,7 +63,7 @@ Lights LightsOf(Lighting lighting) {
                                                        .ground = {0.06F, 0.04F, 0.03F},
                                                        .backdrop = {0.022F, 0.020F, 0.024F}}
                                               : Lights{.key = {-0.45F, 0.62F, 0.64F},
-                                                       .key_colour = {0.88F, 0.83F, 0.74F},
+                                                       .key_colour = {0.80F, 0.75F, 0.67F},
                                                        .fill = {0.8F, 0.1F, 0.55F},
                                                        .fill_colour = {0.17F, 0.18F, 0.20F},
                                                        .zenith = {0.26F, 0.33F, 0.46F},
@@ -80,7 +84,7 @@ Lanes Shade(const Lights& lights, const Spot& spot, float lit) {
   const Lanes head_on = Mix(Lanes{} + kDielectric, spot.colour, spot.metallic);
   const Lanes mirrored = Mix(head_on, Lanes{} + 1, (1 - 0.85F * roughness) * Fifth(1 - to_viewer));
 
-  const Lanes ambient = Mix(lights.ground, 0.5F * (lights.zenith + lights.horizon), 0.5F + 0.5F * normal[1]);
+  const Lanes ambient = Mix(lights.ground, 0.4F * (lights.zenith + lights.horizon), 0.5F + 0.5F * normal[1]);
   const Lanes arriving =
       ambient + lights.key_colour * (lit * to_key) + lights.fill_colour * Saturated(Dot(normal, lights.fill));
   const Lanes diffuse = spot.colour * (1 - spot.metallic) * (1 - mirrored) * arriving;
@@ -98,8 +102,9 @@ Ink Encoded(Lanes colour) {
     }
     return bytes;
   }();
-  const auto byte = [&](int i) { return table[static_cast<int>(Saturated(colour[i]) * (kEncodingSteps + 0.999F))]; };
-  return {byte(0), byte(1), byte(2)};
+  const Lanes steps = Saturated(colour) * (kEncodingSteps + 0.999F);
+  const Integers step = __builtin_convertvector(steps, Integers);
+  return {table[step[0]], table[step[1]], table[step[2]]};
 }
 
 }  // namespace vix::shading

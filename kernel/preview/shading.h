@@ -5,6 +5,7 @@
 
 #include <cmath>
 #include <cstdint>
+#include <cstring>
 
 #include "kernel/preview/sketch.h"
 
@@ -19,6 +20,24 @@ namespace shading {
 
 // A direction, or linear red, green and blue. The fourth lane is alpha, or unused.
 using Lanes = float __attribute__((vector_size(16)));
+
+using Integers = int __attribute__((vector_size(16)));
+
+inline constexpr Integers kLaneNumbers = {0, 1, 2, 3};
+inline constexpr Lanes kLaneSteps = {0, 1, 2, 3};
+
+// Four numbers at any address.
+template <typename Four, typename Number>
+Four LoadFour(const Number* from) {
+  Four four;
+  std::memcpy(&four, from, sizeof(four));
+  return four;
+}
+
+template <typename Four, typename Number>
+void StoreFour(Four four, Number* to) {
+  std::memcpy(to, &four, sizeof(four));
+}
 
 inline float Dot(Lanes a, Lanes b) {
   const Lanes product = a * b;

@@ -8,6 +8,8 @@
 namespace vix {
 namespace {
 
+using shading::Lanes;
+
 constexpr double kFinestTexel = 1.5;  // In pixels. With the filter it gives a soft edge about four pixels wide.
 constexpr double kMostTexels = 768;
 constexpr int kMargin = 4;
@@ -42,13 +44,17 @@ ShadowMap::ShadowMap(std::span<const Vec3> points, std::span<const std::array<in
              Vec3{kMargin, kMargin, 0} - bounds.low / texel_};
   columns_ = static_cast<int>(size.x / texel_) + 2 * kMargin;
   rows_ = static_cast<int>(size.y / texel_) + 2 * kMargin;
-  depths_.assign(static_cast<size_t>(columns_) * rows_, std::numeric_limits<float>::lowest());
+  depths_.assign(static_cast<size_t>(columns_) * rows_ + 3, std::numeric_limits<float>::lowest());
 
   std::vector<Vec3> mapped(points.size());
   for (size_t i = 0; i < points.size(); ++i) mapped[i] = to_map_.Point(points[i]);
   const auto keep_nearest = [&](int row, int begin, int end, double depth, double step) {
     float* const line = &depths_[static_cast<size_t>(row) * columns_];
-    for (int x = begin; x < end; ++x, depth += step) line[x] = std::max(line[x], static_cast<float>(depth));
+    Lanes own = static_cast<float>(depth) + static_cast<float>(step) * shading::kLaneSteps;
+    for (int x = begin; x < end; x += 4, own += static_cast<float>(4 * step)) {
+      const auto old = shading::LoadFour<Lanes>(line + x);
+      shading::StoreFour((own > old) & (shading::kLaneNumbers < end - x) ? own : old, line + x);
+    }
   };
   for (const int face : casters) {
     const auto [a, b, c] = faces[face];
@@ -57,7 +63,6 @@ ShadowMap::ShadowMap(std::span<const Vec3> points, std::span<const std::array<in
 }
 
 float ShadowMap::Lit(const Vec3& point, shading::Lanes normal) const {
-  using shading::Lanes;
   constexpr double kLift = 2, kBias = 1;  // In texels: they keep a surface from shadowing itself.
   const Vec3 at = to_map_.Point(point + kLift * texel_ * Vec3{normal[0], -normal[1], normal[2]});
   if (!(at.x >= 1 && at.y >= 1 && at.x < columns_ - 2 && at.y < rows_ - 2)) return 1;
@@ -68,7 +73,7 @@ float ShadowMap::Lit(const Vec3& point, shading::Lanes normal) const {
   Lanes sum{};
   for (int i = 0; i < 4; ++i) {
     const float* const line = &depths_[static_cast<size_t>(row - 1 + i) * columns_ + column - 1];
-    sum += Lanes{line[0], line[1], line[2], line[3]} <= depth ? Lanes{} + row_weights[i] : Lanes{};
+    sum += shading::LoadFour<Lanes>(line) <= depth ? Lanes{} + row_weights[i] : Lanes{};
   }
   return (sum[0] * (1 - across) + sum[1] + sum[2] + sum[3] * across) / 9;
 }

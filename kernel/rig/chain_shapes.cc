@@ -125,6 +125,7 @@ bool ChainShapes::HangsRoundHips(std::span<const int> run) const {
 std::optional<ChainClass> ChainShapes::OnHead(std::span<const int> run) const {
   const Load load = LoadOf(run), head = loads_[roles_[Role::kHead]];
   if (load.hair > load.area / 2) return ChainClass::kHair;
+  if (load.area > head.area && LoadOf(run.first(1)).area > 0.9 * load.area) return std::nullopt;  // The skull itself.
   const Vec3 centre = head.area > 0 ? head.Centre() : skeleton_.At(roles_[Role::kHead]);
   const Vec3 outward = Normalized(load.Centre() - centre);
   const double ahead = Dot(outward, axes_.forward), aside = std::abs(Dot(outward, axes_.left));

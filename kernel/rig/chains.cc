@@ -32,9 +32,7 @@ class ChainFinder {
         shapes_(scene, character, roles),
         words_(scene.nodes.size()),
         taken_(scene.nodes.size()) {
-    for (const int node : skeleton_.order) {
-      words_[node] = ReadChainName(scene.nodes[node].name);
-    }
+    for (const int node : skeleton_.order) words_[node] = ReadChainName(scene.nodes[node].name);
     // A bone that carries a part of the body can't swing.
     for (const Role role : kAllRoles) {
       for (int node = roles[role]; node != kNone && !taken_[node]; node = skeleton_.parents[node]) taken_[node] = true;
@@ -99,6 +97,11 @@ class ChainFinder {
            (parent != kNone && skeleton_.joints[parent] && own.mesh == kNone && own.children.empty());
   }
 
+  bool IsLoneEnd(int node) const {
+    const int parent = skeleton_.parents[node];
+    return scene_.nodes[node].children.empty() && (parent == kNone || words_[parent] != words_[node]);
+  }
+
   std::optional<ChainClass> NamedClass(int node) const {
     const std::optional<Role> anchor = shapes_.Anchor(node);
     switch (words_[node]) {
@@ -110,7 +113,7 @@ class ChainFinder {
         return ChainClass::kOther;
       case ChainWord::kTail:
         // Some exporters call the end of any bone its tail.
-        if (anchor && anchor != Role::kHips && anchor != Role::kSpine && scene_.nodes[node].children.empty()) break;
+        if (anchor && anchor != Role::kHips && anchor != Role::kSpine && IsLoneEnd(node)) break;
         return anchor == Role::kHead ? ChainClass::kHair : ChainClass::kTail;
       default:
         break;

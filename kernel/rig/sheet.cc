@@ -86,7 +86,7 @@ class RigSheet {
     // The facing is drawn as the sidecar gives it, so that a wrong one shows.
     const auto& [forward, up, by] = sidecar_.facing;
     Camera front = Framing(extent_, forward, up, kFrontWidth, kViewHeight, kNameMargin);
-    Camera side = Framing(extent_, Cross(up, forward), up, kSideWidth, kViewHeight, kNameMargin * 3 / 4);
+    Camera side = Framing(extent_, Cross(up, forward), up, kSideWidth, kViewHeight, kNameMargin / 2);
     side.pixel_size = std::max(side.pixel_size, front.pixel_size);
     Paste(sheet, FrontView(front), 0, 0);
     Paste(sheet, SideView(side), kFrontWidth, 0);
@@ -173,9 +173,12 @@ class RigSheet {
     SheetPanel panel(Photograph(stage_, camera, HandShot(reach)), camera);
     DrawSpareBones(panel, skeleton_.Branch(roles_[hand]));
     for (const Role role : std::span(shown).subspan(1)) DrawRole(panel, role, 2);
+    const bool thumb_on_right =
+        panel.Project(At(shown[shown.size() > 1 ? 1 : 0])).x > panel.Project(At(shown.back())).x;
     for (const Role role : shown) {
       panel.DrawJoint(At(role), 3.5, InkOf(role));
-      panel.Name(At(role), std::string(NameOf(role)), InkOf(role), panel.Project(At(role)).x > kHandWidth / 2.0);
+      const bool by_thumb = role != hand && role < FingerRole(side, Finger::kMiddle, 0);
+      panel.Name(At(role), std::string(NameOf(role)), InkOf(role), by_thumb == thumb_on_right);
     }
     panel.DrawArrow(At(hand), At(hand) + 0.8 * reach * axes->curl, "curl axis", kAxisInk);
     return std::move(panel).Finish(side == Side::kLeft ? "Left hand, from its back" : "Right hand, from its back");

@@ -157,9 +157,9 @@ class Classifier {
     const auto is_large = [&](int i) { return survey_[i].In(BodyZone::kHead) > 0.15 * head_area; };
     int face = Best([&](int i) { return IsSkin(i) && is_large(i) ? survey_[i].In(BodyZone::kHead) : 0; });
     if (face == kNone) {
-      // Hair and hats sit higher, and farther back.
+      // Hair and hats sit higher and farther back, and the mouth faces inward.
       face = Best([&](int i) {
-        if (!IsOpen(i) || !IsOnHead(i) || !is_large(i)) return 0.0;
+        if (!IsOpen(i) || !IsOnHead(i) || !is_large(i) || survey_[i].inverted) return 0.0;
         const Vec3 offset = (survey_[i].centre - survey_[largest == kNone ? i : largest].centre) / survey_.size();
         return 2 + offset.z - offset.y;
       });

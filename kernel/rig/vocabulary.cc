@@ -91,7 +91,7 @@ SurfaceWord ReadSurfaceName(std::string_view name) {
   using enum SurfaceWord;
   static const Glossary<SurfaceWord> glossary = {
       {kBodyPart,
-       "body torso arm hand leg foot feet limb neck nail fingernail toenail tail karada corps cuerpo "
+       "body torso arm hand leg foot feet limb joint neck nail fingernail toenail tail karada corps cuerpo "
        "体 胴 腕 手 脚 足 爪 尻尾"},
       {kSkin, "skin flesh nude naked hada haut peau piel 肌 皮膚 素体"},
       {kHead, "head face kao gesicht visage 顔 頭 脸"},
