@@ -18,7 +18,7 @@ using enum Role;
 // In legs' lengths.
 constexpr double kSoleTolerance = 0.003;  // Between two keys. More asks for a key between them.
 constexpr double kContact = 0.01;         // A sole that is lower stands on the ground.
-constexpr double kSubmerged = 0.3;        // No artist leaves a foot so far under a real floor.
+constexpr double kSubmerged = 0.15;       // No artist leaves a foot so far under a real floor.
 
 absl::Status CheckLegs(const Character& character, const RoleMap& roles, std::string_view whose) {
   for (const Role role : {kHips, kLeftUpperLeg, kLeftLowerLeg, kLeftFoot, kRightUpperLeg, kRightLowerLeg, kRightFoot}) {
@@ -41,7 +41,7 @@ ClipFloor FloorOf(const Scene& scene, const Performer& source, const Clip& clip,
   }
   // Captured skeletons often rest with their hips at the origin, and then perform on the world's floor.
   const double margin = kSubmerged * source.physique.leg_length, at_rest = source.physique.ground;
-  const double level = std::abs(lowest - at_rest) > margin && std::abs(lowest) < margin / 2 ? 0 : at_rest;
+  const double level = std::abs(lowest - at_rest) > 2 * margin && std::abs(lowest) < margin ? 0 : at_rest;
   return {.level = level, .solid = lowest > level - margin};
 }
 
