@@ -18,7 +18,8 @@ using enum Role;
 // In legs' lengths.
 constexpr double kSoleTolerance = 0.003;  // Between two keys. More asks for a key between them.
 constexpr double kContact = 0.01;         // A sole that is lower stands on the ground.
-constexpr double kSubmerged = 0.15;       // No artist leaves a foot so far under a real floor.
+constexpr double kSubmerged = 0.07;       // On average. A foot that only dips deeper is the artist's slip.
+constexpr double kNearFloor = 0.15;
 
 absl::Status CheckLegs(const Character& character, const RoleMap& roles, std::string_view whose) {
   for (const Role role : {kHips, kLeftUpperLeg, kLeftLowerLeg, kLeftFoot, kRightUpperLeg, kRightLowerLeg, kRightFoot}) {
@@ -34,15 +35,17 @@ absl::Status CheckLegs(const Character& character, const RoleMap& roles, std::st
 }
 
 ClipFloor FloorOf(const Scene& scene, const Performer& source, const Clip& clip, std::span<const double> times) {
-  double lowest = kInfinity;
+  double lowest = kInfinity, mean = 0;
   for (const double time : times) {
     const std::vector<Transform> world = WorldAt(scene, *source.skeleton, clip, time);
-    for (const Side side : kSides) lowest = std::min(lowest, source.SoleLevel(side, world));
+    const double lower = std::min(source.SoleLevel(Side::kLeft, world), source.SoleLevel(Side::kRight, world));
+    lowest = std::min(lowest, lower);
+    mean += lower / static_cast<double>(times.size());
   }
   // Captured skeletons often rest with their hips at the origin, and then perform on the world's floor.
-  const double margin = kSubmerged * source.physique.leg_length, at_rest = source.physique.ground;
+  const double margin = kNearFloor * source.physique.leg_length, at_rest = source.physique.ground;
   const double level = std::abs(lowest - at_rest) > 2 * margin && std::abs(lowest) < margin ? 0 : at_rest;
-  return {.level = level, .solid = lowest > level - margin};
+  return {.level = level, .solid = mean > level - kSubmerged * source.physique.leg_length};
 }
 
 // What a player shows midway between two keys.

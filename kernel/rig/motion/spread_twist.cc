@@ -12,6 +12,9 @@
 namespace vix::rig {
 namespace {
 
+// A wrist that keeps more is a joint between rigid pieces, which twist bones would only wring.
+constexpr double kGoodGirth = 0.85;
+
 struct Forearm {
   int top = kNone, hand = kNone;
   int base = kNone;  // What the hand rolls against: the top, or a lower half that carries the hand.
@@ -169,6 +172,11 @@ absl::StatusOr<std::vector<ForearmTwist>> SpreadTwist(Scene& scene, const Charac
     if (!arm) continue;
     ForearmTwist twist{.side = side, .before = MeasureGirth(character, *arm, {})};
     twist.own_bones = !FindTwistBones(scene, character, *arm).empty();
+    if (!twist.own_bones && twist.before.at_150 > kGoodGirth) {
+      twist.after = twist.before;
+      forearms.push_back(twist);
+      continue;
+    }
     if (!twist.own_bones) {
       const Vec3 wrist = InverseOrIdentity(skeleton.world[arm->base]).Point(skeleton.At(arm->hand));
       twist.bones_added = static_cast<int>(AddTwistBones(scene, skeleton, arm->base, wrist, side).size());

@@ -26,8 +26,8 @@ struct GirthKept {
 
 struct ForearmTwist {
   Side side = Side::kLeft;
-  std::vector<TwistBone> bones;
-  bool own_bones = false;  // The rig had them, and keeps its weights.
+  std::vector<TwistBone> bones;  // None if it keeps its girth without them.
+  bool own_bones = false;        // The rig had them, and keeps its weights.
   int bones_added = 0;
   int clips_driven = 0;     // Those that did not turn the bones before.
   GirthKept before, after;  // With the twist bones still, and driven.
