@@ -21,7 +21,7 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 PROGRAMS = HERE.parent.parent / "build" / "bin"
-PARTS = ("idle", "cache", "retopo", "whole", "pack", "large", "import", "growth")
+PARTS = ("idle", "cache", "retopo", "whole", "pack", "large", "import", "growth", "rig")
 QUADS = 5000
 LARGE = 4_000_000  # Triangles.
 TIME_LIMIT = 600  # Seconds for one command.
@@ -68,7 +68,11 @@ class Bench:
         run(PROGRAMS / "vixsample", self.scratch / name, "--triangles", triangles, *options)
         return self.scratch / name
 
-    def submit(self, kind: str, model: Path, extension: str, *options: str | int) -> Run:
+    def mannequin(self, build: str, *options: str) -> Path:
+        run(PROGRAMS / "vixsample", self.scratch / f"{build}.glb", "--mannequin", build, *options)
+        return self.scratch / f"{build}.glb"
+
+    def submit(self, kind: str, model: Path, extension: str, *options: str | int | Path) -> Run:
         """With the peak memory of the runner or the client, whichever is more."""
         client = run(PROGRAMS / "vixclient", "submit", kind, model, "-o", self.scratch / f"vix.{extension}", "--json",
                      "--server", self.address, *options)
@@ -212,6 +216,20 @@ def report_growth(bench: Bench) -> None:
                   f"{ours.seconds / millions:>16.2f} s{megabytes / millions:>9.0f} MB")
 
 
+def median_run(bench: Bench, kind: str, model: Path, extension: str, *options: str | int | Path) -> float:
+    return statistics.median(bench.submit(kind, model, extension, "--no-cache", *options).seconds for _ in range(5))
+
+
+def report_rig(bench: Bench, characters: list[Path]) -> None:
+    print(f"{'Rig, median of 5':<28}{'Triangles':>10}{'Sidecar':>12}{'With chains grown':>20}{'Sidecar / import':>20}")
+    for model in characters or [bench.mannequin("woman", "--hair", "--skirt")]:
+        triangles = json.loads(bench.submit("import", model, "glb").output)["report"]["triangles"]
+        imported, sidecar = median_run(bench, "import", model, "glb"), median_run(bench, "rig", model, "json")
+        grown = median_run(bench, "rig", model, "glb", "--grow-cloth", "all")
+        print(f"  {model.name:<26}{triangles:>10,}{1000 * sidecar:>9.0f} ms{1000 * grown:>17.0f} ms"
+              f"{sidecar / imported:>20.2f}")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS, help="the parts to run")
@@ -219,6 +237,8 @@ def main() -> None:
                         help="remesh the .obj, .ply, .stl and .glb files here, not generated ones")
     parser.add_argument("--large", type=Path, metavar="FILE", help="the large model, not a generated one")
     parser.add_argument("--islands", type=Path, metavar="FILE", help="the layout to pack, not a generated one")
+    parser.add_argument("--characters", nargs="+", type=Path, default=[], metavar="FILE",
+                        help="the rigged bodies, not mannequins")
     args = parser.parse_args()
 
     print(f"{len(os.sched_getaffinity(0))} cores, load {os.getloadavg()[0]:.1f}")
@@ -239,6 +259,8 @@ def main() -> None:
             report_import(bench)
         if "growth" in args.only:
             report_growth(bench)
+        if "rig" in args.only:
+            report_rig(bench, args.characters)
         if "idle" in args.only:
             report_idle_memory(bench, "after all that")
 

@@ -3,11 +3,14 @@
 #include <algorithm>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_join.h"
 #include "kernel/base/status_macros.h"
 #include "kernel/preview/render.h"
 #include "vix/v1/settings.pb.h"
 #include "worker/formats/image/encode_image.h"
 #include "worker/formats/read_model.h"
+#include "worker/formats/wording.h"
 
 namespace vix {
 namespace {
@@ -60,6 +63,15 @@ absl::StatusOr<Scene> ReadSettingModel(const JobInput& input, const std::string&
                                                      .referenced = files.dependencies}));
   for (const std::string& warning : model.warnings) result.warnings.push_back(name + ": " + warning);
   return std::move(model.scene);
+}
+
+absl::StatusOr<int> ClipNamed(const Scene& scene, const std::string& name) {
+  const auto found = std::ranges::find(scene.clips, name, &Clip::name);
+  if (found != scene.clips.end()) return static_cast<int>(found - scene.clips.begin());
+  if (int number = 0; absl::SimpleAtoi(name, &number) && number >= 0 && number < scene.clips.size()) return number;
+  const auto add = [](std::string* out, const Clip& clip) { *out += Quoted(clip.name); };
+  return absl::InvalidArgumentError("It has no clip " + Quoted(name) + ". It has " +
+                                    (scene.clips.empty() ? "none" : absl::StrJoin(scene.clips, ", ", add)) + ".");
 }
 
 absl::Status AddModels(const Scene& scene, const std::vector<std::string>& formats, WriteOptions options,

@@ -27,6 +27,9 @@ absl::StatusOr<Asset> ReadSource(const JobInput& input, const v1::PlacementSetti
 // Reads a model that a setting names. `name` is its v1::File's.
 absl::StatusOr<Scene> ReadSettingModel(const JobInput& input, const std::string& name, JobResult& result);
 
+// A clip by its name, or else by its number. A failure lists the names.
+absl::StatusOr<int> ClipNamed(const Scene& scene, const std::string& name);
+
 // Adds the scene in each of the formats, with the files that go beside it, and warns of what a format can't hold.
 absl::Status AddModels(const Scene& scene, const std::vector<std::string>& formats, WriteOptions options,
                        JobResult& result);
