@@ -1,15 +1,20 @@
-// vixsample: writes a generated mesh to try Vix on.
+// vixsample: writes a generated mesh, or a rigged body, to try Vix on.
 
 #include <filesystem>
 #include <fstream>
 #include <iostream>
 #include <optional>
+#include <string>
+#include <vector>
 
 #include <CLI/CLI.hpp>
 
+#include "absl/functional/function_ref.h"
 #include "kernel/base/status_macros.h"
+#include "kernel/preview/photograph.h"
 #include "kernel/preview/render.h"
 #include "kernel/sample/figures.h"
+#include "kernel/sample/mannequin.h"
 #include "kernel/sample/noise.h"
 #include "kernel/sample/sample.h"
 #include "kernel/scene/flatten.h"
@@ -19,6 +24,8 @@
 
 namespace vix {
 namespace {
+
+constexpr int kPictureSize = 1024;
 
 // Warm blotches with fine dark speckles, which only a texture can hold on a simple mesh.
 Attribute Paint(const TriangleMesh& mesh) {
@@ -34,7 +41,6 @@ Attribute Paint(const TriangleMesh& mesh) {
 }
 
 absl::StatusOr<std::string> Encode(const TriangleMesh& mesh, const std::string& extension, bool painted) {
-  constexpr int kPictureSize = 1024;
   if (extension == ".ply") return WritePly(mesh);
   if (extension == ".png")
     return EncodePng(Render(mesh, Frame(mesh.positions, Viewpoint(), kPictureSize, kPictureSize)));
@@ -45,12 +51,50 @@ absl::StatusOr<std::string> Encode(const TriangleMesh& mesh, const std::string& 
   return std::move(written.bytes);
 }
 
-absl::Status Save(const TriangleMesh& mesh, const std::filesystem::path& path, bool painted) {
-  VIX_ASSIGN_OR_RETURN(const std::string bytes, Encode(mesh, path.extension(), painted));
+absl::StatusOr<std::string> Encode(const Mannequin& mannequin, const std::string& extension) {
+  if (extension == ".png") {
+    const Stage stage = StageOf(mannequin.scene);
+    return EncodePng(Photograph(stage, Frame(stage.mesh.positions, {25, 5}, kPictureSize, kPictureSize)));
+  }
+  VIX_ASSIGN_OR_RETURN(WrittenModel written, WriteModel(mannequin.scene, "glb"));
+  return std::move(written.bytes);
+}
+
+using Encoder = absl::FunctionRef<absl::StatusOr<std::string>(const std::string& extension)>;
+
+absl::Status Save(const std::filesystem::path& path, Encoder encode) {
+  VIX_ASSIGN_OR_RETURN(const std::string bytes, encode(path.extension()));
   std::ofstream file(path, std::ios::binary);
   file << bytes;
   file.close();
   return file ? absl::OkStatus() : absl::ErrnoToStatus(errno, "Cannot write " + path.string());
+}
+
+int SaveAll(const std::vector<std::string>& outputs, Encoder encode) {
+  for (const std::string& output : outputs) {
+    if (const absl::Status saved = Save(output, encode); !saved.ok()) {
+      std::cerr << saved.message() << '\n';
+      return 1;
+    }
+  }
+  return 0;
+}
+
+int SaveMannequin(const std::vector<std::string>& outputs, const MannequinOptions& options) {
+  for (const std::string& output : outputs) {
+    if (output.ends_with(".glb") || output.ends_with(".png")) continue;
+    std::cerr << output << " cannot hold a mannequin's skeleton: write a .glb, or a .png for a picture\n";
+    return 2;
+  }
+  const Mannequin mannequin = MakeMannequin(options);
+  return SaveAll(outputs, [&](const std::string& extension) { return Encode(mannequin, extension); });
+}
+
+std::vector<std::string> BuildNames() {
+  std::vector<std::string> names;
+  names.reserve(kMannequinBuilds.size());
+  for (const MannequinBuild build : kMannequinBuilds) names.emplace_back(NameOf(build));
+  return names;
 }
 
 std::string CheckExtension(const std::string& path) {
@@ -64,6 +108,8 @@ int Run(int argc, char** argv) {
   int triangles = 200'000;
   std::optional<uint64_t> seed;
   bool clean = false, painted = false;
+  std::string build_name;
+  MannequinOptions body;
   CLI::App app("Writes a mesh like an image-to-3D model's raw output: dense and bumpy, with debris and holes.");
   app.add_option("outputs", outputs, "Files to write: .ply, .obj, .glb, or .png for a picture")
       ->required()
@@ -74,22 +120,25 @@ int Run(int argc, char** argv) {
   app.add_option("--seed", seed, "Make the random shape of this number, not the elephant");
   app.add_flag("--clean", clean, "Leave out the bumps, debris and holes");
   app.add_flag("--painted", painted, "Give an .obj or a .glb vertex colours");
+  CLI::Option* mannequin = app.add_option("--mannequin", build_name, "Make a rigged body of this build instead")
+                               ->check(CLI::IsMember(BuildNames()))
+                               ->excludes("--triangles", "--seed", "--clean", "--painted");
+  app.add_flag("--hair", body.hair, "Give the mannequin long hair")->needs(mannequin);
+  app.add_flag("--skirt", body.skirt, "Give the mannequin a skirt")->needs(mannequin);
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : 2;
   }
 
+  if (const std::optional<MannequinBuild> build = MannequinNamed(build_name)) {
+    body.build = *build;
+    return SaveMannequin(outputs, body);
+  }
   const TriangleMesh mesh =
       MeshSample(seed ? RandomSolid(*seed) : Elephant(),
                  clean ? SampleOptions{.triangles = triangles} : RawOutput(triangles, seed.value_or(0)));
-  for (const std::string& output : outputs) {
-    if (const absl::Status saved = Save(mesh, output, painted); !saved.ok()) {
-      std::cerr << saved.message() << '\n';
-      return 1;
-    }
-  }
-  return 0;
+  return SaveAll(outputs, [&](const std::string& extension) { return Encode(mesh, extension, painted); });
 }
 
 }  // namespace
