@@ -67,7 +67,7 @@ class Reader {
   int Bone(const JsonField& value) {
     if (value.IsObject()) return Bone(value["bone"], value["node"]);
     if (value.IsText() && value.Text().empty()) value.Fail("it should name a bone, or be null");
-    const nlohmann::json nothing;
+    const nlohmann::json nothing = nlohmann::json::object();
     return value.IsText() ? Bone(value, JsonField(nothing)["node"]) : NodeNumbered(value);
   }
 

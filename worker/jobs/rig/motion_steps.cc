@@ -39,7 +39,7 @@ absl::StatusOr<std::vector<int>> ChosenClips(const Scene& source, const v1::Clip
 void ReportClips(const Scene& scene, const Survey& survey, std::span<const RetargetedClip> clips, JobResult& result) {
   const double height = survey.sidecar.proportions.height.value_or(1), to_mm = 1000 * MetresPerUnit(height);
   Json all = Json::array();
-  std::set<std::string> astray;
+  std::set<std::string> astray, ungrounded;
   double worst = 0;
   for (const RetargetedClip& clip : clips) {
     const std::string& name = scene.clips[clip.clip].name;
@@ -53,10 +53,12 @@ void ReportClips(const Scene& scene, const Survey& survey, std::span<const Retar
                    {"foot_slide_mm", Rounded(to_mm * clip.foot_slide)}});
     worst = std::max(worst, clip.worst_foot_error);
     if (clip.worst_foot_error > kVisibleFootError * height) astray.insert(name);
+    if (!clip.grounded) ungrounded.insert(name);
   }
   AddSection(result, "clips", all.dump(),
              absl::StrFormat("Retargeted %s; soles are within %.1f mm of the source's heights",
                              Counted(std::ssize(clips), "clip", "clips"), to_mm * worst));
+  WarnOf("These clips go under their own rig's ground, as a swim does, so they are not kept above it", ungrounded, result.warnings);
   WarnOf("In these clips a foot is at times more than 2 % of the body's height from where it should be", astray,
          result.warnings);
 }
