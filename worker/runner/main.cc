@@ -1,4 +1,5 @@
 #include "worker/jobs/bake.h"
+#include "worker/jobs/fit.h"
 #include "worker/jobs/import.h"
 #include "worker/jobs/retopo.h"
 #include "worker/jobs/rig.h"
@@ -23,6 +24,7 @@ absl::StatusOr<JobResult> RunJob(const v1::Settings& settings, const JobInput& i
     case v1::Settings::kRig:
       return RunRig(settings.rig(), input, progress);
     case v1::Settings::kFit:
+      return RunFit(settings.fit(), input, progress);
     case v1::Settings::kGarment:
     case v1::Settings::JOB_NOT_SET:
       break;

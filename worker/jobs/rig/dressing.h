@@ -1,0 +1,31 @@
+// What the jobs that put things on a body have in common: their models, and the folder that these go in.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "kernel/image/mip_map.h"
+#include "kernel/preview/picture.h"
+#include "kernel/scene/scene.h"
+#include "worker/jobs/job.h"
+
+namespace vix::rig {
+
+// As PutOn, for a piece whose materials are those of `looks`.
+int Dress(Scene& scene, std::span<const Transform> world, Mesh piece, const Scene& looks);
+
+// The piece on the body's skeleton, with no body.
+Scene WornAlone(const Scene& body, std::span<const Transform> world, Mesh piece, const Scene& looks);
+
+// For StageOf. An image that no material shows, or that can't be decoded, has no levels.
+std::vector<MipMap> DecodedMaps(const Scene& scene);
+
+// Each name is a path within the job's folder.
+absl::Status AddToFolder(const std::string& name, const Scene& scene, JobResult& result);
+absl::Status AddToFolder(const std::string& name, const Picture& picture, JobResult& result);
+
+// The job's report so far, as report.json.
+void AddReportToFolder(JobResult& result);
+
+}  // namespace vix::rig
