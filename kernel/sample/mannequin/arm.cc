@@ -137,9 +137,9 @@ struct ArmRow {
 constexpr double kUpperArm = 29.5, kForearm = 26;
 constexpr std::array kArmBones = {kLeftShoulder, kLeftUpperArm, kLeftLowerArm, kLeftHand};
 constexpr std::array<ArmRow, 10> kArm = {{
-    {3.6, 5.4, 5.3, 5.9, 5.9, 3.4, 0.72},
-    {8.3, 5.5, 4.8, 5.4, 5.6, 1.8, 0.97},
-    {14, 4.4, 4.4, 5, 5.2, 0.4, 1},
+    {3.6, 5.1, 5.3, 5.9, 5.9, 3.2, 0.72},
+    {8.3, 5.3, 4.8, 5.4, 5.6, 1.8, 0.97},
+    {14, 4.6, 4.4, 5, 5.2, 0.4, 1},
     {20, 4, 4.1, 4.9, 4.7, 0, 1},
     {26, 3.7, 3.8, 3.9, 3.9, 0, 1.08},
     {29.5, 3.8, 3.9, 3.6, 3.9, 0, 1.5},  // The elbow.

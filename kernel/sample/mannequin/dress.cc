@@ -17,26 +17,40 @@ Vec3 Around(double degrees) {
   return {round.y, 0, round.x};
 }
 
-// The skin less the arms and the tail, from which nothing hangs.
+// Nothing hangs from the arms or the tail.
+bool Supports(const Cage& skin, int vertex) {
+  const Weights& weights = skin.weights[vertex];
+  return std::ranges::max_element(weights) - weights.begin() < Bone(kLeftUpperArm);
+}
+
 std::vector<Vec3> Support(const Cage& skin) {
   std::vector<Vec3> points;
-  for (int vertex = 0; vertex < skin.points.size(); ++vertex) {
-    const Weights& weights = skin.weights[vertex];
-    if (std::ranges::max_element(weights) - weights.begin() < Bone(kLeftUpperArm))
-      points.push_back(skin.points[vertex]);
+  for (const auto& quad : skin.quads) {
+    if (!Supports(skin, quad[0])) continue;
+    // The corners alone would let a strand slip between them.
+    for (int i = 0; i < 4; ++i) {
+      for (const double share : {0.0, 0.5})
+        points.push_back(Lerp(skin.points[quad[i]], skin.points[quad[(i + 1) % 4]], share));
+    }
   }
   return points;
 }
 
-// The convex outline, seen from above, of the points between two heights.
+// The convex outline, seen from above, of level cuts through the skin.
 class Outline {
  public:
-  Outline(const std::vector<Vec3>& points, double low, double high, double centre_z) {
+  Outline() {
     for (int i = 0; i <= kSteps; ++i) normals_[i] = Around(180.0 * i / kSteps);
-    for (const Vec3& point : points) {
-      if (point.y < low || point.y > high) continue;
-      for (int i = 0; i <= kSteps; ++i)
-        reaches_[i] = std::max(reaches_[i], Dot(point - Vec3{0, 0, centre_z}, normals_[i]));
+  }
+
+  void AddCut(const Cage& skin, double y) {
+    for (const auto& quad : skin.quads) {
+      for (int side = 0; side < 4; ++side) {
+        const Vec3 &from = skin.points[quad[side]], &to = skin.points[quad[(side + 1) % 4]];
+        if ((from.y < y) == (to.y < y) || !Supports(skin, quad[side])) continue;
+        const Vec3 point = Lerp(from, to, (y - from.y) / (to.y - from.y));
+        for (int i = 0; i <= kSteps; ++i) reaches_[i] = std::max(reaches_[i], Dot(point, normals_[i]));
+      }
     }
   }
 
@@ -58,19 +72,19 @@ class Outline {
 Vec3 Scalp(const Physique& physique, const Figure& figure, double around, double down, double gap) {
   const Vec2 flat = RoundedSquare(around, 0.15), steep = RoundedSquare(down, 0.15);
   const Vec3 point{(7.7 + gap) * flat.y * steep.y, 170 + (9.2 + gap) * steep.x, (10 + gap) * flat.x * steep.y - 0.1};
-  return figure.Joint(kHead) + physique.head * (point - kHeadJoint);
+  return OnHead(physique, figure, point);
 }
 
 void AddCap(const Physique& physique, const Figure& figure, Cage& hair) {
   constexpr int kRows = 7;
-  constexpr std::array<double, kSteps + 1> kHairline = {62, 62, 63,  66,  72,  82,  90,  90, 88,
-                                                        90, 96, 110, 120, 125, 127, 128, 128};
+  constexpr std::array<double, kSteps + 1> kHairline = {52, 56, 61, 67,  74,  82,  88,  86, 78,
+                                                        76, 80, 98, 114, 121, 124, 125, 125};
   Ring last;
   for (int row = kRows + 1; row > 0; --row) {
     Ring ring;
     for (int i = 0; i <= kSteps; ++i) {
       const double down = kHairline[i] * std::min(row, kRows) / kRows;
-      const double gap = row > kRows ? 0 : 0.7;  // The edge turns in to the skin.
+      const double gap = row > kRows ? 0.15 : 0.7;  // The edge turns in to the skin.
       ring.push_back(
           hair.Add(Scalp(physique, figure, 180.0 * i / kSteps, down + (row > kRows ? 3 : 0), gap), Only(kHead)));
     }
@@ -123,6 +137,32 @@ void AddStrand(const std::vector<Vec3>& path, const Vec3& outward, double half_w
   hair.Cap(last, 0);
 }
 
+constexpr int kSkirtRows = 14;
+using Fall = std::array<double, kSkirtRows + 1>;  // Distances from the body's axis, from the waist to the hem.
+
+// Cloth runs straight across a hollow.
+void PullTaut(Fall& fall) {
+  for (int top = 0; top < kSkirtRows; ++top) {
+    for (int low = top + 2; low <= kSkirtRows; ++low)
+      fall[top + 1] = std::max(fall[top + 1], std::lerp(fall[top], fall[low], 1.0 / (low - top)));
+  }
+}
+
+std::array<Fall, kSteps + 1> Drape(const Cage& skin, double waist, double step) {
+  constexpr double kGap = 0.9, kFlare = 5;
+  std::array<Fall, kSteps + 1> falls{};
+  Outline outline;
+  for (int row = 0; row <= kSkirtRows; ++row) {
+    outline.AddCut(skin, waist - step * row);
+    for (int i = 0; i <= kSteps; ++i) falls[i][row] = outline.Radius(Around(180.0 * i / kSteps)) + kGap;
+  }
+  for (int i = 0; i <= kSteps; ++i) {
+    falls[i].back() += kFlare * (i % 2 == 0 ? 0.85 : 1.15);  // In folds.
+    PullTaut(falls[i]);
+  }
+  return falls;
+}
+
 }  // namespace
 
 Cage Hair(const Physique& physique, const Figure& figure) {
@@ -131,31 +171,27 @@ Cage Hair(const Physique& physique, const Figure& figure) {
   AddCap(physique, figure, hair);
   const std::vector<Vec3> body = Support(figure.cage);
   for (int i = 0; i < kStrands; ++i) {
-    const double around = 174 - 11.5 * i, length = (42 - 1.5 * i - 2 * (i % 2)) * physique.trunk;
+    const double around = 174.5 - 11 * i, length = (42 - 1.5 * i - 2 * (i % 2)) * physique.trunk;
     AddStrand(StrandPath(physique, figure, body, around, length), Around(around), 0.95 * physique.head, hair);
   }
   return hair;
 }
 
 Cage Skirt(const Figure& figure) {
-  constexpr int kRows = 14;
-  constexpr double kGap = 0.6, kFlare = 5;
-  const std::vector<Vec3> body = Support(figure.cage);
   const double waist = std::lerp(figure.Joint(kSpine).y, figure.Joint(kChest).y, 0.4),
                hem = figure.Joint(kLeftLowerLeg).y;
-  const double hip = figure.Joint(kLeftUpperLeg).y, step = (waist - hem) / kRows;
+  const double hip = figure.Joint(kLeftUpperLeg).y, step = (waist - hem) / kSkirtRows;
+  const auto falls = Drape(figure.cage, waist, step);
   Cage skirt;
   Ring last;
-  for (int row = 0; row <= kRows; ++row) {
-    const double y = waist - step * row, hang = std::max(0.0, (hip - y) / (hip - hem));
-    const Outline outline(body, y - step / 2, waist + step / 2, 0);
+  for (int row = 0; row <= kSkirtRows; ++row) {
+    const double y = waist - step * row;
     Ring ring;
     for (int i = 0; i <= kSteps; ++i) {
       const Vec3 direction = Around(180.0 * i / kSteps);
-      const double fold = i % 2 == 0 ? 0.85 : 1.15;
-      const Vec3 point = (outline.Radius(direction) + kGap + kFlare * fold * hang) * direction + Vec3{0, y, 0};
-      const Weights thighs = Mix(Only(kRightUpperLeg), Only(kLeftUpperLeg), std::min(1.0, 0.5 + 0.8 * direction.x));
-      ring.push_back(skirt.Add(point, Mix(Only(kHips), thighs, std::clamp((hip + step - y) / (5 * step), 0.0, 0.95))));
+      const Vec3 point = falls[i][row] * direction + Vec3{0, y, 0};
+      const Weights thighs = Mix(Only(kRightUpperLeg), Only(kLeftUpperLeg), std::min(1.0, 0.5 + 1.3 * direction.x));
+      ring.push_back(skirt.Add(point, Mix(Only(kHips), thighs, std::clamp((hip + step - y) / (3.5 * step), 0.0, 1.0))));
     }
     if (!last.empty()) skirt.JoinHalves(ring, last);
     last = ring;

@@ -29,7 +29,7 @@ constexpr std::array<TrunkRow, 14> kTrunk = {{
     {{137.5, 10.3, 138.5, -11.7, 17.3, 0, 0.3}, 3},
     {{141.8, 8.4, 143.3, -11.2, 17.4, 0, 0.25}, 3},
     {{145.2, 6, 147.8, -10, 16.5, 0.5, 0.1}, 3},  // The collar bones.
-    {{147.4, 4.3, 151.4, -8.6, 11, 0.8, 0}, 3.1},
+    {{147.4, 4.3, 151.4, -8.6, 11, 1.1, 0}, 3.1},
     {{149.8, 3.8, 154.6, -7.3, 6.5, 1, 0}, 3.7},
     {{153, 4.3, 157.8, -6.7, 5.6, 0.8, 0}, 4.3},
 }};
@@ -41,7 +41,7 @@ Vec3 Reshape(const Physique& physique, const Vec3& point) {
     const double t = std::clamp((point.y - from) / (to - from), 0.0, 1.0);
     return t * t * (3 - 2 * t);
   };
-  double width = std::lerp(physique.hips, physique.waist, ramp(92, 111));
+  double width = std::lerp(physique.hips, physique.waist, ramp(84, 114));
   width = std::lerp(width, physique.chest, ramp(111, 130));
   const double depth = std::lerp(physique.depth * (0.3 + 0.7 * width), physique.neck_girth, ramp(140, 153));
   width = std::lerp(width, physique.shoulders, ramp(130, 144));
@@ -49,7 +49,9 @@ Vec3 Reshape(const Physique& physique, const Vec3& point) {
   // The neck's base slopes down to the front.
   const double neck = std::max(0.0, point.y - (151 - 0.4 * point.z));
   const double y = kHipHeight * physique.legs + (point.y - neck - kHipHeight) * physique.trunk + neck * physique.neck;
-  return {width * point.x, y, depth * point.z};
+  // Broad shoulders keep their slope.
+  const double drop = 0.4 * std::max(0.0, physique.shoulders - 1) * std::max(0.0, point.x - 5) * ramp(115, 146);
+  return {width * point.x, y - drop, depth * point.z};
 }
 
 Weights AlongSpine(double spine) {
@@ -57,10 +59,11 @@ Weights AlongSpine(double spine) {
   return Mix(Only(kSpineBones[below]), Only(kSpineBones[below + 1]), spine - below);
 }
 
-Weights TrunkWeights(const Vec3& point, double spine) {
+Weights TrunkWeights(const Physique& physique, const Vec3& point, double spine) {
   const auto share = [](double value) { return std::clamp(value, 0.0, 1.0); };
   const double clavicle = share((point.x - 3) / 13) * share((point.y - 128) / 14) * share((154 - point.y) / 4);
-  const double thigh = share((101 - point.y) / 22) * share(0.25 + point.x / 9);
+  // More of a short thigh lies within the hip.
+  const double thigh = share((100 - point.y) / (3 + 13 * physique.legs)) * share(0.25 + point.x / 9);
   return Mix(Mix(AlongSpine(spine), Only(kLeftShoulder), 0.9 * clavicle), Only(kLeftUpperLeg), thigh);
 }
 
@@ -70,7 +73,7 @@ std::vector<Ring> LoftTrunk(const Physique& physique, Cage& cage) {
     Ring& row = rows.emplace_back();
     for (const double degrees : kColumns) {
       const Vec3 point = section.At(degrees);
-      row.push_back(cage.Add(Reshape(physique, point), TrunkWeights(point, spine)));
+      row.push_back(cage.Add(Reshape(physique, point), TrunkWeights(physique, point, spine)));
     }
     if (rows.size() > 1) cage.JoinHalves(rows[rows.size() - 2], row);
   }

@@ -31,6 +31,9 @@ void LoftHead(const Physique& physique, const Ring& neck, Figure& figure);
 // Where the man's head has its joint.
 inline constexpr Vec3 kHeadJoint{0, 162, -1};
 
+// Takes a point of the man's head to another build's.
+Vec3 OnHead(const Physique& physique, const Figure& figure, Vec3 point);
+
 // The point in that direction on a curve between the unit circle (squareness 0) and the square round it (1).
 Vec2 RoundedSquare(double degrees, double squareness);
 

@@ -15,12 +15,12 @@ struct LegRow {
 
 constexpr std::array kLegBones = {kHips, kLeftUpperLeg, kLeftLowerLeg, kLeftFoot, kLeftToes};
 constexpr std::array<LegRow, 16> kLeg = {{
-    {9.4, {83, 8, 81.5, -8.8, 8.3, 2.4}, 0.85},
-    {9.9, {74, 8.5, 74, -7.8, 7.9, 0.8}, 1},
-    {10.4, {65, 7.6, 65, -6.3, 6.9}, 1},
-    {10.9, {56, 5.9, 56.5, -5, 5.5}, 1.08},
-    {11.1, {51, 5.4, 51, -4.9, 5.1, 0, 0.15}, 1.5},  // The knee.
-    {11.4, {46, 4.2, 45.5, -5.9, 4.9}, 1.92},
+    {9.4, {83, 8, 81.5, -8.8, 8.3, 2.4}, 0.97},
+    {9.9, {74, 8.5, 74, -8.3, 7.9, 0.8}, 1},
+    {10.4, {65, 7.6, 65, -6.8, 6.9}, 1},
+    {10.9, {56, 5.9, 56.5, -5, 5.5}, 1.04},
+    {11.1, {51, 5.4, 51, -4.9, 5.1, 0, 0.05}, 1.5},  // The knee.
+    {11.4, {46, 4.2, 45.5, -6.1, 5.05}, 1.96},
     {12, {38, 3.2, 38, -8.2, 5.6}, 2},
     {12.3, {30, 2.4, 30, -7.6, 4.9}, 2},
     {12.6, {20, 1.5, 20, -5.7, 3.4}, 2},
@@ -32,17 +32,24 @@ constexpr std::array<LegRow, 16> kLeg = {{
     {14.2, {2.8, 15.5, -0.3, 15.5, 4.7, 0, 0.6}, 3.95},
     {13.7, {2, 19, 0.2, 19, 3.2, 0, 0.6}, 4},
 }};
-constexpr double kAnkleHeight = 8.5;
+constexpr double kAnkleHeight = 8.5, kKneeHeight = 51, kCrotchHeight = 82;
 
 // Takes a point of the man's leg, whose middle is at `x`, to another build's.
 Vec3 Reshape(const Physique& physique, double x, const Vec3& offset) {
-  const double ankle = kAnkleHeight * physique.feet, hip = kHipHeight * physique.legs;
-  const double up = (offset.y - kAnkleHeight) / (kHipHeight - kAnkleHeight);
-  double y = up < 0 ? offset.y * physique.feet : std::lerp(ankle, hip, up);
-  // The top of the thigh goes with the trunk, and its foot with the foot.
+  // The top of the thigh goes with the trunk, and its foot with the foot. The sections between are spread evenly.
+  const double ankle = kAnkleHeight * physique.feet;
+  const double crotch = kHipHeight * physique.legs + (kCrotchHeight - kHipHeight) * physique.trunk;
+  const double up = (offset.y - kAnkleHeight) / (kCrotchHeight - kAnkleHeight);
+  double y = up < 0 ? offset.y * physique.feet : std::lerp(ankle, crotch, up);
+  if (up > 1) y = crotch + (offset.y - kCrotchHeight) * physique.trunk;
   const double high = std::clamp((offset.y - 55) / 27, 0.0, 1.0), low = std::clamp((24 - offset.y) / 15, 0.0, 1.0);
-  y = std::lerp(y, hip + (offset.y - kHipHeight) * physique.trunk, high);
-  const double girth = std::lerp(std::lerp(physique.leg_girth, physique.hips, 0.6 * high), physique.feet, low);
+  // A short leg has no room to narrow as much at the knee, or to swell as much at the calf.
+  const auto around = [&](double height, double reach) {
+    return std::max(0.0, 1 - physique.legs) * Square(std::max(0.0, 1 - Square((offset.y - height) / reach)));
+  };
+  const double evening = 1 + 0.25 * around(kKneeHeight, 24) - 0.3 * around(35, 18);
+  const double girth =
+      evening * std::lerp(std::lerp(physique.leg_girth, physique.hips, 0.6 * high), physique.feet, low);
   const double stance = std::lerp(std::min(physique.hips, physique.leg_girth + 0.05), physique.hips, high);
   return {x * stance + girth * offset.x, y, girth * offset.z};
 }
@@ -50,7 +57,7 @@ Vec3 Reshape(const Physique& physique, double x, const Vec3& offset) {
 }  // namespace
 
 void LoftLeg(const Physique& physique, const Ring& socket, Figure& figure) {
-  figure.Joint(kLeftLowerLeg) = Reshape(physique, 11.1, {0, 51, 0.8});
+  figure.Joint(kLeftLowerLeg) = Reshape(physique, 11.1, {0, kKneeHeight, 0.8});
   figure.Joint(kLeftFoot) = Reshape(physique, 13, {0, kAnkleHeight, -1.8});
   figure.Joint(kLeftToes) = Reshape(physique, 14, {0, 1.8, 12.5});
   Cage& cage = figure.cage;

@@ -27,13 +27,13 @@ Physique PhysiqueOf(MannequinBuild build) {
        .muscle = 2, .nose = 0.75, .brow = 2, .jaw = 2.6, .ear_points = 0.5, .colour = {0.23, 0.33, 0.16}},
       {.name = "goblin", .height = 1.1, .legs = 0.78, .trunk = 0.86, .neck = 0.9, .arms = 1,
        .hips = 0.86, .waist = 0.95, .chest = 0.86, .shoulders = 0.87,
-       .leg_girth = 0.72, .arm_girth = 0.72, .neck_girth = 0.85, .head = 1.45, .hands = 1.25, .feet = 1.1, .ears = 1.15,
-       .muscle = 0.4, .seat = 0.6, .nose = 1.7, .brow = 1.4, .jaw = 0.2, .belly = 0.7, .ear_points = 1.3,
+       .leg_girth = 0.72, .arm_girth = 0.72, .neck_girth = 0.95, .head = 1.45, .hands = 1.25, .feet = 1.1, .ears = 1.15,
+       .muscle = 0.4, .seat = 0.6, .nose = 1.55, .brow = 1.4, .jaw = 0.2, .belly = 0.7, .ear_points = 1.3,
        .colour = {0.38, 0.44, 0.15}},
-      {.name = "lizard", .height = 1.9, .legs = 0.99, .trunk = 1.02, .neck = 2.1, .arms = 1.02,
+      {.name = "lizard", .height = 1.9, .legs = 0.99, .trunk = 1.02, .neck = 1.7, .arms = 1.02,
        .hips = 0.98, .waist = 0.93, .chest = 0.98, .shoulders = 0.98, .depth = 1.05,
-       .leg_girth = 1, .arm_girth = 0.95, .neck_girth = 1, .head = 0.95, .hands = 1.05, .feet = 1.12, .ears = 0.5,
-       .seat = 0.4, .nose = 0, .brow = 2, .jaw = 0.5, .snout = 1, .tail = true, .colour = {0.14, 0.33, 0.28}},
+       .leg_girth = 1, .arm_girth = 0.95, .neck_girth = 1.08, .head = 1, .hands = 1.05, .feet = 1.12, .ears = 0.15,
+       .seat = 0.4, .snout = true, .tail = true, .colour = {0.14, 0.33, 0.28}},
   }};
   // clang-format on
   return kPhysiques[static_cast<int>(build)];

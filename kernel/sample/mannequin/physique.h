@@ -19,8 +19,8 @@ struct Physique {
   double head = 1, hands = 1, feet = 1, ears = 1;            // Sizes.
   double muscle = 1, seat = 1, nose = 1, brow = 1, jaw = 1;  // How far they stand out.
 
-  double bust = 0, belly = 0, ear_points = 0, snout = 0;  // What the man has none of. 1 is plain to see.
-  bool tail = false;
+  double bust = 0, belly = 0, ear_points = 0;  // What the man has none of. 1 is plain to see.
+  bool snout = false, tail = false;
   Vec3 colour{0.62, 0.47, 0.37};
 };
 
