@@ -23,7 +23,7 @@ constexpr size_t kHelpWidth = 120;
 constexpr char kUsualFormat[] = "glb";
 
 constexpr char kAboutSettingsFiles[] =
-    R"(NAME.vix.json beside a model, and vix.json in its folder, apply by themselves: {"height": 1.8, "origin": "bottom"}.
+    R"(NAME.vix.json beside a model, and vix.json in its folder, apply by themselves: {"height": 1.8}.
 Flags win, and --no-SETTING sets aside what the files say of one, as in --no-height.
 )";
 

@@ -1,6 +1,7 @@
 #include "proto/settings/complete.h"
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "kernel/base/status_macros.h"
 #include "proto/settings/value.h"
 
@@ -54,6 +55,17 @@ absl::Status Complete(const Setting& setting, pb::Message& settings) {
   return absl::OkStatus();
 }
 
+absl::Status CheckAnyIsGiven(const pb::Message& settings) {
+  std::vector<std::string> flags;
+  for (const std::string& name : settings.GetDescriptor()->options().GetExtension(v1::kind).needs_any()) {
+    const Setting setting{.field = settings.GetDescriptor()->FindFieldByName(name)};
+    if (IsOn(setting, settings)) return absl::OkStatus();
+    flags.push_back(setting.Flag() + " " + Placeholder(setting));
+  }
+  if (flags.empty()) return absl::OkStatus();
+  return absl::InvalidArgumentError("This job needs " + absl::StrJoin(flags, " or ") + ".");
+}
+
 }  // namespace
 
 bool HasWhatItNeeds(const Setting& setting, const pb::Message& settings) {
@@ -64,7 +76,7 @@ bool HasWhatItNeeds(const Setting& setting, const pb::Message& settings) {
 absl::Status CompleteSettings(pb::Message& settings) {
   VIX_RETURN_IF_ERROR(RefuseUnknownFields(settings));
   for (const Setting& setting : SettingsOf(*settings.GetDescriptor())) VIX_RETURN_IF_ERROR(Complete(setting, settings));
-  return absl::OkStatus();
+  return CheckAnyIsGiven(settings);
 }
 
 }  // namespace vix

@@ -150,7 +150,8 @@ TEST(JobKinds, AreFullyDescribed) {
                  kind.options().examples().empty());
     v1::Settings settings;
     for (const Setting& setting : kind.Settings()) {
-      if (!setting.options().required()) continue;
+      const auto& any = kind.options().needs_any();
+      if (!setting.options().required() && (any.empty() || any[0] != setting.name())) continue;
       EXPECT_THAT(CompleteSettings(kind.Select(settings)), Fails(absl::StatusCode::kInvalidArgument, setting.Flag()));
       EXPECT_THAT(SetFromText(setting, "given", kind.Select(settings)), IsOk());
     }

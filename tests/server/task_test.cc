@@ -22,7 +22,9 @@ v1::JobRequest RequestOf(const JobKind& kind) {
   v1::JobRequest request = BareRequest();
   pb::Message& settings = kind.Select(*request.mutable_settings());
   for (const Setting& setting : kind.Settings()) {
-    EXPECT_TRUE(!setting.options().required() || SetFromText(setting, "given", settings).ok());
+    const bool needed =
+        setting.options().required() || std::ranges::count(kind.options().needs_any(), setting.name()) > 0;
+    EXPECT_TRUE(!needed || SetFromText(setting, "given", settings).ok());
   }
   request.set_formats(0, kind.options().formats(0));
   return request;
