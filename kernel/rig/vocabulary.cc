@@ -19,21 +19,6 @@ namespace {
 constexpr std::array kQualifiers = {"front", "back",  "side",  "left", "right", "upper", "lower", "long",
                                     "short", "inner", "outer", "main", "base",  "mat",   "mesh",  "tex"};
 
-// Runs of letters in lower case, also cut where the case turns: "MIEyeWhite_01" gives mi, eye and white.
-std::vector<std::string> LowerCaseWords(std::string_view name) {
-  std::vector<std::string> words;
-  for (size_t i = 0; i < name.size(); ++i) {
-    if (!absl::ascii_isalpha(name[i])) continue;
-    const bool lower_follows = i + 1 < name.size() && absl::ascii_islower(name[i + 1]);
-    if (i == 0 || !absl::ascii_isalpha(name[i - 1]) ||
-        (absl::ascii_isupper(name[i]) && (absl::ascii_islower(name[i - 1]) || lower_follows))) {
-      words.emplace_back();
-    }
-    words.back() += absl::ascii_tolower(name[i]);
-  }
-  return words;
-}
-
 template <typename Meaning>
 class Glossary {
  public:
@@ -86,6 +71,20 @@ class Glossary {
 };
 
 }  // namespace
+
+std::vector<std::string> LowerCaseWords(std::string_view name) {
+  std::vector<std::string> words;
+  for (size_t i = 0; i < name.size(); ++i) {
+    if (!absl::ascii_isalpha(name[i])) continue;
+    const bool lower_follows = i + 1 < name.size() && absl::ascii_islower(name[i + 1]);
+    if (i == 0 || !absl::ascii_isalpha(name[i - 1]) ||
+        (absl::ascii_isupper(name[i]) && (absl::ascii_islower(name[i - 1]) || lower_follows))) {
+      words.emplace_back();
+    }
+    words.back() += absl::ascii_tolower(name[i]);
+  }
+  return words;
+}
 
 SurfaceWord ReadSurfaceName(std::string_view name) {
   using enum SurfaceWord;

@@ -3,9 +3,14 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <string_view>
+#include <vector>
 
 namespace vix::rig {
+
+// Runs of letters in lower case, also cut where the case turns: "MIEyeWhite_01" gives mi, eye and white.
+std::vector<std::string> LowerCaseWords(std::string_view name);
 
 // Of several words in a name, the one that comes last here wins: Body_Belt is a belt, and Face_SKIN a face.
 enum class SurfaceWord : uint8_t {
