@@ -126,11 +126,10 @@ absl::StatusOr<JobResult> RunFit(const v1::FitSettings& settings, const JobInput
   //   return fit::RingStep(inputs, settings.finger(), result);
   // }));
 
-  // STEP necklace
-  // VIX_RETURN_IF_ERROR(outfitter.Fit("necklace", settings.necklace(), [&](const fit::Inputs& inputs) {
-  //   const std::optional<double> size = settings.has_pendant_size() ? std::optional(settings.pendant_size()) :
-  //   std::nullopt; return fit::NecklaceStep(inputs, size, result);
-  // }));
+  VIX_RETURN_IF_ERROR(outfitter.Fit("necklace", settings.necklace(), [&](const fit::Inputs& inputs) {
+    const auto size = settings.has_pendant_size() ? std::optional(settings.pendant_size()) : std::nullopt;
+    return fit::NecklaceStep(inputs, size, progress, result);
+  }));
 
   // STEP weapon
   // VIX_RETURN_IF_ERROR(outfitter.Fit("weapon", settings.weapon(), [&](const fit::Inputs& inputs) {

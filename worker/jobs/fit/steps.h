@@ -38,8 +38,9 @@ struct Fitted {
 
 absl::StatusOr<Fitted> RingStep(const Inputs& inputs, v1::RingFinger finger, JobResult& result);
 
-// `pendant_size` is in metres.
-absl::StatusOr<Fitted> NecklaceStep(const Inputs& inputs, std::optional<double> pendant_size, JobResult& result);
+// `pendant_size` is in metres. The stages are "pendant", "index", "necklace" and "check".
+absl::StatusOr<Fitted> NecklaceStep(const Inputs& inputs, std::optional<double> pendant_size, Progress& progress,
+                                    JobResult& result);
 
 absl::StatusOr<Fitted> WeaponStep(const Inputs& inputs, const v1::WeaponSettings& settings, JobResult& result);
 

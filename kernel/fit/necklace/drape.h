@@ -1,0 +1,31 @@
+// The line that a cord takes about a neck.
+#pragma once
+
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "kernel/fit/necklace/bust.h"
+
+namespace vix::fit::necklace {
+
+inline constexpr int kCordPoints = 72;
+
+// A closed loop. It starts at its lowest point, on the chest, and runs toward Trunk::side.
+struct CordLine {
+  std::vector<Vec3> points;
+  std::vector<Vec3> outward;  // For each point, a unit vector along which it can leave the body.
+
+  double Length() const;
+};
+
+// A heavy string, held down at the breastbone, that lies `clearance` off the body at its points. They are evenly
+// spaced.
+absl::StatusOr<CordLine> Drape(const Bust& bust, double clearance);
+
+// Lifts the line, smoothly, until its whole segments are `clearance` from the body.
+void ClearBody(const Bust& bust, double clearance, CordLine& line);
+
+// Moves the lowest point, and the strands that it pulls on.
+void PullLowestPoint(const Vec3& to, CordLine& line);
+
+}  // namespace vix::fit::necklace
