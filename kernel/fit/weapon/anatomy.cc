@@ -49,6 +49,14 @@ absl::Status CheckProportions(const Vec3& size) {
   return absl::OkStatus();
 }
 
+// A stray part, such as a cartridge parked out of sight, would pass for the muzzle and set the length.
+absl::Status CheckWhole(const SideView& view) {
+  int gaps = 0;
+  for (int x = 1; x <= view.Last(); ++x) gaps += view.Extent(x) ? 0 : 1;
+  if (gaps < 0.15 * view.Span()) return absl::OkStatus();
+  return absl::InvalidArgumentError("the weapon's parts lie far apart. Its file should show one weapon and no more.");
+}
+
 // Makes the directions of unit length.
 absl::StatusOr<WeaponHints> Checked(WeaponHints hints) {
   for (const auto& [way, setting] : {std::pair(&hints.forward, "--muzzle"), std::pair(&hints.up, "--weapon-up")}) {
@@ -84,7 +92,7 @@ absl::StatusOr<Clues> GatherClues(const Scene& scene, const TriangleMesh& soup, 
     return inside || Distance(point, NearestOn(soup, point)) < kOnTheModel * length;
   };
   Clues clues = anatomy::CluesInNames(scene, soup.Area());
-  for (std::optional<Landmark>* mark : {&clues.front, &clues.grip, &clues.handguard, &clues.stock}) {
+  for (std::optional<Landmark>* mark : {&clues.front, &clues.grip, &clues.handguard, &clues.stock, &clues.handle}) {
     if (*mark && (*mark)->exact && !on_model((*mark)->point)) mark->reset();
   }
   for (const auto& [hint, mark, setting] :
@@ -106,11 +114,21 @@ absl::StatusOr<Clues> GatherClues(const Scene& scene, const TriangleMesh& soup, 
   return clues;
 }
 
-absl::StatusOr<WeaponAnatomy> ReadShape(const SideView& view, const Clues& clues) {
+// Takes a node named "handle" for the grip, unless it is above a gun's bore.
+absl::StatusOr<WeaponAnatomy> ReadShape(const SideView& view, Clues& clues) {
   if (clues.kind != WeaponKind::kMelee) {
     const anatomy::GunReading gun = anatomy::ReadAsGun(view, clues);
-    if (gun.convincing || clues.kind == WeaponKind::kGun) return anatomy::GunParts(gun, clues);
+    // Turned round by the user, a gun no longer looks like one, but it still is.
+    const bool turned = (clues.forward_known || clues.up_known) && anatomy::ReadAsGun(view, {}).convincing;
+    if (gun.convincing || turned || clues.kind == WeaponKind::kGun) {
+      if (clues.grip || !clues.handle ||
+          gun.view.Project(clues.handle->point).y > gun.muzzle.y - kOnTheModel * view.Span())
+        return anatomy::GunParts(gun, clues);
+      clues.grip = clues.handle;
+      return anatomy::GunParts(anatomy::ReadAsGun(view, clues), clues);
+    }
   }
+  if (!clues.grip) clues.grip = clues.handle;
   return anatomy::MeleeParts(view, clues);
 }
 
@@ -150,13 +168,13 @@ absl::Status CheckOrder(const WeaponAnatomy& parts, const WeaponHints& hints) {
   if (parts.handguard && ahead(parts.handguard->centre) <= 0)
     return refuse("handguard is behind its grip", "--handguard");
   if (parts.stock && ahead(*parts.stock) >= 0) return refuse("stock is ahead of its grip", "--stock");
-  if (hints.grip && hints.up && Dot(parts.grip.centre - parts.muzzle, parts.up) > kOnTheModel * parts.length) {
+  if (Dot(parts.grip.centre - parts.muzzle, parts.up) > kOnTheModel * parts.length && hints.up) {
     return refuse("grip is above its barrel", "--weapon-up");
   }
   return absl::OkStatus();
 }
 
-absl::StatusOr<WeaponAnatomy> Resolve(const TriangleMesh& soup, const SideView& view, const Clues& clues,
+absl::StatusOr<WeaponAnatomy> Resolve(const TriangleMesh& soup, const SideView& view, Clues clues,
                                       const WeaponHints& hints) {
   VIX_ASSIGN_OR_RETURN(WeaponAnatomy parts, ReadShape(view, clues));
   parts.length = SizeAlong(soup, {parts.forward, parts.up, view.Frame().side}).x;
@@ -166,7 +184,7 @@ absl::StatusOr<WeaponAnatomy> Resolve(const TriangleMesh& soup, const SideView& 
 }
 
 Clues WithoutNames(Clues clues) {
-  for (std::optional<Landmark>* mark : {&clues.front, &clues.grip, &clues.handguard, &clues.stock}) {
+  for (std::optional<Landmark>* mark : {&clues.front, &clues.grip, &clues.handguard, &clues.stock, &clues.handle}) {
     if (*mark && (*mark)->by == Evidence::kName) mark->reset();
   }
   if (!clues.stock) clues.kind.reset();
@@ -185,6 +203,7 @@ absl::StatusOr<WeaponAnatomy> FindAnatomy(const Scene& scene, const TriangleMesh
   const double length = SizeAlong(soup, axes).x;
   VIX_RETURN_IF_ERROR(CheckDirections(said, length, size.x));
   const SideView view(soup, axes);
+  VIX_RETURN_IF_ERROR(CheckWhole(view));
   VIX_ASSIGN_OR_RETURN(const Clues clues, GatherClues(scene, soup, said, view, length));
   // Names can mislead, and must not fail a weapon that its shape explains.
   const absl::StatusOr<WeaponAnatomy> named = Resolve(soup, view, clues, said);

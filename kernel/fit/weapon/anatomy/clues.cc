@@ -114,9 +114,10 @@ Clues CluesInNames(const Scene& scene, double whole_area) {
   const auto mark = [&](Part part) { return bearers[part].Mark(whole_area); };
   return {.kind = NamedKind(scene),
           .front = mark(kMuzzle) ? mark(kMuzzle) : mark(kBarrel),
-          .grip = mark(kGrip) ? mark(kGrip) : mark(kHandle),
+          .grip = mark(kGrip),
           .handguard = mark(kHandguard),
-          .stock = mark(kStock)};
+          .stock = mark(kStock),
+          .handle = mark(kHandle)};
 }
 
 }  // namespace vix::fit::anatomy

@@ -18,6 +18,7 @@ struct Clues {
   bool forward_known = false, up_known = false;  // The axis already points the right way.
   std::optional<Landmark> front;                 // A muzzle or a tip, or else a barrel or a blade.
   std::optional<Landmark> grip, handguard, stock;
+  std::optional<Landmark> handle;  // Of a sword it is the grip, but a gun has several.
   std::optional<int> hands;
 };
 

@@ -30,8 +30,17 @@ bool HasStock(const GunReading& gun, const Bar& grip) {
 
 // A magazine or a foregrip.
 bool HangsAhead(const Bar& bar, const GunReading& gun, const Bar& grip) {
-  return bar.clarity > 0.7 && std::abs(RakeOf(bar)) < 40 && bar.radius > 0.55 * grip.radius &&
+  const std::optional<Run> beyond = gun.view.Extent(SideView::Round(bar.centre.x + 3 * bar.radius));
+  if (beyond && beyond->low < bar.centre.y + 0.5 * bar.radius) return false;
+  return bar.clarity > 0.7 && std::abs(RakeOf(bar)) < 45 && bar.radius > 0.55 * grip.radius &&
          bar.centre.x > grip.centre.x + 3 * grip.radius && bar.centre.y < gun.muzzle.y - 2 * bar.radius;
+}
+
+// Round, or else shaped and raked like the grip, as no magazine is.
+bool LikeAForegrip(const Bar& bar, const Bar& grip) {
+  const bool twin = RakeOf(bar) > 15 && bar.roundness > 0.85 * grip.roundness;
+  return (bar.roundness > 0.7 || twin) && bar.radius < 1.15 * grip.radius &&
+         bar.centre.x > grip.centre.x + 6 * grip.radius;
 }
 
 std::optional<Bar> FindForegrip(const GunReading& gun, const Bar& grip, const Clues& clues) {
@@ -40,8 +49,7 @@ std::optional<Bar> FindForegrip(const GunReading& gun, const Bar& grip, const Cl
   for (const Bar& bar : gun.outline.bars) {
     if (!HangsAhead(bar, gun, grip)) continue;
     const bool fits = clues.handguard ? Length(bar.centre - gun.view.Project(clues.handguard->point)) < 2 * bar.radius
-                                      : bar.roundness > 0.7 && bar.radius < 1.15 * grip.radius &&
-                                            bar.centre.x > grip.centre.x + 6 * grip.radius;
+                                      : LikeAForegrip(bar, grip);
     if (fits && (!best || merit(bar) > merit(*best))) best = bar;
   }
   if (!best) return std::nullopt;

@@ -9,6 +9,12 @@
 namespace vix::fit::anatomy {
 namespace {
 
+// How well a grip fits, from 0 to 1.
+constexpr double kWithoutTrigger = 0.25;  // At best.
+constexpr double kSureGrip = 0.4;
+
+constexpr double kWristRake = 55;  // In degrees. A grip that leans more is the wrist of a stock.
+
 // 1 between `low` and `high`, and falling off outside them: to a half at `slack` from either.
 double Within(double value, double low, double high, double slack) {
   return 1 / (1 + Square(Square(std::max({low - value, value - high, 0.0}) / slack)));
@@ -61,7 +67,10 @@ double TriggerFit(const Bar& bar, const GunReading& gun) {
 // leans forward or not at all, and a stock's toe is flat too.
 double GripFit(const Bar& bar, const GunReading& gun) {
   const double rake = RakeOf(bar);
-  return Square(bar.clarity) * Within(rake, 8, 66, 12) * (1 - std::min(0.008 * std::abs(rake - 20), 0.6)) *
+  // Nothing hangs below a stock's wrist but the trigger guard.
+  const std::optional<Run> column = rake > kWristRake ? gun.view.Extent(SideView::Round(bar.centre.x)) : std::nullopt;
+  const double lowest = column ? Within((bar.centre.y - column->low) / bar.radius, 0, 2.3, 0.8) : 1;
+  return Square(bar.clarity) * lowest * Within(rake, 8, 66, 12) * (1 - std::min(0.008 * std::abs(rake - 20), 0.6)) *
          Within(bar.roundness, 0.5, 1.3, 0.3) *
          Within(bar.centre.x / gun.view.Span(), 0.07, 0.55, bar.centre.x < 0.07 * gun.view.Span() ? 0.04 : 0.14) *
          Within((gun.muzzle.y - bar.centre.y) / bar.radius, 1.5, 7, rake > 45 ? 1.4 : 0.9);
@@ -69,8 +78,8 @@ double GripFit(const Bar& bar, const GunReading& gun) {
 
 // Returns how well the best one fits, from 0 to 1.
 double ChooseGrip(GunReading& gun, const Clues& clues) {
-  constexpr double kWithoutTrigger = 0.25;
   double best = 0;
+  gun.grip.reset();
   for (const Bar& bar : gun.outline.bars) {
     double fit = GripFit(bar, gun) * (kWithoutTrigger + (1 - kWithoutTrigger) * TriggerFit(bar, gun));
     if (clues.grip) {
@@ -108,6 +117,7 @@ double Agreement(const SideView& view, const Clues& clues) {
   if (clues.front && along(*clues.front) > 0.55) sum += weight(*clues.front);
   if (clues.stock && along(*clues.stock) < 0.5) sum += weight(*clues.stock);
   if (clues.grip && clues.handguard && along(*clues.grip) < along(*clues.handguard)) sum += weight(*clues.handguard);
+  if (clues.handguard && along(*clues.handguard) > 0.5) sum += 1;
   if (clues.grip && along(*clues.grip) < 0.35) sum += 1;
   if (clues.grip && view.Project(clues.grip->point).y < MuzzleOf(view).y) sum += 5;
   return sum;
@@ -127,6 +137,14 @@ double BladeShare(const SideView& view, const Bar& grip) {
   return thin / filled;
 }
 
+// Deep and flat, and dropped below the bore.
+bool EndsInAButt(const GunReading& gun) {
+  const Band rear = BandOf(gun.view, 0.02, 0.1), front = BandOf(gun.view, 0.9, 1);
+  const double thickness = gun.view.Thickness(Vec2{0.06 * gun.view.Span(), rear.Middle()});
+  return rear.Height() > 2 * std::max(front.Height(), thickness) && thickness > 0.15 * rear.Height() &&
+         rear.high < front.high + 0.15 * rear.Height() && rear.Height() < 0.2 * gun.view.Span();
+}
+
 // A trigger settles it. Without one, a crossguard or an axe's beard could pass for a grip: but the one stands out on
 // both sides, the other is a sliver, and both come with a blade.
 bool Convinces(const GunReading& gun) {
@@ -135,7 +153,8 @@ bool Convinces(const GunReading& gun) {
   const double fit = GripFit(grip, gun), from = grip.centre.x / gun.view.Span();
   if (fit * TriggerFit(grip, gun) > 0.08) return true;
   const Band here = BandOf(gun.view, from, from), body = BandOf(gun.view, 0.3 + 0.7 * from, 0.7 + 0.3 * from);
-  return fit > 0.2 && RakeOf(grip) < 55 && body.Height() > 1.6 * grip.radius &&
+  if (RakeOf(grip) > kWristRake) return fit > 0.1 && EndsInAButt(gun) && BladeShare(gun.view, grip) < 0.2;
+  return fit > 0.2 && body.Height() > 1.6 * grip.radius &&
          body.low - here.low > std::max(grip.radius, 1.7 * (here.high - body.high)) &&
          grip.radius > 0.12 * body.Height() && BladeShare(gun.view, grip) < 0.4;
 }
@@ -149,8 +168,11 @@ GunReading ReadAsGun(const SideView& view, const Clues& clues) {
   const auto read = [&](bool forward, bool up) {
     GunReading gun{.view = view.Flipped(forward, up), .outline = Flipped(outline, view, forward, up)};
     gun.muzzle = MuzzleOf(gun.view);
-    const double fit = ChooseGrip(gun, clues);
-    const double score = 5 * std::sqrt(fit) + Bearing(gun) + Agreement(gun.view, clues);
+    // The likeliest grip tells the way round even if the hand is to go elsewhere.
+    const double fit = ChooseGrip(gun, {});
+    const double marked_fit = clues.grip ? ChooseGrip(gun, clues) : fit;
+    gun.convincing = fit > kSureGrip;
+    const double score = 3 * std::sqrt(fit) + 2 * std::sqrt(marked_fit) + Bearing(gun) + Agreement(gun.view, clues);
     return std::pair(score, std::move(gun));
   };
   auto best = read(false, false);
@@ -159,7 +181,7 @@ GunReading ReadAsGun(const SideView& view, const Clues& clues) {
     if (auto other = read(forward, up); other.first > best.first) best = std::move(other);
   }
   GunReading& gun = best.second;
-  gun.convincing = Convinces(gun);
+  gun.convincing |= Convinces(gun);
   if (gun.grip) gun.grip = Trued(gun.view, *gun.grip);
   return std::move(gun);
 }

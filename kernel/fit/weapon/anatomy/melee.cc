@@ -10,12 +10,13 @@ namespace {
 
 // In widths of the handle, which is some 30 mm across.
 constexpr double kHalfFist = 1.7;
-constexpr double kLongHaft = 24;
+constexpr double kLongHaft = 21;
 
 // A cut across the weapon. Its core is its stoutest part: the handle, and not the knuckle bow beside it.
 struct Section {
   double middle = 0, width = 1, thickness = 1;  // Of the core.
   double filled = 1;                            // The width of all parts together.
+  double air = 0;                               // Between them.
 
   double Girth() const { return std::max(filled, thickness); }
   double Flatness() const { return std::max(width, thickness) / std::min(width, thickness); }
@@ -38,6 +39,7 @@ class Sections {
         stoutest = std::max(stoutest, area);
       }
       section.filled = std::max(filled, 1.0);
+      if (const std::optional<Run> extent = view.Extent(x)) section.air = extent->Height() - filled;
       all_.push_back(section);
     }
   }
@@ -102,8 +104,23 @@ Shaft FindShaft(const Sections& sections) {
   Shaft shaft{seed, seed, width};
   while (shaft.start > 1 && alike(shaft.start - 1)) --shaft.start;
   while (shaft.end < sections.Count() && alike(shaft.end + 1)) ++shaft.end;
+  // A mere collar ends no haft that runs on beyond it, as slim and as round.
+  const int middle = sections.Column(0.5);
+  if (shaft.end < middle && sections.Quantile(0.05, 0.5, &Section::Girth, 1) < 3 * width &&
+      sections.Quantile(0.3, 0.7, &Section::Flatness) < 1.4 && alike(middle)) {
+    shaft.end = middle;
+    while (shaft.end < sections.Count() && alike(shaft.end + 1)) ++shaft.end;
+  }
   shaft.hilt = shaft.end < sections.Column(0.46);
   return shaft;
+}
+
+// Not a plank, a plate, or one side of a hoop.
+bool Holdable(const SideView& view, const Sections& sections, const Shaft& shaft) {
+  const int middle = (shaft.start + shaft.end) / 2;
+  return shaft.width < 0.2 * view.Span() && sections.Quantile(0.03, 0.2, &Section::Flatness) < 6 &&
+         sections.Quantile(0.15, 0.45, &Section::air) < 0.2 * view.Span() &&
+         view.Thickness(Vec2{1.0 * middle, sections[middle].middle}) > 0;
 }
 
 Handle HandleAt(const SideView& view, const Sections& sections, const Shaft& shaft, double x) {
@@ -135,6 +152,13 @@ double BackUp(const SideView& view, const Sections& sections, const Shaft& shaft
   return volume_moment / volume + 0.2 * bow;
 }
 
+// With the tip forward and the back up.
+SideView Righted(const SideView& either_way, const Clues& clues) {
+  const SideView view = either_way.Flipped(PointsBackward(either_way, clues), false);
+  const Sections sections(view);
+  return view.Flipped(false, !clues.up_known && BackUp(view, sections, FindShaft(sections)) < 0);
+}
+
 // The columns of the leading hand and of the other.
 std::pair<double, double> PlaceHands(const Shaft& shaft, bool both) {
   const double length = shaft.end - shaft.start, half = kHalfFist * shaft.width;
@@ -149,13 +173,10 @@ std::pair<double, double> PlaceHands(const Shaft& shaft, bool both) {
 }  // namespace
 
 absl::StatusOr<WeaponAnatomy> MeleeParts(const SideView& either_way, const Clues& clues) {
-  const SideView view = either_way.Flipped(PointsBackward(either_way, clues), false);
+  const SideView view = Righted(either_way, clues);
   const Sections sections(view);
   const Shaft shaft = FindShaft(sections);
-  const bool holdable =
-      shaft.width < 0.2 * view.Span() && sections.Quantile(0.03, 0.2, &Section::Flatness) < 6 &&
-      view.Thickness(Vec2{0.5 * (shaft.start + shaft.end), sections[(shaft.start + shaft.end) / 2].middle}) > 0;
-  if (!holdable && !clues.grip) {
+  if (!Holdable(view, sections, shaft) && !clues.grip) {
     return absl::InvalidArgumentError(
         "the weapon has neither a gun's grip nor an end slim enough to hold. Say where it is held with --grip.");
   }
@@ -165,7 +186,7 @@ absl::StatusOr<WeaponAnatomy> MeleeParts(const SideView& either_way, const Clues
   if (clues.grip) {
     // A named mesh that is the whole shaft says no more than the shape did.
     const double x = view.Project(clues.grip->point).x;
-    if (clues.grip->exact || x < shaft.start || x > shaft.end) {
+    if (clues.grip->exact || std::abs(2 * x - shaft.start - shaft.end) > 0.5 * (shaft.end - shaft.start)) {
       const double gap = second - first;
       second = x + gap > 1 && x + gap < view.Last() ? x + gap : x - gap;
       first = x;
@@ -186,7 +207,7 @@ absl::StatusOr<WeaponAnatomy> MeleeParts(const SideView& either_way, const Clues
     parts.forward = view.Direction(way);
     parts.up = view.Direction({-way.y, way.x});
   }
-  if (!clues.up_known && BackUp(view, sections, shaft) < 0) parts.up = -parts.up;
+
   return parts;
 }
 
