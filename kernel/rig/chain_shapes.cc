@@ -140,12 +140,14 @@ std::optional<ChainClass> ChainShapes::OnHead(std::span<const int> run) const {
 ChainClass ChainShapes::OnBody(std::span<const int> run, bool in_ring) const {
   const Load load = LoadOf(run);
   const bool cloth = load.cloth > load.area / 2;
-  if (HangsRoundHips(run) && (in_ring || cloth)) return ChainClass::kSkirt;
   const Role anchor = *anchors_[run.front()];
-  if (!cloth && (anchor == Role::kHips || anchor == Role::kSpine)) {
-    const Vec3 offset = load.Centre() - skeleton_.At(roles_[anchor]);
-    if (-Dot(offset, axes_.forward) > std::abs(Dot(offset, axes_.left))) return ChainClass::kTail;
-  }
+  const bool at_waist = anchor == Role::kHips || anchor == Role::kSpine;
+  const Vec3 offset = load.Centre() - skeleton_.At(roles_[anchor]);
+  const double ahead = Dot(offset, axes_.forward), aside = std::abs(Dot(offset, axes_.left));
+  // What hangs before the thighs is a loincloth or an apron, as what hangs behind them may be a tail.
+  const bool apron = at_waist && ahead > aside && Dot(offset, axes_.up) < 0;
+  if (HangsRoundHips(run) && (in_ring || cloth || apron)) return ChainClass::kSkirt;
+  if (!cloth && at_waist && -ahead > aside) return ChainClass::kTail;
   return load.hair > load.area / 2 ? ChainClass::kHair : ChainClass::kOther;
 }
 

@@ -8,6 +8,7 @@
 
 #include "absl/functional/function_ref.h"
 #include "kernel/rig/chain_shapes.h"
+#include "kernel/rig/skeletons.h"
 #include "kernel/rig/vocabulary.h"
 
 namespace vix::rig {
@@ -31,7 +32,7 @@ class ChainFinder {
         skeleton_(character.skeleton),
         shapes_(scene, character, roles),
         words_(scene.nodes.size()),
-        taken_(scene.nodes.size()) {
+        taken_(OfOtherBodies(scene, skeleton_, roles)) {
     for (const int node : skeleton_.order) words_[node] = ReadChainName(scene.nodes[node].name);
     // A bone that carries a part of the body can't swing.
     for (const Role role : kAllRoles) {

@@ -87,7 +87,8 @@ std::optional<double> Height(const Character& character, std::span<const Surface
     }
   }
   if (high == -kInfinity) high = top_of_all;
-  return high > low ? std::optional(high - low) : std::nullopt;
+  constexpr double kRounding = 1e-9;  // All that is left of a body that is scaled to nothing.
+  return high - low > kRounding * std::abs(high) ? std::optional(high - low) : std::nullopt;
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "kernel/preview/photograph.h"
+#include "kernel/rig/loose_bones.h"
 #include "kernel/rig/sheet_panel.h"
 #include "kernel/scene/srgb.h"
 
@@ -34,7 +35,7 @@ constexpr std::array<Key, 8> kClassKeys = {{{"body", {236, 200, 176}},
 constexpr std::array<Key, 4> kChainKeys = {
     {{"hair", {135, 20, 190}}, {"skirt", {0, 125, 50}}, {"tail", {170, 95, 0}}, {"other", {0, 135, 145}}}};
 constexpr Ink kLeftInk = {15, 75, 210}, kRightInk = {205, 25, 35}, kMiddleInk = {30, 30, 30};
-constexpr Ink kSpareInk = {125, 125, 130}, kAxisInk = {190, 0, 150};
+constexpr Ink kSpareInk = {125, 125, 130}, kAxisInk = {190, 0, 150}, kLooseInk = {255, 110, 0};
 
 Ink InkOf(Role role) { return !SideOf(role) ? kMiddleInk : SideOf(role) == Side::kLeft ? kLeftInk : kRightInk; }
 bool IsFinger(Role role) { return OnSide(role, Side::kLeft) > Role::kLeftHand; }
@@ -62,6 +63,7 @@ class RigSheet {
         skeleton_(character.skeleton),
         sidecar_(sidecar),
         roles_(sidecar.roles),
+        loose_(LooseRoles(skeleton_, roles_)),
         stage_(StageOf(scene)),
         shot_{.background = Linear(kPaper), .shadows = false} {
     for (int i = 0; i < character.surfaces.size(); ++i) {
@@ -103,8 +105,15 @@ class RigSheet {
  private:
   const Vec3& At(Role role) const { return skeleton_.At(roles_[role]); }
 
+  // A loose role is drawn from the node that it truly hangs from.
   void DrawRole(SheetPanel& panel, Role role, double width) const {
-    if (const std::optional<Role> above = roles_.Above(role)) panel.DrawBone(At(*above), At(role), width, InkOf(role));
+    if (std::ranges::count(loose_, role) > 0) {
+      const int parent = skeleton_.parents[roles_[role]];
+      if (parent != kNone) panel.DrawBone(skeleton_.At(parent), At(role), width, kLooseInk);
+      panel.DrawJoint(At(role), 3 * width, kLooseInk);
+    } else if (const std::optional<Role> above = roles_.Above(role)) {
+      panel.DrawBone(At(*above), At(role), width, InkOf(role));
+    }
   }
 
   void DrawSpareBones(SheetPanel& panel, std::span<const int> nodes) const {
@@ -231,6 +240,7 @@ class RigSheet {
       const auto count = std::ranges::count(sidecar_.chains, static_cast<ChainClass>(i), &Chain::kind);
       entry(absl::StrCat(kChainKeys[i].name, " chains: ", count), kChainKeys[i].ink, 4);
     }
+    if (!loose_.empty()) entry(absl::StrCat("not below their parent role: ", loose_.size()), kLooseInk, 4);
     DrawText(sheet, {10, pen.y + kRow}, Doubts(), kRightInk);
   }
 
@@ -238,6 +248,7 @@ class RigSheet {
   const Skeleton& skeleton_;
   const Sidecar& sidecar_;
   const RoleMap& roles_;
+  std::vector<Role> loose_;
   Stage stage_;  // Its surfaces are the character's.
   Shot shot_;
   std::vector<Vec3> extent_;

@@ -1,6 +1,7 @@
 #include "kernel/rig/surface_classes.h"
 
 #include <algorithm>
+#include <map>
 #include <optional>
 #include <utility>
 
@@ -19,6 +20,8 @@ constexpr double kOnChains = 0.1;  // The roots of hair and the waist of a skirt
 constexpr double kLayered = 0.3;   // Half of thick cloth faces inward, and has nothing under it.
 constexpr double kCovering = 0.6;
 
+constexpr size_t kMostCompared = 256;  // Surfaces of one name that a shell is tried round, or time would be quadratic.
+
 // Each step labels some of the surfaces that are still open, from the strongest evidence to the weakest.
 class Classifier {
  public:
@@ -27,7 +30,7 @@ class Classifier {
       : scene_(scene),
         surfaces_(character.surfaces),
         looks_(looks),
-        survey_(character, roles, chains),
+        survey_(scene, character, roles, chains),
         labels_(surfaces_.size()),
         skinned_(std::ranges::any_of(surfaces_, &Surface::skinned)) {
     for (int i = 0; i < surfaces_.size(); ++i) {
@@ -37,11 +40,14 @@ class Classifier {
       // A mesh often keeps the name of what it was copied from, so its node's name comes first.
       const SurfaceWord word = ReadSurfaceName(scene.nodes[surface.node].name);
       mesh_words_.push_back(word != SurfaceWord::kNothing ? word : ReadSurfaceName(scene.meshes[surface.mesh].name));
+      std::vector<int>& alike = outward_by_word_[material_words_[i]];
+      if (!survey_[i].inverted && alike.size() < kMostCompared) alike.push_back(i);
       if (!labels_[i].stray) area_ += survey_[i].area;
     }
   }
 
   std::vector<SurfaceLabel> Run() && {
+    Label(Evidence::kFlags, [&](int i) { return SharesNameWithInside(i) && IsOutline(i) ? kOutline : kUnknown; });
     Label(Evidence::kName, [&](int i) { return Named(i, material_words_[i]); });
     // A shell shares its mesh and its bones with what it wraps, so they must not speak first.
     Label(Evidence::kFlags, [&](int i) { return IsOutline(i) ? kOutline : kUnknown; });
@@ -116,6 +122,22 @@ class Classifier {
     // Drawn on both sides, a shell would hide the model. Exporters do leave that flag on, but then the shell is unlit.
     const bool unlit = LookOf(i) != nullptr && LookOf(i)->unlit;
     return (!MaterialOf(i).double_sided || unlit) && survey_.IsInvertedShell(i);
+  }
+
+  // A shell's material is often a copy of the one that it wraps, Body.001 of Body.
+  bool SharesNameWithInside(int i) const {
+    const SurfaceWord word = material_words_[i];
+    const bool reversed = survey_[i].inverted || (LookOf(i) != nullptr && LookOf(i)->shows_back);
+    if (!reversed || word == SurfaceWord::kNothing || word == SurfaceWord::kOutline) return false;
+    const Box& outer = survey_[i].bounds;
+    for (const int other : outward_by_word_.at(word)) {
+      if (other == i) continue;
+      Box both = outer;
+      both.Add(survey_[other].bounds.low);
+      both.Add(survey_[other].bounds.high);
+      if (both.Diagonal() <= 1.01 * outer.Diagonal()) return true;
+    }
+    return false;
   }
 
   // A mesh called Body or Head says where it is, and may well be the clothes or the hair there.
@@ -245,6 +267,7 @@ class Classifier {
   SurfaceSurvey survey_;
   std::vector<SurfaceLabel> labels_;
   std::vector<SurfaceWord> material_words_, mesh_words_;
+  std::map<SurfaceWord, std::vector<int>> outward_by_word_;
   bool skinned_;  // If no surface is, the character is built of rigid parts.
   double area_ = 0;
 };

@@ -1,5 +1,7 @@
 #include "kernel/rig/surface_survey.h"
 
+#include "kernel/rig/skeletons.h"
+
 #include <algorithm>
 #include <cmath>
 #include <utility>
@@ -89,13 +91,17 @@ SurfaceSpread SpreadOf(const Character& character, const Surface& surface, std::
 
 }  // namespace
 
-SurfaceSurvey::SurfaceSurvey(const Character& character, const RoleMap& roles, std::span<const Chain> chains)
+SurfaceSurvey::SurfaceSurvey(const Scene& scene, const Character& character, const RoleMap& roles,
+                             std::span<const Chain> chains)
     : character_(character), axes_(MeasureAxes(character.skeleton, roles)), overlays_(character.surfaces.size()) {
   const std::vector<BodyZone> zones = ZonesOfNodes(character.skeleton, roles, chains);
   const std::vector<bool> under_bones = UnderBones(character.skeleton, roles);
+  const std::vector<bool> foreign = OfOtherBodies(scene, character.skeleton, roles);
   for (const Surface& surface : character.surfaces) {
     spreads_.push_back(SpreadOf(character, surface, zones, axes_));
-    spreads_.back().held = surface.skinned || under_bones[surface.node];
+    // A skin's joints are all of one skeleton.
+    const int holder = surface.skinned ? scene.skins[scene.nodes[surface.node].skin].joints.front() : surface.node;
+    spreads_.back().held = (surface.skinned || under_bones[surface.node]) && !foreign[holder];
     rigged_ = rigged_ || spreads_.back().held;
   }
   for (const SurfaceSpread& spread : spreads_) {

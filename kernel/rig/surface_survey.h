@@ -35,7 +35,7 @@ struct SurfaceSpread {
   std::array<double, static_cast<int>(BodyZone::kElsewhere) + 1> zone_areas{};
   Box bounds;             // Along the body's left, up and forward, as is the centre.
   Vec3 centre;            // Of its area.
-  bool held = false;      // By weights or by a bone above its node.
+  bool held = false;      // By weights or by a bone above its node, and not by another body's alone.
   bool one_bone = true;   // All of it follows the same bone most.
   bool inverted = false;  // Its faces look toward its centre more than away.
   bool whole = false;     // It covers the torso and the limbs; without roles, it is as long as the model.
@@ -50,7 +50,7 @@ struct SurfaceSpread {
 class SurfaceSurvey {
  public:
   // The character must outlive it.
-  SurfaceSurvey(const Character& character, const RoleMap& roles, std::span<const Chain> chains);
+  SurfaceSurvey(const Scene& scene, const Character& character, const RoleMap& roles, std::span<const Chain> chains);
 
   const SurfaceSpread& operator[](int surface) const { return spreads_[surface]; }
   bool rigged() const { return rigged_; }  // Whether a bone holds any surface.

@@ -210,7 +210,7 @@ Box ShownBounds(const Scene& scene) {
 }
 
 absl::StatusOr<Similarity> ChangeFor(const Stance& stance, const Box& bounds) {
-  constexpr double kFlat = 1e-6;  // Of the diagonal. A height below this is the rounding of floats.
+  constexpr double kFlat = 1e-6;  // A smaller share of a length is the rounding of floats.
   Similarity change;
   VIX_ASSIGN_OR_RETURN(change.turn, TurnFor(stance));
   if (!stance.height && !stance.origin) return change;
@@ -224,7 +224,7 @@ absl::StatusOr<Similarity> ChangeFor(const Stance& stance, const Box& bounds) {
     if (height <= kFlat * turned.Diagonal()) {
       return absl::InvalidArgumentError("The model is flat, with no height to scale. Is another axis up?");
     }
-    change.scale = *stance.height / height;
+    if (std::abs(*stance.height - height) > kFlat * height) change.scale = *stance.height / height;
   }
   if (stance.origin) {
     Vec3 anchor = turned.Centre();

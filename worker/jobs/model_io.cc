@@ -11,6 +11,7 @@
 #include "worker/formats/image/encode_image.h"
 #include "worker/formats/read_model.h"
 #include "worker/formats/wording.h"
+#include "worker/jobs/move_model.h"
 
 namespace vix {
 namespace {
@@ -48,7 +49,7 @@ absl::StatusOr<Asset> ReadSource(const JobInput& input, const v1::PlacementSetti
       ChangeFor(stance, stance.height || stance.origin ? ShownBounds(scene) : Box());
   if (!change.ok()) return input.source.Blame(change.status());
   const bool had_field = scene.distance_field.has_value();
-  Reframe(scene, *change);
+  MoveModel(scene, *change);
   if (had_field && !scene.distance_field) {
     result.warnings.emplace_back("The source's distance field is left out, as the model was moved.");
   }

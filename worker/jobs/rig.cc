@@ -11,6 +11,7 @@
 #include "worker/jobs/rig/rig_report.h"
 #include "worker/jobs/rig/sidecar_json.h"
 #include "worker/jobs/rig/stand.h"
+#include "worker/jobs/rig/vrm_hierarchy.h"
 #include "worker/jobs/rig/vrm_humanoid.h"
 
 namespace vix {
@@ -28,6 +29,9 @@ absl::StatusOr<std::vector<rig::TwistEntry>> Change(Scene& scene, Survey& survey
                                                     const JobInput& input, Progress& progress, JobResult& result) {
   const std::optional<double> height = settings.has_height() ? std::optional(settings.height()) : std::nullopt;
   VIX_RETURN_IF_ERROR(input.source.Blame(rig::Stand(scene, survey, settings.face_forward(), height, result.warnings)));
+  if (std::ranges::count(input.formats, "vrm") > 0 && !rig::IsVrm(scene)) {
+    VIX_RETURN_IF_ERROR(input.source.Blame(rig::FitHierarchyToVrm(scene, survey, result.warnings)));
+  }
   if (settings.motion().has_clips()) {
     VIX_RETURN_IF_ERROR(progress.Begin("retarget", 0.3));
     VIX_RETURN_IF_ERROR(rig::RetargetStep(scene, survey, settings.motion(), input, result));

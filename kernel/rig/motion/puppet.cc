@@ -1,5 +1,6 @@
 #include "kernel/rig/motion/puppet.h"
 
+#include "kernel/rig/loose_bones.h"
 #include "kernel/scene/decompose.h"
 
 namespace vix::rig {
@@ -12,15 +13,46 @@ Quaternion UnitTurn(Quaternion turn) {
   return turn;
 }
 
-// A node that plays a role.
+// A node that plays a role, or a loose bone that goes with one.
 struct PlayingNode {
   Role role = Role::kHips;
   int node = kNone;
+  Vec3 joint;
   TransformParts parts;
-  std::optional<Role> carrier;  // The role of the nearest node above it that has one.
-  Transform between;            // From its parent's space to the carrier's, or else to the world's.
-  Transform parent;             // From its parent's space to the world's.
+  int carrier = kNone;  // The nearest player above it.
+  Transform between;    // From its parent's space to the carrier's, or else to the world's.
+  Transform parent;     // From its parent's space to the world's.
 };
+
+std::vector<PlayingNode> PlayersOf(const Scene& scene, const Character& character, const RoleMap& roles) {
+  const Skeleton& skeleton = character.skeleton;
+  std::vector<std::optional<Role>> followed(scene.nodes.size());
+  for (const auto& [node, role] : LooseBones(scene, character, roles)) followed[node] = role;
+  for (const Role role : kAllRoles) {
+    if (roles.Has(role)) followed[roles[role]] = role;
+  }
+  std::vector<PlayingNode> players;
+  std::vector<int> nearest(scene.nodes.size(), kNone);  // The player at or above each node.
+  std::vector<Transform> to_nearest(scene.nodes.size());
+  for (const int node : skeleton.order) {
+    PlayingNode player{.node = node, .joint = skeleton.At(node)};
+    if (const int parent = skeleton.parents[node]; parent != kNone) {
+      player.carrier = nearest[parent];
+      player.between = to_nearest[parent];
+      player.parent = skeleton.world[parent];
+    }
+    if (!followed[node]) {
+      nearest[node] = player.carrier;
+      to_nearest[node] = player.between * scene.nodes[node].transform;
+      continue;
+    }
+    player.role = *followed[node];
+    player.parts = PartsOf(scene.nodes[node]);
+    nearest[node] = static_cast<int>(players.size());
+    players.push_back(player);
+  }
+  return players;
+}
 
 }  // namespace
 
@@ -50,20 +82,7 @@ Puppet::Puppet(const Scene& scene, const Character& character, const RoleMap& ro
   }
   rest.rounding = 2e-5 * extent.Diagonal();
   for (const Node& node : scene.nodes) rest.local.push_back(node.transform);
-
-  const std::vector<std::optional<Role>> inherited = InheritedRoles(skeleton, roles);
-  for (const int node : skeleton.order) {
-    const std::optional<Role> role = inherited[node];
-    if (!role || roles[*role] != node) continue;
-    PlayingNode player{.role = *role, .node = node, .parts = PartsOf(scene.nodes[node])};
-    if (const int parent = skeleton.parents[node]; parent != kNone) {
-      player.carrier = inherited[parent];
-      player.parent = skeleton.world[parent];
-      const int top = player.carrier ? roles[*player.carrier] : kNone;
-      for (int up = parent; up != top; up = skeleton.parents[up]) player.between = rest.local[up] * player.between;
-    }
-    rest.players.push_back(player);
-  }
+  rest.players = PlayersOf(scene, character, roles);
   rest_ = std::make_shared<const Rest>(std::move(rest));
 }
 
@@ -137,16 +156,20 @@ double Puppet::Reach(Role upper, const Vec3& goal, const std::optional<Vec3>& po
 
 NodePose Puppet::Nodes() const {
   NodePose pose;
-  ByRole<Transform> world;
+  std::vector<Transform> world;
+  world.reserve(rest_->players.size());
   for (const PlayingNode& player : rest_->players) {
-    const Transform parent = player.carrier ? world[*player.carrier] * player.between : player.between;
-    const Quaternion own = Product(Inverse(player.carrier ? turns_[*player.carrier] : kNoTurn), turns_[player.role]);
+    const bool carried = player.carrier != kNone;
+    const Transform parent = carried ? world[player.carrier] * player.between : player.between;
+    const Quaternion& carrier_turn = carried ? turns_[rest_->players[player.carrier].role] : kNoTurn;
+    const Quaternion own = Product(Inverse(carrier_turn), turns_[player.role]);
     TransformParts parts = player.parts;
     parts.rotation = UnitTurn(Product(TurnWithin(player.parent, own), parts.rotation));
-    if (const Vec3 joint = At(player.role); Distance(parent.Point(parts.translation), joint) > rest_->rounding) {
+    if (const Vec3 joint = Carried(player.role, player.joint);
+        Distance(parent.Point(parts.translation), joint) > rest_->rounding) {
       parts.translation = InverseOrIdentity(parent).Point(joint);
     }
-    world[player.role] = parent * Transform::FromParts(parts.translation, parts.rotation, parts.scale);
+    world.push_back(parent * Transform::FromParts(parts.translation, parts.rotation, parts.scale));
     pose.push_back({player.node, parts});
   }
   return pose;

@@ -1,5 +1,6 @@
 // Poses a humanoid by its roles, in world space. No caller needs to know a bone's own axes, scale or parent: each role
-// follows the role above it, so a foot that hangs off the root follows its shin. Other nodes follow their parents.
+// follows the role above it, so a foot that hangs off the root follows its shin. So does a loose
+// bone (loose_bones.h) the role where it lies. Other nodes follow their parents.
 #pragma once
 
 #include <memory>
@@ -15,7 +16,7 @@ struct PosedNode {
   TransformParts parts;
 };
 
-// The nodes that play roles, each after its parent.
+// The nodes that play roles and the loose bones, each after its parent.
 using NodePose = std::vector<PosedNode>;
 
 // It starts at rest, keeps no reference to its arguments, and is cheap to copy. A role that the rig lacks may be turned

@@ -21,19 +21,6 @@ constexpr double kContact = 0.01;         // A sole that is lower stands on the 
 constexpr double kSubmerged = 0.07;       // On average. A foot that only dips deeper is the artist's slip.
 constexpr double kNearFloor = 0.15;
 
-absl::Status CheckLegs(const Character& character, const RoleMap& roles, std::string_view whose) {
-  for (const Role role : {kHips, kLeftUpperLeg, kLeftLowerLeg, kLeftFoot, kRightUpperLeg, kRightLowerLeg, kRightFoot}) {
-    if (!roles.Has(role)) {
-      return absl::InvalidArgumentError(
-          absl::StrFormat("The %s has no bone for the role %s, which retargeting needs.", whose, NameOf(role)));
-    }
-  }
-  if (!(Distance(character.skeleton.At(roles[kLeftUpperLeg]), character.skeleton.At(roles[kLeftFoot])) > 0)) {
-    return absl::InvalidArgumentError(absl::StrFormat("The legs of the %s have no length.", whose));
-  }
-  return absl::OkStatus();
-}
-
 ClipFloor FloorOf(const Scene& scene, const Performer& source, const Clip& clip, std::span<const double> times) {
   double lowest = kInfinity, mean = 0;
   for (const double time : times) {
@@ -153,6 +140,19 @@ bool IsFinite(const Clip& clip) {
 }
 
 }  // namespace
+
+absl::Status CheckLegs(const Character& character, const RoleMap& roles, std::string_view whose) {
+  for (const Role role : {kHips, kLeftUpperLeg, kLeftLowerLeg, kLeftFoot, kRightUpperLeg, kRightLowerLeg, kRightFoot}) {
+    if (!roles.Has(role)) {
+      return absl::InvalidArgumentError(
+          absl::StrFormat("The %s has no bone for the role %s, which retargeting needs.", whose, NameOf(role)));
+    }
+  }
+  if (!(Distance(character.skeleton.At(roles[kLeftUpperLeg]), character.skeleton.At(roles[kLeftFoot])) > 0)) {
+    return absl::InvalidArgumentError(absl::StrFormat("The legs of the %s have no length.", whose));
+  }
+  return absl::OkStatus();
+}
 
 absl::StatusOr<std::vector<RetargetedClip>> Retarget(const Scene& source, const Character& source_character,
                                                      const RoleMap& source_roles, Scene& target,

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <span>
+#include <string_view>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -22,6 +23,9 @@ struct RetargetedClip {
   double deepest_sole = 0;                           // Under the ground, if grounded.
   double foot_slide = 0;  // How far the ball of a foot strays from the scaled source's in one contact, at most.
 };
+
+// Fails without hips and two legs of some length, which both rigs need. `whose` names the rig in the message.
+absl::Status CheckLegs(const Character& character, const RoleMap& roles, std::string_view whose);
 
 // Appends to the target's clips, under names of their own. The source needs no mesh. Only the turns of bones with roles
 // and the motion of the whole body carry over. Fails, and changes nothing, if either rig lacks hips or legs, or if the

@@ -85,7 +85,9 @@ double NarrowestSection(const Character& character, const Forearm& arm, std::spa
   std::vector<std::optional<Quaternion>> turns(skeleton.parents.size());
   for (const int node : skeleton.Branch(arm.top)) turns[node] = kNoTurn;
   for (const int node : skeleton.Branch(arm.hand)) turns[node] = TurnAbout(arm.axis, Radians(degrees));
-  for (const TwistBone& bone : driven) turns[bone.node] = TurnAbout(arm.axis, bone.share * Radians(degrees));
+  for (const TwistBone& bone : driven) {
+    for (const int node : skeleton.Branch(bone.node)) turns[node] = TurnAbout(arm.axis, bone.share * Radians(degrees));
+  }
   const auto rolled = [&](int vertex) {
     Vec3 sum;
     for (const auto& [node, weight] : character.WeightsOf(vertex)) {

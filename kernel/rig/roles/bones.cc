@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "kernel/base/disjoint_sets.h"
+#include "kernel/rig/skeletons.h"
 
 namespace vix::rig::roles {
 namespace {
@@ -32,31 +32,9 @@ std::vector<Flesh> FleshOfNodes(const Character& character) {
   return flesh;
 }
 
-// Joints are of one skeleton if a skin or the hierarchy joins them. Below a joint, so is what is no joint.
-std::vector<int> SkeletonNumbers(const Scene& scene, const Skeleton& skeleton) {
-  const int count = static_cast<int>(scene.nodes.size());
-  DisjointSets sets(count);
-  std::vector<bool> inside = skeleton.joints;
-  for (const Skin& skin : scene.skins) {
-    for (const int joint : skin.joints) sets.Join(joint, skin.joints.front());
-  }
-  for (const int node : skeleton.order) {
-    const int parent = skeleton.parents[node];
-    if (parent == kNone || !inside[parent]) continue;
-    inside[node] = true;
-    sets.Join(node, parent);
-  }
-  std::vector<int> numbers(count, kNone);
-  for (int node = 0; node < count; ++node) {
-    if (inside[node]) numbers[node] = sets.Find(node);
-  }
-  return numbers;
-}
-
 // One skeleton with the nodes above it. Props lose their flesh: a staff is no part of an arm. True if there were more.
 bool TakeSkeleton(const Scene& scene, const Skeleton& skeleton, int wanted, std::vector<Flesh>& flesh,
                   std::vector<bool>& taken) {
-  constexpr int kFewestJoints = 12;  // Of something that could be a body.
   const std::vector<int> numbers = SkeletonNumbers(scene, skeleton);
   std::vector<std::pair<double, int>> sizes(numbers.size());
   for (const int node : skeleton.order) {
@@ -64,11 +42,13 @@ bool TakeSkeleton(const Scene& scene, const Skeleton& skeleton, int wanted, std:
     sizes[numbers[node]].first += flesh[node].area;
     ++sizes[numbers[node]].second;
   }
-  const auto rank = [](const std::pair<double, int>& size) { return std::pair(size.second >= kFewestJoints, size); };
+  const auto rank = [](const std::pair<double, int>& size) {
+    return std::pair(size.second >= kFewestJointsOfBody, size);
+  };
   int chosen = static_cast<int>(std::ranges::max_element(sizes, {}, rank) - sizes.begin());
   if (wanted != kNone && numbers[wanted] != kNone) chosen = numbers[wanted];
   // Where each piece of a body has a skin of its own, no skin is the skeleton.
-  const bool pieces = sizes[chosen].second < kFewestJoints;
+  const bool pieces = sizes[chosen].second < kFewestJointsOfBody;
   for (size_t place = skeleton.order.size(); place-- > 0;) {
     const int node = skeleton.order[place];
     const bool member = pieces ? numbers[node] != kNone : numbers[node] == chosen;
@@ -76,7 +56,7 @@ bool TakeSkeleton(const Scene& scene, const Skeleton& skeleton, int wanted, std:
     if (!member || !skeleton.joints[node]) flesh[node] = {};
     if (taken[node] && skeleton.parents[node] != kNone) taken[skeleton.parents[node]] = true;
   }
-  return std::ranges::count_if(sizes, [](const auto& size) { return size.second >= kFewestJoints; }) > 1;
+  return std::ranges::count_if(sizes, [](const auto& size) { return size.second >= kFewestJointsOfBody; }) > 1;
 }
 
 // In a tree of rigid parts, a mesh often hangs below the empty node that turns it.

@@ -95,7 +95,9 @@ Chain InOrder(const Bones& bones, const Hand& hand, Chain named) {
     std::ranges::stable_sort(named, {}, [&](int node) { return bones.Apart(node, hand.node); });
     chain = named;
   }
-  return bones.Distinct(chain, 0.005 * hand.size);
+  // A hand that is hidden by a scale of zero has all its joints in one place, and they are no copies of each other.
+  const auto at_wrist = [&](int node) { return bones.Apart(node, hand.node) <= 0.005 * hand.size; };
+  return std::ranges::all_of(chain, at_wrist) ? chain : bones.Distinct(chain, 0.005 * hand.size);
 }
 
 // The chains that fan out from the hand, through any bone that several share. Some rigs hang them from the forearm.

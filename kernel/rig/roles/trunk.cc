@@ -136,6 +136,19 @@ void CastSpine(std::span<const int> line, Casting& casting) {
   if (casting[Role::kChest] != kNone) casting.Offer(Role::kUpperChest, line.back(), Meaning::kSpine);
 }
 
+// Rigify hangs the arm from ORG-shoulder, which moves nothing, and has the skin on a DEF-shoulder in the same place.
+int WeightedTwin(const Bones& bones, int shoulder, int arm) {
+  const int twin = Best(
+      bones.All(),
+      [&](int node) {
+        const BoneName &name = bones[node].name, &wanted = bones[shoulder].name;
+        const bool alike = name.part == wanted.part && name.side == wanted.side && name.side.has_value();
+        return alike && bones.Apart(node, shoulder) < 0.1 * bones.Apart(shoulder, arm) ? bones[node].own.area : 0;
+      },
+      0);
+  return twin == kNone ? shoulder : twin;
+}
+
 void CastShoulder(const Bones& bones, const Limbs& limbs, int side, Casting& casting) {
   const int arm = limbs[side][0], other = limbs[side ^ 1][0];
   if (arm == kNone || other == kNone) return;
@@ -146,7 +159,8 @@ void CastShoulder(const Bones& bones, const Limbs& limbs, int side, Casting& cas
     if (bone.name.IsAside() || bones.Apart(node, arm) < 0.05 * bones.Apart(arm, other)) return 0.0;
     return 0.5 + bones.Moves(node);
   };
-  const int shoulder = Best(bones.LineTo(bones[arm].parent, other), score, 0);
+  int shoulder = Best(bones.LineTo(bones[arm].parent, other), score, 0);
+  if (shoulder != kNone && !bones.Moves(shoulder)) shoulder = WeightedTwin(bones, shoulder, arm);
   const bool clavicle = shoulder != kNone && bones[shoulder].name.part == Meaning::kClavicle;
   casting.Offer(OnSide(Role::kLeftShoulder, kSides[side]), shoulder,
                 clavicle ? Meaning::kClavicle : Meaning::kShoulder);

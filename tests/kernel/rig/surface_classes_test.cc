@@ -157,6 +157,21 @@ TEST_F(BlockFigure, AnInvertedShellIsAnOutlineButALiningIsNot) {
   EXPECT_NE(labels[3].kind, kOutline);
 }
 
+TEST_F(BlockFigure, AShellBeatsANameOnlyIfItSharesItWithWhatItWraps) {
+  AddSurface(Whole(0.08), "Body");
+  AddSurface(Whole(-0.083), "Body.001");
+  EXPECT_THAT(Labels(), ElementsAre(Is(kBody, Evidence::kName), Is(kOutline, Evidence::kFlags)));
+  scene_.materials[1].name = "Robe";
+  EXPECT_THAT(Labels()[1], Is(kCloth, Evidence::kName));
+}
+
+TEST_F(BlockFigure, ALoneChainBeforeTheThighsIsASkirt) {
+  const Block flap = AddRun(kHips, {0.05, 0.9, 0.2}, {0.05, 0.6, 0.2});
+  AddSurface(Whole(0.08));
+  AddSurface({flap});
+  EXPECT_THAT(Chains(), ElementsAre(IsChain(ChainClass::kSkirt, flap.bone, Evidence::kShape)));
+}
+
 TEST_F(BlockFigure, ASuitLiesOverTheBodyHoweverItIsPlaced) {
   AddSurface(Whole(0.09));
   AddSurface(Whole(0.08));

@@ -5,13 +5,43 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_replace.h"
 #include "worker/formats/json_field.h"
 #include "worker/formats/wording.h"
 #include "worker/jobs/rig/words.h"
 
 namespace vix::rig {
 namespace {
+
+// The role that the word is but for its case and separators.
+std::optional<Role> RoleLike(const std::string& word) {
+  const std::string bare = absl::StrReplaceAll(word, {{"_", ""}, {"-", ""}, {" ", ""}});
+  for (const Role role : kAllRoles) {
+    if (absl::EqualsIgnoreCase(bare, std::string(NameOf(role)))) return role;
+  }
+  return std::nullopt;
+}
+
+std::string NoSuchRole(const std::string& word) {
+  const std::optional<Role> like = RoleLike(word);
+  return absl::StrCat("that is not one of VRM 1.0's roles, such as hips, leftUpperArm or rightRingProximal",
+                      like ? ". Write " : "", like ? std::string(NameOf(*like)) : "");
+}
+
+// "'a', 'b' and 3 more".
+std::string Choices(const std::set<std::string>& names) {
+  constexpr size_t kMostListed = 20;
+  std::vector<std::string> listed;
+  for (const std::string& name : names) {
+    if (listed.size() < kMostListed) listed.push_back("'" + ValidUtf8(name) + "'");
+  }
+  if (listed.empty()) return "none";
+  return absl::StrJoin(listed, ", ") +
+         (names.size() > kMostListed ? absl::StrCat(" and ", names.size() - kMostListed, " more") : "");
+}
 
 class Reader {
  public:
@@ -22,12 +52,19 @@ class Reader {
   Corrections Read(const JsonField& root) {
     Corrections corrections;
     const std::vector<std::string> keys = root.Keys();
-    if (std::ranges::any_of(keys, [](const std::string& key) { return RoleNamed(key).has_value(); })) {
+    const std::vector<std::string> known = {"$schema", "version",      "roles",  "names",   "surfaces",
+                                            "skipped", "chains",       "facing", "unknown", "units",
+                                            "styles",  "measurements", "hands",  "twists"};
+    // Only a file of roles alone has a bone's name or number at its top.
+    const auto is_role = [&](const std::string& key) {
+      const bool bone = root[key] && !root[key].IsObject() && !root[key].IsArray();
+      return RoleLike(key) || (bone && std::ranges::count(known, key) == 0);
+    };
+    if (std::ranges::any_of(keys, is_role)) {
       ReadRoles(root, corrections.roles);
       return corrections;
     }
-    root.RefuseOtherKeys({"$schema", "version", "roles", "names", "surfaces", "skipped", "chains", "facing", "unknown",
-                          "units", "styles", "measurements", "hands", "twists"});
+    root.RefuseOtherKeys(known);
     // A whole sidecar is taken at its word: a role that it lacks is absent.
     if (root["roles"] && root["surfaces"] && root["chains"] && root["facing"]) {
       for (const Role role : kAllRoles) corrections.roles.Set(role, kNone, Evidence::kUser);
@@ -75,7 +112,7 @@ class Reader {
     for (const std::string& key : given.Keys()) {
       if (key == "version" && given.Path().empty()) continue;
       const std::optional<Role> role = RoleNamed(key);
-      if (!role) given[key].Fail("that is not one of VRM 1.0's roles, such as hips, leftUpperArm or rightRingProximal");
+      if (!role) given[key].Fail(NoSuchRole(key));
       const int node = given[key] ? Bone(given[key]) : kNone;
       if (const std::optional<Role> other = roles.RoleOf(node)) {
         given[key].Fail(absl::StrCat("its bone already has the role ", std::string(NameOf(*other))));
@@ -100,6 +137,26 @@ class Reader {
            entry["primitive"].Count(surface.primitive) == surface.primitive;
   }
 
+  std::string NoSuchSurface(const JsonField& entry) const {
+    std::set<std::string> meshes, materials, nodes;
+    for (const Surface& surface : character_.surfaces) {
+      meshes.insert(scene_.meshes[surface.mesh].name);
+      nodes.insert(absl::StrCat(surface.node));
+      if (surface.material != kNone) materials.insert(scene_.materials[surface.material].name);
+    }
+    std::vector<std::string> asked, choices;
+    const auto add = [&](const char* key, const char* many, const std::string& value,
+                         const std::set<std::string>& all) {
+      asked.push_back(absl::StrCat(key, " ", value));
+      choices.push_back(absl::StrCat(". Its ", many, " are ", Choices(all)));
+    };
+    if (entry["mesh"]) add("mesh", "meshes", Quoted(entry["mesh"].Text()), meshes);
+    if (entry["material"]) add("material", "materials", Quoted(entry["material"].Text()), materials);
+    if (asked.empty()) add("node", "nodes with meshes", absl::StrCat(entry["node"].Count()), nodes);
+    if (entry["primitive"]) asked.push_back(absl::StrCat("primitive ", entry["primitive"].Count()));
+    return absl::StrCat("the model has no surface with ", absl::StrJoin(asked, " and "), absl::StrJoin(choices, ""));
+  }
+
   std::vector<int> Selected(const JsonField& entry) const {
     entry.RefuseOtherKeys(
         {"mesh", "primitive", "material", "node", "class", "by", "guess", "outline_mm", "shading", "why"});
@@ -112,7 +169,7 @@ class Reader {
       if (entry["node"] && entry["node"].Count() == character_.surfaces[index].node) on_node.push_back(index);
     }
     if (!on_node.empty() || (!entry["mesh"] && !entry["material"])) selected = on_node;
-    if (selected.empty()) entry.Fail("the model has no such surface");
+    if (selected.empty()) entry.Fail(NoSuchSurface(entry));
     return selected;
   }
 

@@ -58,7 +58,8 @@ void ReportClips(const Scene& scene, const Survey& survey, std::span<const Retar
   AddSection(result, "clips", all.dump(),
              absl::StrFormat("Retargeted %s; soles are within %.1f mm of the source's heights",
                              Counted(std::ssize(clips), "clip", "clips"), to_mm * worst));
-  WarnOf("These clips go under their own rig's ground, as a swim does, so they are not kept above it", ungrounded, result.warnings);
+  WarnOf("These clips go under their own rig's ground, as a swim does, so they are not kept above it", ungrounded,
+         result.warnings);
   WarnOf("In these clips a foot is at times more than 2 % of the body's height from where it should be", astray,
          result.warnings);
 }
@@ -67,6 +68,7 @@ void ReportClips(const Scene& scene, const Survey& survey, std::span<const Retar
 
 absl::Status RetargetStep(Scene& scene, const Survey& survey, const v1::ClipSettings& settings, const JobInput& input,
                           JobResult& result) {
+  VIX_RETURN_IF_ERROR(input.source.Blame(CheckLegs(survey.character, survey.sidecar.roles, "model")));
   const InputFile file = input.SettingFile(settings.clips().name());
   JobResult unheard;  // What the other model's surfaces lack is no matter here.
   VIX_ASSIGN_OR_RETURN(const Scene source, ReadSettingModel(input, file.name, unheard));

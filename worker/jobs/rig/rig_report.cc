@@ -6,6 +6,7 @@
 
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
+#include "kernel/rig/loose_bones.h"
 #include "worker/formats/wording.h"
 #include "worker/jobs/rig/words.h"
 #include "worker/jobs/section.h"
@@ -54,6 +55,20 @@ void ReportRoles(const Survey& survey, JobResult& result) {
   }
 }
 
+void ReportLooseRoles(const Scene& scene, const Survey& survey, JobResult& result) {
+  const RoleMap& roles = survey.sidecar.roles;
+  std::map<Role, std::vector<std::string>> left_behind;
+  for (const Role role : LooseRoles(survey.character.skeleton, roles)) {
+    left_behind[*roles.Above(role)].emplace_back(NameOf(role));
+  }
+  for (const auto& [role, names] : left_behind) {
+    result.warnings.push_back(
+        absl::StrFormat("The bone '%s' is %s but does not carry %s: a runtime that turns it will leave %s behind.",
+                        ValidUtf8(scene.nodes[roles[role]].name), NameOf(role), absl::StrJoin(names, ", "),
+                        names.size() > 1 ? "these" : "that"));
+  }
+}
+
 void ReportSurfaces(const Scene& scene, const Survey& survey, JobResult& result) {
   Tally tally;
   std::set<std::string> guessed, stray;
@@ -67,7 +82,7 @@ void ReportSurfaces(const Scene& scene, const Survey& survey, JobResult& result)
       guessed.insert(surface.material == kNone ? mesh : scene.materials[surface.material].name);
   }
   tally.Report("surfaces", "surface", "classes", result);
-  WarnOf("These meshes are skipped, as no bone moves them", stray, result.warnings);
+  WarnOf("These meshes are skipped, as no bone of the character moves them", stray, result.warnings);
   WarnOf("The classes of these surfaces are guesses from their colour, which --roles can correct", guessed,
          result.warnings);
 }
@@ -88,6 +103,7 @@ void ReportStance(const Sidecar& sidecar, JobResult& result) {
 
 void ReportSurvey(const Scene& scene, const Survey& survey, JobResult& result) {
   ReportRoles(survey, result);
+  ReportLooseRoles(scene, survey, result);
   ReportSurfaces(scene, survey, result);
   Tally chains;
   for (const Chain& chain : survey.sidecar.chains) chains.Add(WordFor(chain.kind));

@@ -1,7 +1,7 @@
 #include "worker/jobs/rig/stand.h"
 
 #include "kernel/base/status_macros.h"
-#include "kernel/scene/reframe.h"
+#include "worker/jobs/move_model.h"
 #include "worker/jobs/rig/vrm_humanoid.h"
 
 namespace vix::rig {
@@ -24,10 +24,12 @@ absl::Status Stand(Scene& scene, Survey& survey, bool face_forward, std::optiona
   if (height) {
     const std::optional<double> present = survey.sidecar.proportions.height;
     if (!present) return absl::InvalidArgumentError("It shows no body to take a height from, which --height needs.");
-    change.scale = *height / *present;
+    VIX_ASSIGN_OR_RETURN(const Similarity scaling,
+                         ChangeFor({.height = height}, {.low = {}, .high = {0, *present, 0}}));
+    change.scale = scaling.scale;
   }
   if (change == Similarity()) return absl::OkStatus();
-  Reframe(scene, change);
+  MoveModel(scene, change);
   Resurvey(scene, survey);
   return absl::OkStatus();
 }

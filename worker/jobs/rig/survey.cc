@@ -5,6 +5,7 @@
 #include "kernel/base/status_macros.h"
 #include "vix/v1/file.pb.h"
 #include "worker/jobs/rig/material_looks.h"
+#include "worker/jobs/rig/role_doubts.h"
 #include "worker/jobs/rig/vrm_humanoid.h"
 #include "worker/jobs/rig/vrm_springs.h"
 
@@ -19,6 +20,7 @@ RoleMap RolesOf(const Scene& scene, const Survey& survey, std::vector<std::strin
   }
   FoundRoles found = FindRoles(scene, survey.character, given, corrections.rules);
   std::ranges::move(found.warnings, std::back_inserter(warnings));
+  DoubtCorrections(scene, survey.character, found.roles, warnings);
   return found.roles;
 }
 

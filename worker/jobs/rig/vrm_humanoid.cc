@@ -64,6 +64,11 @@ RoleMap ReadHumanoid(const Scene& scene, std::vector<std::string>& warnings) {
   return roles;
 }
 
+bool IsVrm(const Scene& scene) {
+  Json root = OpenAnnex(scene.annex);
+  return BonesOf0(root) != nullptr || BonesOf1(root) != nullptr;
+}
+
 bool IsVrm0(const Scene& scene) {
   Json root = OpenAnnex(scene.annex);
   return BonesOf0(root) != nullptr && BonesOf1(root) == nullptr;
@@ -90,10 +95,12 @@ void CorrectHumanoid(Scene& scene, const RoleMap& roles) {
 
 absl::Status MakeAvatar(Scene& scene, const Skeleton& skeleton, const Sidecar& sidecar,
                         std::vector<std::string>& warnings) {
+  if (IsVrm(scene)) return absl::OkStatus();
   Json root = OpenAnnex(scene.annex);
-  if (BonesOf1(root) != nullptr || BonesOf0(root) != nullptr) return absl::OkStatus();
   const RoleMap& roles = sidecar.roles;
   Json bones;
+  RoleMap mapped;
+  std::set<std::string> left_out;
   for (const Role role : kAllRoles) {
     const std::string name(NameOf(role));
     if (IsRequired(role) && !roles.Has(role)) {
@@ -101,12 +108,20 @@ absl::Status MakeAvatar(Scene& scene, const Skeleton& skeleton, const Sidecar& s
           "A .vrm needs the role ", name, ", and no bone has it. Name one with --roles, or write a .glb."));
     }
     if (!roles.Has(role)) continue;
-    if (const std::optional<Role> above = roles.Above(role); above && !skeleton.IsUnder(roles[role], roles[*above])) {
+    const std::optional<Role> above = mapped.Above(role);
+    const bool loose = above && !skeleton.IsUnder(roles[role], roles[*above]);
+    if (loose && IsRequired(role)) {
       return absl::FailedPreconditionError(absl::StrCat("A .vrm needs ", name, " below ", std::string(NameOf(*above)),
                                                         ", and this rig has it elsewhere. Write a .glb."));
     }
+    if (loose) {
+      left_out.insert(name);
+      continue;
+    }
+    mapped.Set(role, roles[role], roles.By(role));
     bones[name]["node"] = roles[role];
   }
+  WarnOf("The .vrm's map leaves out these roles, which are not below their parents", left_out, warnings);
   if (!root["extensions"].is_object()) root["extensions"] = Json::object();
   // With no permissions stated, VRM grants the least.
   root["extensions"]["VRMC_vrm"] = {

@@ -29,9 +29,12 @@ Scene Read(const std::string& bytes) { return ReadModel({.bytes = bytes})->scene
 Json SidecarOf(const JobResult& result) { return Json::parse(BytesOf(result, "json")); }
 Vec3 VectorOf(const Json& json) { return {json.at(0), json.at(1), json.at(2)}; }
 
-Json SidecarOf(const Scene& scene) { return SidecarOf(RunWith(RunRig, GlbOf(scene), Json::object(), {"json"}).value()); }
+Json SidecarOf(const Scene& scene) {
+  return SidecarOf(RunWith(RunRig, GlbOf(scene), Json::object(), {"json"}).value());
+}
 
-absl::StatusOr<JobResult> Corrected(const Scene& scene, const std::string& text, std::vector<std::string> formats = {"json"}) {
+absl::StatusOr<JobResult> Corrected(const Scene& scene, const std::string& text,
+                                    std::vector<std::string> formats = {"json"}) {
   return RunWith(RunRig, GlbOf(scene), {{"roles", "fix.json"}}, std::move(formats), {{"fix.json", text}});
 }
 
@@ -40,7 +43,8 @@ testing::AssertionResult MeetsSchema(const Json& sidecar) {
   scratch.Write("in", sidecar.dump());
   const std::string command = "cd " + ShellWord(scratch.path()) + " && /usr/bin/python3 -m jsonschema -i in " +
                               ShellWord(SourceRoot() / "docs/rig.schema.json") + " >log 2>&1";
-  return std::system(command.c_str()) == 0 ? testing::AssertionSuccess() : testing::AssertionFailure() << scratch.Read("log");
+  return std::system(command.c_str()) == 0 ? testing::AssertionSuccess()
+                                           : testing::AssertionFailure() << scratch.Read("log");
 }
 
 TEST(RigJob, WritesASidecarThatMeetsItsSchemaAndNamesTheTrueBones) {
@@ -118,11 +122,14 @@ TEST(RigJob, AModelWithNoSkeletonGetsSurfacesAndAWarning) {
 }
 
 TEST(RigJob, CorrectionsOverrideEachKindOfAnswer) {
-  const Json sidecar = SidecarOf(Corrected(Body({.hair = true, .detail = 0}), "\xEF\xBB\xBF" R"({
+  const Json sidecar = SidecarOf(Corrected(Body({.hair = true, .detail = 0}),
+                                           "\xEF\xBB\xBF"
+                                           R"({
     "roles": {"chest": "spine_01", "leftToes": null},
     "surfaces": [{"material": "Hair", "class": "accessory"}],
     "chains": [{"class": "other", "bones": ["pinky_01_l", "pinky_02_l"]}],
-    "facing": {"forward": "-x"}})").value());
+    "facing": {"forward": "-x"}})")
+                                     .value());
   EXPECT_EQ(sidecar["roles"]["chest"]["bone"], "spine_01");
   EXPECT_EQ(sidecar["roles"]["chest"]["by"], "user");
   EXPECT_FALSE(sidecar["roles"].contains("leftToes"));
@@ -150,7 +157,10 @@ TEST(RigJob, AWrongCorrectionIsRefusedByItsField) {
         {R"({"hips": "pelvis", "spine": "pelvis"})", "already has the role hips"},
         {R"({"role": {}})", "'role' is not one of"},
         {R"({"surfaces": [{"material": "Skin", "class": "fur"}]})", "surfaces[0].class"},
-        {R"({"surfaces": [{"mesh": "Cape", "class": "cloth"}]})", "no such surface"},
+        {R"({"surfaces": [{"mesh": "Cape", "class": "cloth"}]})", "no surface with mesh 'Cape'. Its meshes are '"},
+        {R"({"surfaces": [{"material": "skin", "class": "cloth"}]})", "material 'skin'. Its materials are 'Skin'"},
+        {R"({"Hips": 0})", "rightRingProximal. Write hips"},
+        {R"({"pelvis": "pelvis"})", "not one of VRM 1.0's roles"},
         {R"({"chains": [{"class": "tail", "bones": ["head", "pelvis"]}]})", "not below"},
         {R"({"facing": {"forward": "+z", "up": "-z"}})", "different axes"},
         {"[]", "one JSON object"},
@@ -207,8 +217,8 @@ TEST(RigJob, TakesTheNamedClipsOfAnotherRigAndDrivesTwistBonesInThem) {
   }
   const auto run = [&](const std::string& clip) {
     return RunWith(RunRig, GlbOf(Body({.build = MannequinBuild::kDwarf, .detail = 0})),
-                   {{"clips", "donor"}, {"clip", clip}, {"spread_twist", true}, {"share_normals", true}}, {"glb", "json"},
-                   {{"donor", GlbOf(donor.scene)}});
+                   {{"clips", "donor"}, {"clip", clip}, {"spread_twist", true}, {"share_normals", true}},
+                   {"glb", "json"}, {{"donor", GlbOf(donor.scene)}});
   };
   const JobResult result = run("walk").value();
   EXPECT_TRUE(IsValidGltf(BytesOf(result, "glb")));
