@@ -4,7 +4,9 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "kernel/base/portable_math.h"
 #include "kernel/base/status_macros.h"
+#include "kernel/mesh/weld.h"
 
 namespace vix::fit::necklace {
 namespace {
@@ -39,6 +41,7 @@ absl::StatusOr<Trunk> MeasureTrunk(const Wearer& wearer) {
                .forward = forward,
                .length = Length(spine),
                .width = Length(across),
+               .shoulders = Dot(at(Role::kRightUpperArm) + 0.5 * across - neck, up),
                .millimetre = std::sqrt(Length(spine) * Length(across)) / kHumanTrunk};
 }
 
@@ -72,6 +75,21 @@ bool IsNearNeck(const TriangleMesh& mesh, int face, const Trunk& trunk) {
   return nearest - longest < 1.5 * std::max(trunk.length, trunk.width);
 }
 
+// Each face counts by its angle there, so their sign tells inside from outside (Baerentzen and Aanaes 2005).
+std::vector<Vec3> NormalsOf(const TriangleMesh& mesh) {
+  std::vector<Vec3> normals(mesh.positions.size());
+  for (int face = 0; face < mesh.faces.size(); ++face) {
+    const Vec3 normal = Normalized(mesh.AreaVector(face));
+    for (const int corner : {0, 1, 2}) {
+      const Vec3& at = mesh.Corner(face, corner);
+      normals[mesh.faces[face][corner]] +=
+          Angle(mesh.Corner(face, (corner + 1) % 3) - at, mesh.Corner(face, (corner + 2) % 3) - at) * normal;
+    }
+  }
+  for (Vec3& normal : normals) normal = Normalized(normal);
+  return normals;
+}
+
 }  // namespace
 
 absl::StatusOr<Bust> IndexBust(const Wearer& wearer) {
@@ -79,6 +97,7 @@ absl::StatusOr<Bust> IndexBust(const Wearer& wearer) {
   const TriangleMesh& mesh = wearer.character.mesh;
   const std::vector<Layer> of_nodes = LayersOfNodes(wearer);
   std::array<TriangleMesh, kLayers> layers;
+  TriangleMesh all{.positions = mesh.positions};
   for (int face = 0; face < mesh.faces.size(); ++face) {
     const rig::SurfaceLabel& label = wearer.sidecar.labels[mesh.Region(face)];
     if (label.stray || label.kind == rig::SurfaceClass::kOutline || !IsNearNeck(mesh, face, trunk)) continue;
@@ -88,10 +107,19 @@ absl::StatusOr<Bust> IndexBust(const Wearer& wearer) {
     for (const int corner : {0, 1, 2}) layer.positions.push_back(mesh.Corner(face, corner));
     layer.faces.push_back({first, first + 1, first + 2});
     layer.regions.push_back(face);
+    all.faces.push_back(mesh.faces[face]);
+    all.regions.push_back(face);
   }
-  if (layers[kSupport].faces.empty()) return absl::FailedPreconditionError("It has no chest to hang a necklace on.");
-  return Bust{trunk, TriangleTree(std::move(layers[kSupport])), TriangleTree(std::move(layers[kHead])),
-              TriangleTree(std::move(layers[kLoose]))};
+  if (!(layers[kSupport].Area() > Square(10 * trunk.millimetre)))
+    return absl::FailedPreconditionError("It has no chest to hang a necklace on.");
+  all = Weld(all).mesh;
+  std::vector<Vec3> normals = NormalsOf(all);
+  return Bust{trunk,
+              TriangleTree(std::move(layers[kSupport])),
+              TriangleTree(std::move(layers[kHead])),
+              TriangleTree(std::move(layers[kLoose])),
+              TriangleTree(std::move(all)),
+              std::move(normals)};
 }
 
 }  // namespace vix::fit::necklace

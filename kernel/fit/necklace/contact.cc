@@ -14,7 +14,7 @@ Corners CornersOf(const TriangleMesh& mesh, int face) {
   return {mesh.Corner(face, 0), mesh.Corner(face, 1), mesh.Corner(face, 2)};
 }
 
-Box Around(std::span<const Vec3> points, double margin) {
+Box BoxAbout(std::span<const Vec3> points, double margin) {
   Box box;
   for (const Vec3& point : points) box.Add(point);
   return {box.low - Vec3{margin, margin, margin}, box.high + Vec3{margin, margin, margin}};
@@ -73,7 +73,7 @@ double Between(const Corners& one, const Corners& other) {
 
 std::optional<Vec3> NearestApproach(const TriangleTree& surface, const Segment& segment, double within) {
   std::optional<Vec3> nearest;
-  surface.ForEachNear(Around(segment, within), [&](int face) {
+  surface.ForEachNear(BoxAbout(segment, within), [&](int face) {
     const Corners triangle = CornersOf(surface.mesh(), face);
     if (IsBeyond(segment, triangle, within)) return;
     const Vec3 away = FromTriangle(segment, triangle);
@@ -89,7 +89,7 @@ Contact MeasureContact(const TriangleTree& surface, const TriangleMesh& mesh, do
   for (int face = 0; face < mesh.faces.size(); ++face) {
     const Corners own = CornersOf(mesh, face);
     bool crosses = false;
-    surface.ForEachNear(Around(own, contact.clearance), [&](int near) {
+    surface.ForEachNear(BoxAbout(own, contact.clearance), [&](int near) {
       const Corners other = CornersOf(surface.mesh(), near);
       if (IsBeyond(own, other, contact.clearance) || IsBeyond(other, own, contact.clearance)) return;
       const double distance = Between(own, other);

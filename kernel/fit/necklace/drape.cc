@@ -1,38 +1,44 @@
 #include "kernel/fit/necklace/drape.h"
 
 #include <array>
+#include <utility>
 
 #include "kernel/base/portable_math.h"
 #include "kernel/fit/necklace/contact.h"
+#include "kernel/fit/necklace/open_air.h"
 #include "kernel/fit/necklace/profile.h"
 
 namespace vix::fit::necklace {
 namespace {
 
-int Around(int point) { return (point + kCordPoints) % kCordPoints; }
 double AzimuthOf(int point) { return 2 * kPi * point / kCordPoints; }
 
 // One point slides in each profile. A hanging string makes the integral of its tension least, and its tension grows
 // with height, so each sweep moves every point to where that is least between its neighbours, and then out of the body.
 class String {
  public:
-  String(const Bust& bust, double clearance) : trunk_(bust.trunk) {
+  String(const Bust& bust, double clearance, Layering layering) : trunk_(bust.trunk) {
     for (int i = 0; i < kCordPoints; ++i) {
-      profiles_.emplace_back(bust, AzimuthOf(i), clearance);
+      profiles_.emplace_back(bust, AzimuthOf(i), clearance, layering);
       // Friction bears the weight of what lies behind the neck.
       hanging_[i] = std::clamp(0.5 + Cos(AzimuthOf(i)), 0.0, 1.0);
     }
   }
 
-  // From the nooks beside the neck to the breastbone. False if the body is not there.
-  bool Lay() {
+  // From the nooks beside the neck to the breastbone. The greater `narrowness`, the nearer it starts to the throat.
+  // False
+  // if the body is not there.
+  bool Lay(double narrowness) {
     const auto left = profiles_[kCordPoints / 4].Nook(), right = profiles_[3 * kCordPoints / 4].Nook();
     if (!left || !right) return false;
-    const Vec2 nook = 0.5 * (*left + *right);
+    Vec2 nook = 0.5 * (*left + *right);
+    nook.y =
+        std::min(nook.y, trunk_.shoulders + 0.3 * trunk_.length);  // A bull's neck tapers all the way to its skull.
     drop_ = std::clamp(1.8 * nook.x, 0.24 * trunk_.length, 0.4 * trunk_.length);
+    drop_ = std::max(drop_, nook.y - trunk_.shoulders + 0.07 * trunk_.length);
     lowest_ = nook.y - drop_;
     for (int i = 0; i < kCordPoints; ++i) {
-      const double height = nook.y - drop_ * Square(std::max(0.0, Cos(AzimuthOf(i))));
+      const double height = nook.y - drop_ * Pow(std::max(0.0, Cos(AzimuthOf(i))), narrowness);
       const std::optional<Vec2> point = profiles_[i].AtHeight(height);
       if (!point && i == 0) return false;
       points_[i] = profiles_[i].InWorld(point.value_or(Vec2{nook.x, height}));
@@ -52,6 +58,13 @@ class String {
     bool ducked = false;
     for (int i = 1; i < kCordPoints; ++i) ducked |= profiles_[i].DuckHead(profiles_[i].InPlane(points_[i]));
     return ducked;
+  }
+
+  // Draws its highest part down, and holds it there.
+  void Lower(double by) {
+    double top = lowest_;
+    for (const Vec3& point : points_) top = std::max(top, Dot(point - trunk_.neck, trunk_.up));
+    highest_ = std::min(highest_, top) - by;
   }
 
   CordLine EvenlySpaced() const {
@@ -85,7 +98,7 @@ class String {
     }
     Profile& profile = profiles_[i];
     Vec2 point = profile.InPlane(points_[i] + (haste / stiffness) * pull);
-    point.y = std::max(point.y, lowest_);
+    point.y = std::max(std::min(point.y, highest_), lowest_);
     points_[i] = profile.InWorld(profile.Outside(point));
   }
 
@@ -93,7 +106,7 @@ class String {
   std::vector<Profile> profiles_;
   std::array<Vec3, kCordPoints> points_;
   std::array<double, kCordPoints> hanging_{};
-  double drop_ = 0, lowest_ = 0;
+  double drop_ = 0, lowest_ = 0, highest_ = kInfinity;
 };
 
 // What would take the segment out to its clearance. Zero if it is clear.
@@ -110,7 +123,50 @@ Vec3 PushFor(const Bust& bust, double clearance, const CordLine& line, int i) {
   return (kSpare * clearance - distance) * Normalized(*away / distance + 0.3 * line.outward[i]);
 }
 
+struct Attempt {
+  CordLine line;
+  double faults = 0;  // In hidden segments, or what is as bad as that many.
+};
+
+Attempt Judged(const Bust& bust, double radius, CordLine line) {
+  constexpr double kCrossingFault = 4, kFreeTurning = Radians(1100), kTurningPerFault = Radians(100);
+  double faults = CountHidden(bust, radius, line), turning = 0;
+  for (int i = 0; i < kCordPoints; ++i) {
+    const Segment segment{line.points[i], line.points[Around(i + 1)]};
+    if (faults > 0 && (NearestApproach(bust.support, segment, radius) || NearestApproach(bust.head, segment, radius))) {
+      faults += kCrossingFault;
+    }
+    turning += line.BendAt(i);
+  }
+  return {std::move(line), faults + std::max(0.0, turning - kFreeTurning) / kTurningPerFault};
+}
+
+// Hair or a collar may hide the highest line and leave a lower one in the open, so it tries those too.
+Attempt Settle(const Bust& bust, double radius, double gap, String& string) {
+  constexpr int kMostDucks = 30, kMostLowerings = 6;
+  constexpr double kLowering = 7;  // Millimetres.
+  string.Relax(220, 1.75);
+  for (int duck = 0; duck < kMostDucks && string.DuckHead(); ++duck) string.Relax(10, 1);
+  Attempt best{.faults = kInfinity};
+  for (int lowering = 0; lowering <= kMostLowerings; ++lowering) {
+    string.Relax(30, 1);
+    CordLine line = string.EvenlySpaced();
+    ClearBody(bust, radius + gap, line);
+    Attempt attempt = Judged(bust, radius, std::move(line));
+    if (attempt.faults < 0.7 * best.faults) best = std::move(attempt);
+    if (best.faults == 0) return best;
+    string.Lower(kLowering * bust.trunk.millimetre);
+    string.Relax(40, 1.5);
+  }
+  BringIntoOpenAir(bust, radius, best.line);
+  return Judged(bust, radius, std::move(best.line));
+}
+
 }  // namespace
+
+double CordLine::BendAt(int i) const {
+  return Angle(points[i] - points[Around(i - 1)], points[Around(i + 1)] - points[i]);
+}
 
 double CordLine::Length() const {
   double length = 0;
@@ -118,21 +174,25 @@ double CordLine::Length() const {
   return length;
 }
 
-absl::StatusOr<CordLine> Drape(const Bust& bust, double clearance) {
-  constexpr int kMostDucks = 30;
-  String string(bust, clearance);
-  if (!string.Lay()) {
-    return absl::FailedPreconditionError("It has no shoulders and chest about its neck's bone to bear a necklace.");
+absl::StatusOr<CordLine> Drape(const Bust& bust, double radius, double gap) {
+  std::optional<Attempt> best;
+  for (const Layering layering : {Layering::kOver, Layering::kUnder}) {
+    for (const double narrowness : {2.0, 1.0}) {
+      String string(bust, radius + gap, layering);
+      if (!string.Lay(narrowness)) continue;
+      Attempt attempt = Settle(bust, radius, gap, string);
+      if (!best || attempt.faults < best->faults) best = std::move(attempt);
+      if (best->faults == 0) return std::move(best->line);
+    }
   }
-  string.Relax(220, 1.75);
-  for (int duck = 0; duck < kMostDucks && string.DuckHead(); ++duck) string.Relax(10, 1);
-  string.Relax(30, 1);
-  return string.EvenlySpaced();
+  if (best) return std::move(best->line);
+  return absl::FailedPreconditionError("It has no shoulders and chest about its neck's bone to bear a necklace.");
 }
 
 void ClearBody(const Bust& bust, double clearance, CordLine& line) {
   constexpr int kMostRounds = 40;
   constexpr std::array kFalloff = {1.0, 0.7, 0.35, 0.1};  // From each end of a segment outward.
+  constexpr double kTie = 1.001;  // On a symmetric body, rounding must not choose between two pushes.
   std::vector<bool> moved(kCordPoints, true);
   for (int round = 0; round < kMostRounds; ++round) {
     std::array<Vec3, kCordPoints> lifts{};
@@ -141,7 +201,7 @@ void ClearBody(const Bust& bust, double clearance, CordLine& line) {
       const Vec3 push = PushFor(bust, clearance, line, i);
       for (int step = 0; step < kFalloff.size(); ++step) {
         for (const int point : {Around(i - step), Around(i + 1 + step)}) {
-          if (kFalloff[step] * Length(push) > Length(lifts[point])) lifts[point] = kFalloff[step] * push;
+          if (kFalloff[step] * Length(push) > kTie * Length(lifts[point])) lifts[point] = kFalloff[step] * push;
         }
       }
     }

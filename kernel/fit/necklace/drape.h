@@ -10,17 +10,20 @@ namespace vix::fit::necklace {
 
 inline constexpr int kCordPoints = 72;
 
+constexpr int Around(int point) { return (point + kCordPoints) % kCordPoints; }
+
 // A closed loop. It starts at its lowest point, on the chest, and runs toward Trunk::side.
 struct CordLine {
   std::vector<Vec3> points;
   std::vector<Vec3> outward;  // For each point, a unit vector along which it can leave the body.
 
   double Length() const;
+  double BendAt(int point) const;  // In radians.
 };
 
-// A heavy string, held down at the breastbone, that lies `clearance` off the body at its points. They are evenly
+// A heavy string, held down at the breastbone, that lies `gap` off the body. Its points are about evenly
 // spaced.
-absl::StatusOr<CordLine> Drape(const Bust& bust, double clearance);
+absl::StatusOr<CordLine> Drape(const Bust& bust, double radius, double gap);
 
 // Lifts the line, smoothly, until its whole segments are `clearance` from the body.
 void ClearBody(const Bust& bust, double clearance, CordLine& line);

@@ -4,6 +4,7 @@
 
 #include "kernel/base/status_macros.h"
 #include "kernel/fit/item.h"
+#include "kernel/fit/necklace/open_air.h"
 #include "kernel/fit/necklace/tube.h"
 #include "kernel/rig/wear.h"
 
@@ -28,15 +29,25 @@ double SuitedLength(const Pendant& pendant, const Trunk& trunk) {
 
 Transform Scaling(double scale) { return {{scale, 0, 0}, {0, scale, 0}, {0, 0, scale}, {}}; }
 
+// With the least gap that keeps it from behind a bow or a lapel, if a small one does.
+Hanging HangInOpenAir(const Bust& bust, const PendantHull& hull, const Vec3& pivot) {
+  for (const double gap : {kGap, 3 * kGap, 6 * kGap, 10 * kGap, 15 * kGap}) {
+    const Hanging hanging = Hang(bust, hull, pivot, gap * bust.trunk.millimetre);
+    if (IsInOpenAir(bust, hull, hanging.placing)) return hanging;
+  }
+  return Hang(bust, hull, pivot, kGap * bust.trunk.millimetre);
+}
+
 // The pendant may lift the cord, and the lifted cord may have to clear the body anew, so they take turns.
 Hanging HangOn(const Bust& bust, const PendantHull& hull, double clearance, CordLine& line) {
   constexpr int kMostTurns = 4;
   const double gap = kGap * bust.trunk.millimetre;
   Hanging hanging;
   for (int turn = 0; turn < kMostTurns; ++turn) {
-    hanging = Hang(bust, hull, line.points[0], gap);
+    hanging = HangInOpenAir(bust, hull, line.points[0]);
     PullLowestPoint(hanging.placing.origin, line);
     ClearBody(bust, clearance, line);
+
     if (Distance(hanging.placing.origin, line.points[0]) < 0.2 * gap) break;
   }
   return hanging;
@@ -57,8 +68,7 @@ std::vector<Weights> WeightsAlong(const Wearer& wearer, const Bust& bust, const 
     under.push_back(rig::WeightsAt(wearer.character, bust.support.mesh().Region(skin.face), skin.position));
   }
   for (int i = 0; i < kCordPoints; ++i) {
-    for (const int step : {-1, 0, 1})
-      AddShare(under[(i + step + kCordPoints) % kCordPoints], step == 0 ? 2 : 1, even[i]);
+    for (const int step : {-1, 0, 1}) AddShare(under[Around(i + step)], step == 0 ? 2 : 1, even[i]);
     rig::Condense(even[i]);
   }
   even[1] = even.back() = even[0];
@@ -97,7 +107,7 @@ absl::StatusOr<Necklace> FitNecklace(const Wearer& wearer, const Bust& bust, con
                .cord_radius = kCordRadius * bust.trunk.millimetre,
                .pendant_length = pendant_length ? *pendant_length : SuitedLength(pendant, bust.trunk)};
   const double clearance = fit.cord_radius + kGap * bust.trunk.millimetre;
-  VIX_ASSIGN_OR_RETURN(fit.line, Drape(bust, clearance));
+  VIX_ASSIGN_OR_RETURN(fit.line, Drape(bust, fit.cord_radius, clearance - fit.cord_radius));
 
   MoveItem(fit.pendant, Scaling(fit.pendant_length));
   fit.hanging = HangOn(bust, HullOf(SoupOf(fit.pendant)), clearance, fit.line);

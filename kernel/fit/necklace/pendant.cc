@@ -41,10 +41,21 @@ struct Stand {
 
 Vec3 Flattened(const Vec3& v, const Vec3& normal) { return Normalized(v - Dot(v, normal) * normal); }
 
+constexpr double kLopsided = 0.04;
+
+// How far the shape is from its mirror image, on average, as a share of its size.
+double Misfit(const Shape& shape, const Vec3& normal) {
+  double sum = 0;
+  for (const Vec3& point : shape.points) {
+    sum += shape.tree.Closest(point - 2 * Dot(point - shape.spread.centre, normal) * normal).distance;
+  }
+  return sum / (shape.spread.deviations[0] * static_cast<double>(shape.points.size()));
+}
+
 // The direction across `front`, within `sweep` of `guess`, about which the shape is most nearly its own mirror image.
 // If it is far from that about all of them, or about all alike, the guess stands.
 Vec3 MirrorLine(const Shape& shape, const Vec3& front, const Vec3& guess, double sweep) {
-  constexpr double kLoyalty = 0.004, kLopsided = 0.04;  // Of the shape's size.
+  constexpr double kLoyalty = 0.004;  // The misfit that a radian from the guess is worth.
   constexpr int kSteps = 9;
   const auto line_at = [&](double angle) { return Cos(angle) * guess + Sin(angle) * Cross(front, guess); };
   double best = 0, least = kInfinity;
@@ -53,13 +64,7 @@ Vec3 MirrorLine(const Shape& shape, const Vec3& front, const Vec3& guess, double
     const double middle = best;
     for (int step = -steps; step <= steps; ++step) {
       const double angle = middle + sweep * step / steps;
-      const Vec3 normal = Cross(line_at(angle), front);
-      double misfit = 0;
-      for (const Vec3& point : shape.points) {
-        misfit += shape.tree.Closest(point - 2 * Dot(point - shape.spread.centre, normal) * normal).distance;
-      }
-      misfit =
-          misfit / (shape.spread.deviations[0] * static_cast<double>(shape.points.size())) + kLoyalty * std::abs(angle);
+      const double misfit = Misfit(shape, Cross(line_at(angle), front)) + kLoyalty * std::abs(angle);
       if (misfit < least) std::tie(least, best) = std::pair(misfit, angle);
     }
     sweep /= 1.5 * steps;
@@ -220,6 +225,10 @@ Bearing BearingAlone(const Shape& shape) {
   if (std::abs(front.y) < 0.2) {
     const Vec3 up = Flattened({0, 1, 0}, front);
     if (Dot(MirrorLine(shape, front, up, Radians(10)), up) > Cos(Radians(1))) return {up, front, TopSign::kFile};
+  }
+  // A round thing, such as a skull, has no flat side to tell its front by.
+  if (shape.spread.deviations[2] > 0.6 * shape.spread.deviations[0] && Misfit(shape, {1, 0, 0}) < kLopsided / 4) {
+    return {{0, 1, 0}, {0, 0, 1}, TopSign::kFile};
   }
   const auto width = [&](const Vec3& up) { return Crown(shape, Stand(shape, up, front), 0.15).Diagonal(); };
   return {width(line) <= width(-line) ? line : -line, front};

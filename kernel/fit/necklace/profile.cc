@@ -11,8 +11,9 @@ constexpr double kRowSpacing = 3;                     // Millimetres.
 
 }  // namespace
 
-Profile::Profile(const Bust& bust, double azimuth, double clearance)
+Profile::Profile(const Bust& bust, double azimuth, double clearance, Layering layering)
     : bust_(bust),
+      layering_(layering),
       outward_(Cos(azimuth) * bust.trunk.forward + Sin(azimuth) * bust.trunk.side),
       clearance_(clearance),
       spacing_(kRowSpacing * bust.trunk.millimetre),
@@ -45,7 +46,9 @@ std::optional<double> Profile::Cast(int row) const {
     const auto hit = bust_.support.FirstHit(InWorld(PointAt(row, from)), direction);
     if (!hit) break;
     const bool leaves = Dot(bust_.support.mesh().AreaVector(hit->face), direction) > 0;
-    if (in_the_open && !leaves && hit->distance > kWidestGap * trunk.millimetre) break;
+    if (in_the_open && layering_ == Layering::kUnder && hit->distance > 3 * clearance_) break;
+    const bool far = hit->distance > kWidestGap * trunk.millimetre;
+    if (in_the_open && far && (!leaves || bust_.head.AnyHit(InWorld(PointAt(row, from)), direction))) break;
     reach = from + hit->distance;
     from = *reach + kStep * trunk.millimetre;
     in_the_open = leaves;
@@ -67,6 +70,7 @@ std::optional<Vec2> Profile::Nook() {
   for (int row = top_row_; row >= kLowestRow && farthest < least + 0.15 * bust_.trunk.width; --row) {
     const std::optional<double> reach = Reach(row);
     if (!reach) continue;
+    if (nook && PointAt(row, *reach).y < bust_.trunk.shoulders) break;
     farthest = *reach;
     if (*reach >= least) continue;
     least = *reach;

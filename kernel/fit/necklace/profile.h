@@ -4,6 +4,7 @@
 // the chest all squarely enough, so the outermost layer of skin or clothing is a height field along them.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <vector>
 
@@ -11,11 +12,16 @@
 
 namespace vix::fit::necklace {
 
+enum class Layering : uint8_t {
+  kOver,   // The outermost layer.
+  kUnder,  // The first that has room above it: inside a high collar or a hood.
+};
+
 // Points in the half-plane are (distance from the axis, height above the neck's joint). Rays are cast when needed.
 class Profile {
  public:
   // `azimuth` is 0 straight ahead. The outline stands `clearance` off the body.
-  Profile(const Bust& bust, double azimuth, double clearance);
+  Profile(const Bust& bust, double azimuth, double clearance, Layering layering);
 
   Vec3 InWorld(Vec2 point) const;
   Vec2 InPlane(const Vec3& point) const;
@@ -40,6 +46,7 @@ class Profile {
   double RowOf(Vec2 point) const;
 
   const Bust& bust_;
+  Layering layering_;
   Vec3 outward_;
   double clearance_, spacing_;
   int top_row_;

@@ -1,0 +1,130 @@
+#include "kernel/fit/necklace/open_air.h"
+
+#include <array>
+#include <utility>
+
+#include "kernel/base/portable_math.h"
+#include "kernel/fit/necklace/contact.h"
+
+namespace vix::fit::necklace {
+namespace {
+
+// Twelve directions about a cord, from outward on.
+Vec3 Spoke(const CordLine& line, int point, int hour) {
+  constexpr std::array kCosines = {1.0, 0.866, 0.5, 0.0, -0.5, -0.866, -1.0, -0.866, -0.5, 0.0, 0.5, 0.866};
+  const Vec3 along = Normalized(line.points[Around(point + 1)] - line.points[Around(point - 1)]);
+  const Vec3 across = Normalized(Cross(line.outward[point], along));
+  return kCosines[hour] * Cross(along, across) + kCosines[(hour + 9) % 12] * across;
+}
+
+bool IsOpen(const Bust& bust, double radius, const CordLine& line, int i) {
+  constexpr double kMargin = 1.3;  // For what lies between the points that are tried.
+  const Segment segment{line.points[i], line.points[Around(i + 1)]};
+  if (NearestApproach(bust.all, segment, kMargin * radius)) return false;
+  for (int hour = 0; hour < 12; ++hour) {
+    const Vec3 spoke = kMargin * radius * Spoke(line, i, hour);
+    for (const double share : {0.0, 0.5}) {
+      if (!IsInOpenAir(bust, Lerp(segment[0], segment[1], share + 0.25 * (hour % 2)) + spoke)) return false;
+    }
+  }
+  return true;
+}
+
+class Detours {
+ public:
+  Detours(const Bust& bust, double radius, CordLine& line) : bust_(bust), radius_(radius), line_(line) {
+    for (int i = 0; i < kCordPoints; ++i) open_[i] = IsOpen(bust, radius, line, i);
+  }
+
+  // Says whether it brought out any segment.
+  bool Pass() {
+    bool gained = false;
+    for (int i = 0; i < kCordPoints; ++i) gained |= !open_[i] && BringOut(i);
+    return gained;
+  }
+
+ private:
+  bool BringOut(int i) {
+    for (const double millimetres : {1.5, 3.0, 5.0, 8.0, 12.0, 17.0, 24.0}) {
+      for (const int hour : {0, 1, 11, 2, 10, 3, 9, 4, 8}) {
+        const int reach = 3 + static_cast<int>(millimetres / 4);
+        if (Try(i, reach, millimetres * bust_.trunk.millimetre, hour)) return true;
+      }
+    }
+    return false;
+  }
+
+  // Keeps the bend if it opens segment i, makes no kink, leaves fewer hidden, and takes no other into the body.
+  bool Try(int i, int reach, double distance, int hour) {
+    CordLine bent = line_;
+    for (int step = 0; step < reach; ++step) {
+      for (const int point : {Around(i - step), Around(i + 1 + step)}) {
+        bent.points[point] += distance * (0.5 + 0.5 * Cos(kPi * step / reach)) * Spoke(line_, point, hour);
+      }
+    }
+    for (int step = -reach; step <= reach + 1; ++step) {
+      const int at = Around(i + step);
+      if (bent.BendAt(at) > std::max(Radians(35), line_.BendAt(at) + Radians(2))) return false;
+    }
+    if (!IsOpen(bust_, radius_, bent, i)) return false;
+    std::array<bool, kCordPoints> open = open_;
+    for (int step = -reach; step <= reach; ++step) {
+      const int at = Around(i + step);
+      open[at] = IsOpen(bust_, radius_, bent, at);
+      if (!open[at] && NearestApproach(bust_.support, {bent.points[at], bent.points[Around(at + 1)]}, radius_))
+        return false;
+    }
+    if (std::ranges::count(open, true) <= std::ranges::count(open_, true)) return false;
+    line_ = std::move(bent);
+    open_ = open;
+    return true;
+  }
+
+  const Bust& bust_;
+  double radius_;
+  CordLine& line_;
+  std::array<bool, kCordPoints> open_{};
+};
+
+}  // namespace
+
+bool IsInOpenAir(const Bust& bust, const Vec3& point) {
+  const SurfacePoint nearest = bust.all.Closest(point);
+  const TriangleMesh& mesh = bust.all.mesh();
+  Vec3 normal;
+  for (const int corner : {0, 1, 2}) {
+    const Vec3 opposite = AreaVector(nearest.position, mesh.Corner(nearest.face, (corner + 1) % 3),
+                                     mesh.Corner(nearest.face, (corner + 2) % 3));
+    normal += Length(opposite) * bust.normals[mesh.faces[nearest.face][corner]];
+  }
+  return Dot(point - nearest.position, normal) >= 0;
+}
+
+bool IsInOpenAir(const Bust& bust, const PendantHull& hull, const Transform& placing) {
+  for (const Box& slab : hull.slabs) {
+    for (const double x : {slab.low.x, slab.Centre().x, slab.high.x}) {
+      for (const double y : {slab.low.y, slab.high.y}) {
+        for (const double z : {slab.low.z, slab.high.z}) {
+          if (!IsInOpenAir(bust, placing.Point({x, y, z}))) return false;
+        }
+      }
+    }
+  }
+  return true;
+}
+
+int CountHidden(const Bust& bust, double radius, const CordLine& line) {
+  int hidden = 0;
+  for (int i = 0; i < kCordPoints; ++i) hidden += IsOpen(bust, radius, line, i) ? 0 : 1;
+  return hidden;
+}
+
+void BringIntoOpenAir(const Bust& bust, double radius, CordLine& line) {
+  constexpr int kMostPasses = 3;
+  Detours detours(bust, radius, line);
+  for (int pass = 0; pass < kMostPasses; ++pass) {
+    if (!detours.Pass()) break;
+  }
+}
+
+}  // namespace vix::fit::necklace
