@@ -40,10 +40,11 @@ TEST(NecklaceStep, ReportsAMountThatPutsTheItemWhereThePendantIs) {
   EXPECT_THAT(result.warnings, testing::IsEmpty());
   const Json mount = Json::parse(result.report_json)["necklace"]["pendant"]["mount"];
   const auto vector = [&](const char* key) { return Vec3{mount[key][0], mount[key][1], mount[key][2]}; };
-  Mesh mounted = ItemOf(item);
-  MoveItem(mounted, WorldTransforms(body)[mount["node"].get<int>()] *
-                        Transform::FromParts(vector("translation"), mount["rotation"], vector("scale")));
-  const Box expected = rig::CharacterOf(PieceOf(result, "pendant.glb")).mesh.Bounds(), found = SoupOf(mounted).Bounds();
+  Mesh mounted = fit::ItemOf(item);
+  fit::MoveItem(mounted, WorldTransforms(body)[mount["node"].get<int>()] *
+                             Transform::FromParts(vector("translation"), mount["rotation"], vector("scale")));
+  const Box expected = rig::CharacterOf(PieceOf(result, "pendant.glb")).mesh.Bounds(),
+            found = fit::SoupOf(mounted).Bounds();
   EXPECT_LT(Distance(expected.low, found.low) + Distance(expected.high, found.high), 1e-5);
 }
 
