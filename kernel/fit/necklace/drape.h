@@ -18,7 +18,7 @@ struct CordLine {
   std::vector<Vec3> outward;  // For each point, a unit vector along which it can leave the body.
 
   double Length() const;
-  double BendAt(int point) const;  // In radians.
+  double BendAt(int i) const;  // In radians.
 };
 
 // A heavy string, held down at the breastbone, that lies `gap` off the body. Its points are about evenly

@@ -91,7 +91,7 @@ PendantHull HullOf(const TriangleMesh& pendant) {
 
 Hanging Hang(const Bust& bust, const PendantHull& hull, const Vec3& pivot, double gap) {
   constexpr int kHalvings = 12;
-  double low = Radians(-35), high = Radians(75);
+  double low = Radians(-65), high = Radians(75);
   Hanging hanging;
   for (int halving = 0; halving < kHalvings; ++halving) {
     hanging = HangAt(bust, hull, pivot, gap, (low + high) / 2);

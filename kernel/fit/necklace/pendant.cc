@@ -237,7 +237,7 @@ Bearing BearingAlone(const Shape& shape) {
 }  // namespace
 
 absl::StatusOr<Pendant> ReadPendant(const Mesh& item) {
-  const absl::Status empty = absl::InvalidArgumentError("It has no surface to make a pendant of.");
+  absl::Status empty = absl::InvalidArgumentError("It has no surface to make a pendant of.");
   const TriangleMesh soup = SoupOf(item);
   if (const double area = soup.Area(); !std::isfinite(area) || area <= 1e-12 * Square(soup.Bounds().Diagonal())) {
     return empty;

@@ -65,15 +65,17 @@ double MedianOfThin(const Knots& knots, double Knot::* figure) {
   return values[values.size() / 2];
 }
 
-// A cord runs there and back, or round. A key or a cross has less thin length, filigree has more, and a blade is
-// all on one line.
+// A cord runs there and back, or round, and leaves its middle open, as a cross does not. A key has less thin length,
+// filigree has more, and a blade is all on one line.
 bool HasCord(const Knots& knots) {
   std::vector<Vec3> thin;
   for (const Knot& knot : knots.all) {
     if (knot.thin) thin.push_back(knot.place);
   }
   const double length = kKnotSpacing * static_cast<double>(thin.size());
-  return length > 0.9 && length < 5 && SpreadOf(thin).deviations[1] > 0.065 * knots.span;
+  const Spread spread = SpreadOf(thin);
+  return length > 0.9 && length < 5 && spread.deviations[1] > 0.065 * knots.span &&
+         Within(thin, spread.centre, kKnotSpacing * knots.span).empty();
 }
 
 // Marks the heaviest knot and the heavy ones that adjoin it. False if none stands out from the cord.
@@ -193,7 +195,7 @@ void CutFromStrand(const TriangleMesh& soup, std::span<const int> welded, const 
 }  // namespace
 
 absl::StatusOr<std::vector<bool>> FindPendantFaces(const TriangleMesh& soup) {
-  const absl::Status bare = absl::InvalidArgumentError(
+  absl::Status bare = absl::InvalidArgumentError(
       "It is a cord or a band with no pendant on it. Give a pendant, with or without its cord.");
   Knots knots = TieKnots(soup);
   if (!HasCord(knots)) return std::vector<bool>(soup.faces.size(), true);

@@ -211,6 +211,19 @@ TEST(Pendant, IsCutFromACordOfTheSameSurface) {
   EXPECT_LT(Degrees(Angle(pendant.from_item.y, {0, 1, 0})), 5);
 }
 
+TEST(Pendant, TakesAThinCrossWhole) {
+  Mesh cross;
+  for (const Vec3& bar : {Vec3{0, 1, 0}, Vec3{0.7, 0, 0}}) {
+    const Vec3 middle{0, 0.4 * bar.x, 0}, aside{0, 0, 0.01};
+    const Mesh tube = TubeAbout(std::vector{middle - bar, middle + aside, middle + bar, middle - aside},
+                                std::vector(4, Cross(Normalized(bar), {0, 0, 1})), 0.03);
+    cross.primitives.push_back(
+        {.vertex_set = static_cast<int>(cross.vertex_sets.size()), .faces = tube.primitives[0].faces});
+    cross.vertex_sets.push_back(tube.vertex_sets[0]);
+  }
+  EXPECT_THAT(ReadPendant(cross).value().own_cord.primitives, testing::IsEmpty());
+}
+
 TEST(Pendant, RefusesABareCordAndAnItemWithoutArea) {
   EXPECT_THAT(ReadPendant(LoopWithLump(0)), Fails(StatusCode::kInvalidArgument, "no pendant"));
   Mesh line = LoopWithLump(0);
