@@ -29,7 +29,7 @@ class String {
   // False
   // if the body is not there.
   bool Lay(double narrowness) {
-    constexpr double kThinnestNeck = 6;  // Millimetres from its axis. A flat card has less.
+    constexpr double kThinnestChest = 25;  // Millimetres. With less, the body is a card.
     const auto left = profiles_[kCordPoints / 4].Nook(), right = profiles_[3 * kCordPoints / 4].Nook();
     if (!left || !right) return false;
     Vec2 nook = 0.5 * (*left + *right);
@@ -38,12 +38,11 @@ class String {
     drop_ = std::clamp(1.8 * nook.x, 0.24 * trunk_.length, 0.4 * trunk_.length);
     drop_ = std::max(drop_, nook.y - trunk_.shoulders + 0.07 * trunk_.length);
     lowest_ = nook.y - drop_;
-    int misses = 0;
+    const auto chest = profiles_[0].AtHeight(lowest_), back = profiles_[kCordPoints / 2].AtHeight(lowest_);
+    if (!chest || chest->x + back.value_or(Vec2{}).x < kThinnestChest * trunk_.millimetre) return false;
     for (int i = 0; i < kCordPoints; ++i) {
       const double height = nook.y - drop_ * Pow(std::max(0.0, Cos(AzimuthOf(i))), narrowness);
       const std::optional<Vec2> point = profiles_[i].AtHeight(height);
-      if (!point || point->x < kThinnestNeck * trunk_.millimetre) ++misses;
-      if ((!point && i == 0) || misses > kCordPoints / 3) return false;
       points_[i] = profiles_[i].InWorld(point.value_or(Vec2{nook.x, height}));
     }
     return true;
