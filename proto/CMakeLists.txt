@@ -40,9 +40,19 @@ target_link_libraries(vix_messages PUBLIC protobuf::libprotobuf)
 vix_add_protos(vix_services GRPC PROTOS vix/v1/service.proto)
 target_link_libraries(vix_services PUBLIC vix_messages gRPC::grpc++)
 
+file(GLOB recipes CONFIGURE_DEPENDS "catalogue/*/*.json")
+set(embed "${PROJECT_SOURCE_DIR}/deploy/cmake/catalogue.cmake")
+set(catalogue "${PROJECT_BINARY_DIR}/generated/catalogue.cc")
+add_custom_command(
+  OUTPUT "${catalogue}"
+  COMMAND "${CMAKE_COMMAND}" "-DFOLDER=${CMAKE_CURRENT_SOURCE_DIR}/catalogue" "-DOUTPUT=${catalogue}" -P "${embed}"
+  DEPENDS ${recipes} "${embed}" catalogue/garment catalogue/outfit
+  COMMENT "Embedding the recipes"
+  VERBATIM)
+
 # The messages and what follows from them. It links no gRPC, so the runner can use it.
 file(GLOB sources CONFIGURE_DEPENDS "*.cc" "settings/*.cc")
-add_library(vix_proto STATIC ${sources})
+add_library(vix_proto STATIC ${sources} "${catalogue}")
 vix_expose_headers(vix_proto proto)
 target_link_libraries(vix_proto PUBLIC vix_messages vix_platform nlohmann_json::nlohmann_json PRIVATE PkgConfig::Regex)
 

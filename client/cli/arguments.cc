@@ -7,6 +7,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
+#include "client/cli/catalogue.h"
 #include "kernel/base/status_macros.h"
 #include "platform/text.h"
 #include "proto/build_id.h"
@@ -181,6 +182,7 @@ class Parser {
                "Where to write it, if the job was submitted with " + flag);
     }
     AddJobCommand(Verb::kCancel, "cancel", "Cancel a job");
+    AddCommand(Verb::kPrint, "catalogue", "List the built-in garments and outfits");
     AddCommand(Verb::kWorkers, "workers", "List the server's workers");
     AddCommand(Verb::kShutdown, "shutdown", "Stop the server; unfinished jobs run when it next starts")
         .add_flag("--drain", invocation_.drain, "Let running jobs end first");
@@ -206,6 +208,7 @@ class Parser {
       return absl::InvalidArgumentError(command.get_name() + " takes a job's ID. `vixclient jobs` lists them.");
     }
     if (invocation_.verb == Verb::kSubmit) VIX_RETURN_IF_ERROR(ReadSubmission(*command.get_subcommands()[0]));
+    if (invocation_.verb == Verb::kPrint) invocation_.text = CatalogueText(invocation_.json);
     if (invocation_.verb == Verb::kFetch) ReadFetch(command);
     return std::move(invocation_);
   }

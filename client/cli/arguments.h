@@ -27,7 +27,7 @@ enum class Verb : uint8_t {
 // What a command line asks for.
 struct Invocation {
   Verb verb = Verb::kPrint;
-  std::string text;  // For kPrint: the help or the version.
+  std::string text;  // For kPrint: the help, the version or the catalogue.
 
   std::string server;  // Empty unless --server was given.
   bool json = false;

@@ -38,7 +38,7 @@ endfunction()
 
 block()
   set(result_folders kernel worker/formats worker/jobs)
-  vix_list_sources(result_sources ${result_folders} worker/runner proto/vix)
+  vix_list_sources(result_sources ${result_folders} worker/runner proto/vix proto/catalogue)
   vix_list_sources(other_sources client platform proto server storage worker)
 
   string(TOUPPER "${CMAKE_BUILD_TYPE}" type)

@@ -11,6 +11,7 @@
 #include "absl/strings/str_join.h"
 #include "kernel/base/status_macros.h"
 #include "platform/text.h"
+#include "proto/catalogue.h"
 #include "proto/settings/plane.h"
 
 namespace vix {
@@ -114,6 +115,17 @@ bool NamesBuiltIn(const Setting& setting, const std::string& text) {
   return setting.options().built_in() && RE2::FullMatch(text, "[A-Za-z0-9_ -]{1,64}");
 }
 
+absl::Status RefuseBuiltIn(const Setting& setting, const std::string& name) {
+  std::vector<std::string> names;
+  for (const BuiltIn& entry : Catalogue()) {
+    if (entry.setting == setting.name()) names.emplace_back(entry.name);
+  }
+  if (names.empty()) return Refuse(setting, name);
+  return absl::InvalidArgumentError(
+      absl::StrCat(setting.Flag(), " takes a recipe's file, such as ./NAME.json, or one of ",
+                   absl::StrJoin(names, ", "), "; not '", name.substr(0, kLongestQuote), "'."));
+}
+
 // Parts are taken from the right, and only where they read as their type, so a file's name may hold colons.
 absl::Status SetParts(const Setting& setting, std::string text, pb::Message& value) {
   const std::vector<Setting> parts = SettingsOf(*value.GetDescriptor());
@@ -155,7 +167,7 @@ absl::Status CheckValue(const Setting& setting, const SettingValue& value) {
   }
   if (const auto* message = std::get_if<const pb::Message*>(&value); message != nullptr && setting.IsFile()) {
     const std::string& name = pb::DynamicCastToGenerated<v1::File>(*message)->built_in();
-    if (!name.empty() && !NamesBuiltIn(setting, name)) return Refuse(setting, name);
+    if (!name.empty() && !FindBuiltIn(setting.name(), name)) return RefuseBuiltIn(setting, name);
   }
   return absl::OkStatus();
 }
@@ -176,7 +188,7 @@ absl::Status SetFromText(const Setting& setting, const std::string& text, pb::Me
   if (text.empty()) return Refuse(setting, text);
   v1::File& file = *pb::DynamicCastToGenerated<v1::File>(&value);
   NamesBuiltIn(setting, text) ? file.set_built_in(text) : file.set_name(text);
-  return absl::OkStatus();
+  return CheckValue(setting, &file);
 }
 
 std::string Placeholder(const Setting& setting) {

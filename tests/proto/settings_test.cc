@@ -153,7 +153,7 @@ TEST(JobKinds, AreFullyDescribed) {
       const auto& any = kind.options().needs_any();
       if (!setting.options().required() && (any.empty() || any[0] != setting.name())) continue;
       EXPECT_THAT(CompleteSettings(kind.Select(settings)), Fails(absl::StatusCode::kInvalidArgument, setting.Flag()));
-      EXPECT_THAT(SetFromText(setting, "given", kind.Select(settings)), IsOk());
+      EXPECT_THAT(SetFromText(setting, "given.json", kind.Select(settings)), IsOk());
     }
     EXPECT_THAT(CompleteSettings(kind.Select(settings)), IsOk())
         << "A default of " << kind.name() << " is not allowed.";

@@ -24,7 +24,7 @@ v1::JobRequest RequestOf(const JobKind& kind) {
   for (const Setting& setting : kind.Settings()) {
     const bool needed =
         setting.options().required() || std::ranges::count(kind.options().needs_any(), setting.name()) > 0;
-    EXPECT_TRUE(!needed || SetFromText(setting, "given", settings).ok());
+    EXPECT_TRUE(!needed || SetFromText(setting, "given.json", settings).ok());
   }
   request.set_formats(0, kind.options().formats(0));
   return request;

@@ -1,5 +1,6 @@
 #include "worker/jobs/bake.h"
 #include "worker/jobs/fit.h"
+#include "worker/jobs/garment.h"
 #include "worker/jobs/import.h"
 #include "worker/jobs/retopo.h"
 #include "worker/jobs/rig.h"
@@ -26,6 +27,7 @@ absl::StatusOr<JobResult> RunJob(const v1::Settings& settings, const JobInput& i
     case v1::Settings::kFit:
       return RunFit(settings.fit(), input, progress);
     case v1::Settings::kGarment:
+      return RunGarment(settings.garment(), input, progress);
     case v1::Settings::JOB_NOT_SET:
       break;
   }

@@ -1,0 +1,24 @@
+#include "kernel/garment/shapes/shapes.h"
+
+namespace vix::garment {
+
+std::span<const Shape> AllShapes() {
+  static const std::vector<Shape> kShapes = [] {
+    std::vector<Shape> all;
+    const auto add = [&](const std::vector<Shape>& family) { all.insert(all.end(), family.begin(), family.end()); };
+    add(BandShapes());
+
+    // FAMILY fitted cloth
+
+    // FAMILY hanging cloth
+
+    // FAMILY armour
+
+    // FAMILY head, hands and feet
+
+    return all;
+  }();
+  return kShapes;
+}
+
+}  // namespace vix::garment

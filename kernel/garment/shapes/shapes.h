@@ -1,0 +1,20 @@
+// The families of shape that recipes can name.
+#pragma once
+
+#include <vector>
+
+#include "kernel/garment/recipe.h"
+
+namespace vix::garment {
+
+std::vector<Shape> BandShapes();
+
+// FAMILY fitted cloth
+
+// FAMILY hanging cloth
+
+// FAMILY armour
+
+// FAMILY head, hands and feet
+
+}  // namespace vix::garment

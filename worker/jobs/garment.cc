@@ -1,0 +1,63 @@
+#include "worker/jobs/garment.h"
+
+#include <nlohmann/json.hpp>
+
+#include "kernel/base/status_macros.h"
+#include "kernel/garment/tailor.h"
+#include "worker/jobs/garment/garment_sheet.h"
+#include "worker/jobs/garment/materials.h"
+#include "worker/jobs/garment/recipes.h"
+#include "worker/jobs/model_io.h"
+#include "worker/jobs/rig/dressing.h"
+#include "worker/jobs/rig/motion_steps.h"
+#include "worker/jobs/section.h"
+
+namespace vix {
+
+absl::StatusOr<JobResult> RunGarment(const v1::GarmentSettings& settings, const JobInput& input, Progress& progress) {
+  JobResult result;
+  VIX_RETURN_IF_ERROR(progress.Begin("read", 0));
+  VIX_ASSIGN_OR_RETURN(const std::vector<garment::Recipe> recipes,
+                       garment::ReadRecipes(settings, input, result.warnings));
+  VIX_ASSIGN_OR_RETURN(Asset asset, ReadSource(input, {}, result));
+  Scene& body = asset.scene;
+
+  VIX_RETURN_IF_ERROR(progress.Begin("measure", 0.05));
+  VIX_ASSIGN_OR_RETURN(const rig::Survey survey, rig::SurveyOf(body, input, settings.rig(), result.warnings));
+  const absl::StatusOr<garment::Form> form = garment::Form::Of(survey.character, survey.sidecar, result.warnings);
+  VIX_RETURN_IF_ERROR(input.source.Blame(form.status()));
+  if (settings.motion().has_clips()) {
+    VIX_RETURN_IF_ERROR(progress.Begin("retarget", 0.1));
+    VIX_RETURN_IF_ERROR(rig::RetargetStep(body, survey, settings.motion(), input, result));
+  }
+
+  VIX_RETURN_IF_ERROR(progress.Begin("grow", 0.15));
+  const garment::TailorOptions options{
+      .triangles = settings.has_triangles() ? std::optional(settings.triangles()) : std::nullopt,
+      .flat = settings.shading() == v1::SHADING_FLAT};
+  VIX_ASSIGN_OR_RETURN(const garment::Outfit outfit, garment::Tailor(*form, recipes, options));
+
+  VIX_RETURN_IF_ERROR(progress.Begin("write", 0.7));
+  Scene dressed = body;
+  const std::span<const Transform> world = survey.character.skeleton.world;
+  nlohmann::ordered_json garments = nlohmann::ordered_json::array();
+  std::string summary;
+  for (const garment::Garment& each : outfit.garments) {
+    const garment::FinishedGarment finished = garment::Finish(each, body, *form, outfit.finishing);
+    const Scene looks = garment::MaterialsFor(finished.looks, each.name);
+    VIX_RETURN_IF_ERROR(
+        rig::AddToFolder("garments/" + each.name + ".glb", rig::WornAlone(body, world, finished.mesh, looks), result));
+    rig::Dress(dressed, world, finished.mesh, looks);
+    garments.push_back({{"name", each.name}, {"triangles", finished.origins.size()}});
+    summary += each.name + " " + std::to_string(finished.origins.size()) + "; ";
+  }
+  AddSection(result, "garments", garments.dump(), summary);
+  VIX_RETURN_IF_ERROR(rig::AddToFolder("outfit.glb", dressed, result));
+
+  VIX_RETURN_IF_ERROR(progress.Begin("sheet", 0.8));
+  VIX_RETURN_IF_ERROR(rig::AddToFolder("sheet.png", garment::DrawGarmentSheet(body, dressed, *form), result));
+  rig::AddReportToFolder(result);
+  return result;
+}
+
+}  // namespace vix

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "kernel/garment/form.h"
+#include "kernel/preview/picture.h"
+#include "kernel/scene/scene.h"
+
+namespace vix::garment {
+
+// `body` is bare and `dressed` wears the outfit. Both are at rest.
+Picture DrawGarmentSheet(const Scene& body, const Scene& dressed, const Form& form);
+
+}  // namespace vix::garment
