@@ -131,10 +131,9 @@ absl::StatusOr<JobResult> RunFit(const v1::FitSettings& settings, const JobInput
     return fit::NecklaceStep(inputs, size, progress, result);
   }));
 
-  // STEP weapon
-  // VIX_RETURN_IF_ERROR(outfitter.Fit("weapon", settings.weapon(), [&](const fit::Inputs& inputs) {
-  //   return fit::WeaponStep(inputs, settings.hold(), result);
-  // }));
+  VIX_RETURN_IF_ERROR(outfitter.Fit("weapon", settings.weapon(), [&](const fit::Inputs& inputs) {
+    return fit::WeaponStep(inputs, settings.hold(), result);
+  }));
 
   VIX_RETURN_IF_ERROR(std::move(outfitter).Finish(*moment));
   return result;
