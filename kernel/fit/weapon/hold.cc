@@ -27,7 +27,7 @@ constexpr std::array kHeadTilts = {14.0, 7.0, 0.0, -10.0, -20.0};  // Toward the
 
 // The hollow inside the shoulder's joint, as shares of the shoulders' width: toward the neck, and down. The later
 // places are for a head or a beard that leaves no room at the first.
-constexpr std::array<Vec2, 5> kPockets = {{{0.13, 0}, {0.06, 0.03}, {0, 0.08}, {-0.05, 0.18}, {-0.1, 0.3}}};
+constexpr std::array<Vec2, 5> kPockets = {{{0.1, -0.05}, {0.05, 0}, {0, 0.08}, {-0.05, 0.18}, {-0.1, 0.3}}};
 
 class Holder {
  public:

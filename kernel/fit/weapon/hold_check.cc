@@ -54,8 +54,9 @@ class Checker {
       if (gap == kInfinity) continue;  // Its bones move no skin.
       const Vec3 tip = Carry(last).Direction(digit.bones.back().end - digit.bones.back().joint);
       const double curl = Atan2(Dot(tip, Carry(shape.role).Direction(shape.palm)), Dot(tip, along));
+      const bool past_half_turn = digit.finger != rig::Finger::kThumb && curl < -kPi / 3;
       figures.fingers.push_back(
-          {digit.finger, IsOnTrigger(shape, digit, hand.seat.style), gap, curl < -kPi / 3 ? curl + 2 * kPi : curl});
+          {digit.finger, IsOnTrigger(shape, digit, hand.seat.style), gap, past_half_turn ? curl + 2 * kPi : curl});
     }
     return figures;
   }

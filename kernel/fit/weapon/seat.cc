@@ -16,8 +16,9 @@ struct Manner {
   double place;  // Of the handle's middle, from the wrist (0) to the knuckles (1).
 };
 
-Manner MannerOf(GripStyle style) {
-  if (style == GripStyle::kTrigger) return {.slant = 12, .roll = -8, .place = 0.84};
+// `rake` is the handle's lean from upright, in degrees. A hand takes a raked grip more aslant, which spares the wrist.
+Manner MannerOf(GripStyle style, double rake) {
+  if (style == GripStyle::kTrigger) return {.slant = std::clamp(0.8 * rake, 10.0, 32.0), .roll = -4, .place = 0.84};
   if (style == GripStyle::kCradle) return {.slant = 30, .roll = 15, .place = 0.78};
   return {.slant = 20, .roll = 0, .place = 0.88};
 }
@@ -75,7 +76,7 @@ GripStyle StyleOf(const WeaponAnatomy& anatomy, const Handle& handle, bool first
 
 Seat SeatIn(const HandShape& hand, const WeaponSurface& surface, const WeaponAnatomy& anatomy, const Handle& handle,
             GripStyle style, double scale) {
-  const Manner manner = MannerOf(style);
+  const Manner manner = MannerOf(style, Degrees(Angle(handle.axis, anatomy.up)));
   const Vec3 heading = Heading(hand, anatomy, handle.axis, style);
   const Vec3 facing = hand.Chirality() * Cross(heading, handle.axis);
   const Vec3 rolled = Cos(Radians(manner.roll)) * facing - Sin(Radians(manner.roll)) * heading;
