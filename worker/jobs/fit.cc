@@ -121,10 +121,9 @@ absl::StatusOr<JobResult> RunFit(const v1::FitSettings& settings, const JobInput
 
   Outfitter outfitter(asset.scene, wearer, input, progress, result);
 
-  // STEP ring
-  // VIX_RETURN_IF_ERROR(outfitter.Fit("ring", settings.ring(), [&](const fit::Inputs& inputs) {
-  //   return fit::RingStep(inputs, settings.finger(), result);
-  // }));
+  VIX_RETURN_IF_ERROR(outfitter.Fit("ring", settings.ring(), [&](const fit::Inputs& inputs) {
+    return fit::RingStep(inputs, settings.finger(), result);
+  }));
 
   VIX_RETURN_IF_ERROR(outfitter.Fit("necklace", settings.necklace(), [&](const fit::Inputs& inputs) {
     const auto size = settings.has_pendant_size() ? std::optional(settings.pendant_size()) : std::nullopt;
