@@ -21,7 +21,7 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 PROGRAMS = HERE.parent.parent / "build" / "bin"
-PARTS = ("idle", "cache", "retopo", "whole", "pack", "large", "import", "growth", "rig")
+PARTS = ("idle", "cache", "retopo", "whole", "pack", "large", "import", "growth", "rig", "fit")
 QUADS = 5000
 LARGE = 4_000_000  # Triangles.
 TIME_LIMIT = 600  # Seconds for one command.
@@ -230,6 +230,20 @@ def report_rig(bench: Bench, characters: list[Path]) -> None:
               f"{sidecar / imported:>20.2f}")
 
 
+def report_fit(bench: Bench, characters: list[Path]) -> None:
+    items: list[str | Path] = []
+    for flag, item in (("--ring", "ring"), ("--necklace", "necklace"), ("--weapon", "rifle")):
+        run(PROGRAMS / "vixsample", bench.scratch / f"{item}.glb", "--item", item)
+        items += [flag, bench.scratch / f"{item}.glb"]
+    print(f"{'Three fits, median of 5':<28}{'Necklace':>10}{'Whole job':>12}{'Whole / import':>20}")
+    for model in characters or [bench.mannequin("man")]:
+        runs = [bench.submit("fit", model, "fitted", "--no-cache", *items) for _ in range(5)]
+        necklace = statistics.median(json.loads(each.output)["stages"]["necklace"] for each in runs)
+        whole = statistics.median(each.seconds for each in runs)
+        print(f"  {model.name:<26}{1000 * necklace:>7.1f} ms{1000 * whole:>9.0f} ms"
+              f"{whole / median_run(bench, 'import', model, 'glb'):>20.2f}")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS, help="the parts to run")
@@ -261,6 +275,8 @@ def main() -> None:
             report_growth(bench)
         if "rig" in args.only:
             report_rig(bench, args.characters)
+        if "fit" in args.only:
+            report_fit(bench, args.characters)
         if "idle" in args.only:
             report_idle_memory(bench, "after all that")
 

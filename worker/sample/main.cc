@@ -1,8 +1,9 @@
-// vixsample: writes a generated mesh, or a rigged body, to try Vix on.
+// vixsample: writes a generated mesh, a rigged body or an item, to try Vix on.
 
 #include <filesystem>
 #include <fstream>
 #include <iostream>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -15,8 +16,11 @@
 #include "kernel/preview/render.h"
 #include "kernel/sample/figures.h"
 #include "kernel/sample/mannequin.h"
+#include "kernel/sample/necklace.h"
 #include "kernel/sample/noise.h"
+#include "kernel/sample/ring.h"
 #include "kernel/sample/sample.h"
+#include "kernel/sample/weapons.h"
 #include "kernel/scene/flatten.h"
 #include "worker/formats/image/encode_image.h"
 #include "worker/formats/ply/ply_writer.h"
@@ -51,12 +55,12 @@ absl::StatusOr<std::string> Encode(const TriangleMesh& mesh, const std::string& 
   return std::move(written.bytes);
 }
 
-absl::StatusOr<std::string> Encode(const Mannequin& mannequin, const std::string& extension) {
+absl::StatusOr<std::string> Encode(const Scene& scene, const std::string& extension) {
   if (extension == ".png") {
-    const Stage stage = StageOf(mannequin.scene);
+    const Stage stage = StageOf(scene);
     return EncodePng(Photograph(stage, Frame(stage.mesh.positions, {25, 5}, kPictureSize, kPictureSize)));
   }
-  VIX_ASSIGN_OR_RETURN(WrittenModel written, WriteModel(mannequin.scene, "glb"));
+  VIX_ASSIGN_OR_RETURN(WrittenModel written, WriteModel(scene, "glb"));
   return std::move(written.bytes);
 }
 
@@ -80,14 +84,13 @@ int SaveAll(const std::vector<std::string>& outputs, Encoder encode) {
   return 0;
 }
 
-int SaveMannequin(const std::vector<std::string>& outputs, const MannequinOptions& options) {
+int SaveScene(const std::vector<std::string>& outputs, const Scene& scene) {
   for (const std::string& output : outputs) {
     if (output.ends_with(".glb") || output.ends_with(".png")) continue;
-    std::cerr << output << " cannot hold a mannequin's skeleton: write a .glb, or a .png for a picture\n";
+    std::cerr << output << " cannot hold a mannequin or an item: write a .glb, or a .png for a picture\n";
     return 2;
   }
-  const Mannequin mannequin = MakeMannequin(options);
-  return SaveAll(outputs, [&](const std::string& extension) { return Encode(mannequin, extension); });
+  return SaveAll(outputs, [&](const std::string& extension) { return Encode(scene, extension); });
 }
 
 std::vector<std::string> BuildNames() {
@@ -108,7 +111,8 @@ int Run(int argc, char** argv) {
   int triangles = 200'000;
   std::optional<uint64_t> seed;
   bool clean = false, painted = false;
-  std::string build_name;
+  std::string build_name, item_name;
+  const std::map<std::string, Scene (*)()> items = {{"ring", MakeSampleRing}, {"necklace", MakeSampleNecklace}, {"rifle", MakeSampleRifle}, {"pistol", MakeSamplePistol}, {"sword", MakeSampleSword}};
   MannequinOptions body;
   CLI::App app("Writes a mesh like an image-to-3D model's raw output: dense and bumpy, with debris and holes.");
   app.add_option("outputs", outputs, "Files to write: .ply, .obj, .glb, or .png for a picture")
@@ -125,6 +129,9 @@ int Run(int argc, char** argv) {
                                ->excludes("--triangles", "--seed", "--clean", "--painted");
   app.add_flag("--hair", body.hair, "Give the mannequin long hair")->needs(mannequin);
   app.add_flag("--skirt", body.skirt, "Give the mannequin a skirt")->needs(mannequin);
+  app.add_option("--item", item_name, "Make this item to wear or hold instead")
+      ->check(CLI::IsMember(items))
+      ->excludes("--triangles", "--seed", "--clean", "--painted", "--mannequin");
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
@@ -133,8 +140,9 @@ int Run(int argc, char** argv) {
 
   if (const std::optional<MannequinBuild> build = MannequinNamed(build_name)) {
     body.build = *build;
-    return SaveMannequin(outputs, body);
+    return SaveScene(outputs, MakeMannequin(body).scene);
   }
+  if (items.contains(item_name)) return SaveScene(outputs, items.at(item_name)());
   const TriangleMesh mesh =
       MeshSample(seed ? RandomSolid(*seed) : Elephant(),
                  clean ? SampleOptions{.triangles = triangles} : RawOutput(triangles, seed.value_or(0)));

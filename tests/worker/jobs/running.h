@@ -37,6 +37,12 @@ inline std::string BytesOf(const JobResult& result, const std::string& format) {
   return std::ranges::find(result.artefacts, "vix-result." + format, &Artefact::name)->bytes;
 }
 
+// Of a job that writes a folder.
+inline const std::string& FileOf(const JobResult& result, const std::string& name) {
+  const auto found = std::ranges::find(result.artefacts, "vix-result/" + name, &Artefact::name);
+  return result.artefacts.at(found - result.artefacts.begin()).bytes;
+}
+
 template <int N>
 std::string ObjOf(const FaceMesh<N>& mesh) {
   const Legend legend{.parts = {{"thing", "thing"}}, .part_of_region = {0}, .material_of_region = {kNone}};
