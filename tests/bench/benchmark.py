@@ -21,7 +21,8 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 PROGRAMS = HERE.parent.parent / "build" / "bin"
-PARTS = ("idle", "cache", "retopo", "whole", "pack", "large", "import", "growth", "rig", "fit")
+PARTS = ("idle", "cache", "retopo", "whole", "pack", "large", "import", "growth", "rig", "fit", "garment")
+RACES = ("human", "elf", "dwarf", "orc", "goblin", "lizard")
 QUADS = 5000
 LARGE = 4_000_000  # Triangles.
 TIME_LIMIT = 600  # Seconds for one command.
@@ -244,6 +245,21 @@ def report_fit(bench: Bench, characters: list[Path]) -> None:
               f"{whole / median_run(bench, 'import', model, 'glb'):>20.2f}")
 
 
+def report_garment(bench: Bench, characters: list[Path]) -> None:
+    outfits = list(json.loads(run(PROGRAMS / "vixclient", "catalogue", "--json").output)["outfits"])
+    bodies = characters or [bench.mannequin(race) for race in RACES]
+    imported = median_run(bench, "import", bodies[0], "glb")
+    print(f"{f'Outfits on {len(bodies)} bodies':<28}{'Median':>10}{'Slowest':>12}{'Median / import':>20}")
+    total = 0.0
+    for outfit in outfits:
+        seconds = [bench.submit("garment", body, "dressed", "--no-cache", "--outfit", outfit).seconds
+                   for body in bodies]
+        total += sum(seconds)
+        median = statistics.median(seconds)
+        print(f"  {outfit:<26}{median:>8.2f} s{max(seconds):>10.2f} s{median / imported:>20.1f}")
+    print(f"  {f'All {len(outfits) * len(bodies)}, one after another':<26}{total:>8.1f} s")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS, help="the parts to run")
@@ -277,6 +293,8 @@ def main() -> None:
             report_rig(bench, args.characters)
         if "fit" in args.only:
             report_fit(bench, args.characters)
+        if "garment" in args.only:
+            report_garment(bench, args.characters)
         if "idle" in args.only:
             report_idle_memory(bench, "after all that")
 
