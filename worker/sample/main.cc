@@ -112,7 +112,11 @@ int Run(int argc, char** argv) {
   std::optional<uint64_t> seed;
   bool clean = false, painted = false;
   std::string build_name, item_name;
-  const std::map<std::string, Scene (*)()> items = {{"ring", MakeSampleRing}, {"necklace", MakeSampleNecklace}, {"rifle", MakeSampleRifle}, {"pistol", MakeSamplePistol}, {"sword", MakeSampleSword}};
+  const std::map<std::string, Scene (*)()> items = {{"ring", MakeSampleRing},
+                                                    {"necklace", [] { return MakeSampleNecklace(); }},
+                                                    {"rifle", MakeSampleRifle},
+                                                    {"pistol", MakeSamplePistol},
+                                                    {"sword", MakeSampleSword}};
   MannequinOptions body;
   CLI::App app("Writes a mesh like an image-to-3D model's raw output: dense and bumpy, with debris and holes.");
   app.add_option("outputs", outputs, "Files to write: .ply, .obj, .glb, or .png for a picture")

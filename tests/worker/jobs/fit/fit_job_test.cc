@@ -28,17 +28,25 @@ std::string GlbOf(const Scene& scene) { return WriteModel(scene, "glb")->bytes; 
 
 absl::StatusOr<JobResult> Fit(const Scene& body, const Json& settings, const std::string& sidecar = "") {
   return RunWith(RunFit, GlbOf(body), settings, {"folder"},
-                 {{"ring", GlbOf(MakeSampleRing())}, {"necklace", GlbOf(MakeSampleNecklace())}, {"rifle", GlbOf(MakeSampleRifle())}, {"sidecar", sidecar}});
+                 {{"ring", GlbOf(MakeSampleRing())},
+                  {"necklace", GlbOf(MakeSampleNecklace())},
+                  {"rifle", GlbOf(MakeSampleRifle())},
+                  {"sidecar", sidecar}});
 }
 
-JobResult FitAll(const Scene& body) { return Fit(body, {{"ring", "ring"}, {"necklace", "necklace"}, {"weapon", "rifle"}, {"weapon_length", 0.84}}).value(); }
+JobResult FitAll(const Scene& body) {
+  return Fit(body, {{"ring", "ring"}, {"necklace", "necklace"}, {"weapon", "rifle"}, {"weapon_length", 0.84}}).value();
+}
 
-Scene ModelIn(const JobResult& result, const std::string& name) { return ReadModel({.bytes = FileOf(result, name + ".glb")})->scene; }
+Scene ModelIn(const JobResult& result, const std::string& name) {
+  return ReadModel({.bytes = FileOf(result, name + ".glb")})->scene;
+}
 
 // By the winding number, which no fit uses.
 int VerticesInside(const Scene& item, const Scene& body) {
   const WindingNumber winding(Flatten(body).soup);
-  return static_cast<int>(std::ranges::count_if(Flatten(item).soup.positions, [&](const Vec3& p) { return winding.At(p) > 0.5; }));
+  return static_cast<int>(
+      std::ranges::count_if(Flatten(item).soup.positions, [&](const Vec3& p) { return winding.At(p) > 0.5; }));
 }
 
 TEST(FitJob, WritesValidFilesOnTheBodysOwnSkeletonAndTheSameBytesAgain) {
@@ -60,7 +68,8 @@ TEST(FitJob, WritesValidFilesOnTheBodysOwnSkeletonAndTheSameBytesAgain) {
   EXPECT_EQ(Json::parse(FileOf(result, "report.json")), Json::parse(result.report_json));
   JobResult again;
   WithThreads(1, [&] { again = FitAll(body); });
-  for (const char* name : {"worn.glb", "sheet.png", "report.json"}) EXPECT_TRUE(FileOf(again, name) == FileOf(result, name)) << name;
+  for (const char* name : {"worn.glb", "sheet.png", "report.json"})
+    EXPECT_TRUE(FileOf(again, name) == FileOf(result, name)) << name;
 }
 
 TEST(FitJob, TheMountPutsTheItemsOwnFileWhereItsGlbIs) {
@@ -70,7 +79,8 @@ TEST(FitJob, TheMountPutsTheItemsOwnFileWhereItsGlbIs) {
   const Json mount = Json::parse(FileOf(result, "report.json"))["weapon"]["mount"];
   const auto vector = [&](const char* key) { return Vec3{mount[key][0], mount[key][1], mount[key][2]}; };
   Mesh rifle = fit::ItemOf(MakeSampleRifle());
-  fit::MoveItem(rifle, WorldTransforms(body)[mount["node"]] * Transform::FromParts(vector("translation"), mount["rotation"], vector("scale")));
+  fit::MoveItem(rifle, WorldTransforms(body)[mount["node"]] *
+                           Transform::FromParts(vector("translation"), mount["rotation"], vector("scale")));
   const Box mounted = fit::SoupOf(rifle).Bounds(), written = ShownBounds(ModelIn(result, "weapon"));
   EXPECT_LT(Distance(mounted.low, written.low) + Distance(mounted.high, written.high), 1e-4);
 }
@@ -84,7 +94,8 @@ TEST(FitJob, IsTheSameOnABodyThatIsRolledTurnedMovedAndInCentimetres) {
   other.roots = {static_cast<int>(other.nodes.size()) - 1};
   const JobResult plain = FitAll(body), moved = FitAll(other);
   for (const char* name : {"ring", "cord", "pendant", "weapon"}) {
-    const std::vector<Vec3> a = Flatten(ModelIn(plain, name)).soup.positions, b = Flatten(ModelIn(moved, name)).soup.positions;
+    const std::vector<Vec3> a = Flatten(ModelIn(plain, name)).soup.positions,
+                            b = Flatten(ModelIn(moved, name)).soup.positions;
     ASSERT_EQ(a.size(), b.size()) << name;
     double worst = 0;
     for (size_t i = 0; i < a.size(); ++i) worst = std::max(worst, Distance(placing.Point(a[i]), b[i]));
@@ -96,7 +107,8 @@ TEST(FitJob, FitsOnThePosedBodyWithItsCorrectiveShapes) {
   Mannequin mannequin = MakeMannequin();
   Scene& body = mannequin.scene;
   Clip clip = rig::StockClip(body, rig::CharacterOf(body), mannequin.roles, rig::StockMotion::kCrouch);
-  clip.tracks.push_back({.node = Instances(body)[0], .property = Property::kMorphWeights, .times = {0}, .width = 2, .values = {1, 3}});
+  clip.tracks.push_back(
+      {.node = Instances(body)[0], .property = Property::kMorphWeights, .times = {0}, .width = 2, .values = {1, 3}});
   rig::AddClip(body, clip);
   const auto inside = [&](const Json& settings) {
     const JobResult result = Fit(body, settings).value();
@@ -114,9 +126,11 @@ TEST(FitJob, FitsOnThePosedBodyWithItsCorrectiveShapes) {
 TEST(FitJob, TakesItsBonesFromACorrectedSidecar) {
   const Scene body = MakeMannequin({.detail = 0}).scene;
   const Json settings = {{"ring", "ring"}, {"rig", "sidecar"}};
-  const JobResult result = Fit(body, settings, R"({"leftRingProximal": "index_01_l", "leftRingIntermediate": "index_02_l"})").value();
+  const JobResult result =
+      Fit(body, settings, R"({"leftRingProximal": "index_01_l", "leftRingIntermediate": "index_02_l"})").value();
   EXPECT_EQ(Json::parse(result.report_json)["ring"]["mount"]["bone"], "index_01_l");
-  EXPECT_THAT(Fit(body, settings, R"({"leftRingProximal": null})"), Fails(StatusCode::kFailedPrecondition, "leftRingProximal"));
+  EXPECT_THAT(Fit(body, settings, R"({"leftRingProximal": null})"),
+              Fails(StatusCode::kFailedPrecondition, "leftRingProximal"));
 }
 
 }  // namespace

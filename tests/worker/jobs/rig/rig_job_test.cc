@@ -154,7 +154,7 @@ TEST(RigJob, AWrongCorrectionIsRefusedByItsField) {
        {std::pair{R"({"roles": {"hip": "pelvis"}})", "roles.hip"},
         {R"({"hips": "Pelvis2"})", "no bone 'Pelvis2'"},
         {R"({"hips": "下半身\u00a0"})", R"(no bone '下半身\xc2\xa0')"},
-{R"({"hips": 9000})", "the model has only"},
+        {R"({"hips": 9000})", "the model has only"},
         {R"({"hips": "pelvis", "spine": "pelvis"})", "already has the role hips"},
         {R"({"role": {}})", "'role' is not one of"},
         {R"({"surfaces": [{"material": "Skin", "class": "fur"}]})", "surfaces[0].class"},
