@@ -14,7 +14,7 @@ std::span<const Shape> AllShapes() {
 
     // FAMILY armour
 
-    // FAMILY head, hands and feet
+    add(EndShapes());
 
     return all;
   }();

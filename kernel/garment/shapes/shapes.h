@@ -15,6 +15,6 @@ std::vector<Shape> BandShapes();
 
 // FAMILY armour
 
-// FAMILY head, hands and feet
+std::vector<Shape> EndShapes();
 
 }  // namespace vix::garment

@@ -1,0 +1,10 @@
+// What is worn on the head, the neck, the hands and the feet.
+#pragma once
+
+#include "kernel/garment/recipe.h"
+
+namespace vix::garment::ends {
+
+Shape BootShape();
+
+}  // namespace vix::garment::ends
