@@ -8,17 +8,13 @@ namespace {
 
 constexpr int kMostWhileSmoothing = 8;
 
-void AddScaled(const Weights& more, double share, Weights& sum) {
-  for (const rig::BoneWeight& each : more) sum.push_back({each.node, static_cast<float>(share * each.weight)});
-}
-
 Weights OfSkin(const Form& form, const Layers& under, Part part, const Vec3& point) {
   Weights weights;
   if (const std::optional<Contact> contact = under.ClosestSkin(AndNeighbours(part), point)) {
     const TriangleMesh& mesh = contact->patch->tree.mesh();
     const Vec3 shares = Barycentric(mesh, contact->point.face, contact->point.position);
     for (const int corner : {0, 1, 2})
-      AddScaled(contact->patch->weights[mesh.faces[contact->point.face][corner]], shares[corner], weights);
+      AddWeights(contact->patch->weights[mesh.faces[contact->point.face][corner]], shares[corner], weights);
   }
   std::erase_if(weights,
                 [&](const rig::BoneWeight& each) { return !AndNeighbours(part).Has(form.PartOfNode(each.node)); });
@@ -28,6 +24,10 @@ Weights OfSkin(const Form& form, const Layers& under, Part part, const Vec3& poi
 }
 
 }  // namespace
+
+void AddWeights(const Weights& more, double share, Weights& sum) {
+  for (const rig::BoneWeight& each : more) sum.push_back({each.node, static_cast<float>(share * each.weight)});
+}
 
 void Weigh(Panel& panel, const Form& form, const Layers& under) {
   const size_t count = panel.mesh.positions.size();
@@ -44,7 +44,7 @@ void Weigh(Panel& panel, const Form& form, const Layers& under) {
     if (weights.empty()) {
       weights = plain[vertex];
       for (const int other : neighbours[vertex])
-        AddScaled(plain[other], 0.5 / static_cast<double>(neighbours[vertex].size()), weights);
+        AddWeights(plain[other], 0.5 / static_cast<double>(neighbours[vertex].size()), weights);
     }
     rig::Condense(weights);
   });

@@ -8,4 +8,7 @@ namespace vix::garment {
 // most four, and with none of the other leg, the other arm or the tail.
 void Weigh(Panel& panel, const Form& form, const Layers& under);
 
+// Appends a share of `more`, for rig::Condense to add up.
+void AddWeights(const Weights& more, double share, Weights& sum);
+
 }  // namespace vix::garment

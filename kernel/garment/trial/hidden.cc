@@ -1,0 +1,123 @@
+#include "kernel/garment/trial/hidden.h"
+
+#include <algorithm>
+#include <functional>
+#include <queue>
+#include <utility>
+
+#include "kernel/base/parallel.h"
+
+namespace vix::garment::trial {
+namespace {
+
+// In metres on a man.
+constexpr double kMargin = 0.02;
+constexpr double kDeepPoke = 0.03;  // A knee this far through a skirt would leave a stump if it were left out.
+constexpr double kPinhole = 0.05;   // Across.
+constexpr double kFarInside = 0.5;
+
+// In a crease a normal may miss the cloth that is over it. `bare` loses such small islands, but not whole small pieces.
+void ClosePinholes(const Ensemble& all, double across, std::vector<bool>& bare) {
+  std::vector<bool> visited(bare.size());
+  for (int start = 0; start < bare.size(); ++start) {
+    if (!bare[start] || visited[start]) continue;
+    std::vector<int> island = {start};
+    visited[start] = true;
+    Box box;
+    bool has_shore = false;
+    for (size_t i = 0; i < island.size(); ++i) {
+      box.Add(all.mesh.positions[island[i]]);
+      for (const int other : all.neighbours[island[i]]) {
+        has_shore = has_shore || !bare[other];
+        if (bare[other] && !visited[other]) island.push_back(other);
+        visited[other] = true;
+      }
+    }
+    if (!has_shore || box.Diagonal() > across) continue;
+    for (const int vertex : island) bare[vertex] = false;
+  }
+}
+
+// Along the edges, from the nearest source, up to `limit`. `sources` are for the ensemble's first vertices.
+std::vector<double> DistancesFrom(const Ensemble& all, const std::vector<bool>& sources, double limit) {
+  using Entry = std::pair<double, int>;
+  std::vector<double> distances(sources.size(), limit);
+  std::priority_queue<Entry, std::vector<Entry>, std::greater<>> queue;
+  for (int vertex = 0; vertex < sources.size(); ++vertex) {
+    if (!sources[vertex]) continue;
+    distances[vertex] = 0;
+    if (!std::ranges::all_of(all.neighbours[vertex], [&](int other) { return sources[other]; }))
+      queue.emplace(0, vertex);
+  }
+  while (!queue.empty()) {
+    const auto [distance, vertex] = queue.top();
+    queue.pop();
+    if (distance > distances[vertex]) continue;
+    for (const int other : all.neighbours[vertex]) {
+      const double further = distance + Distance(all.mesh.positions[vertex], all.mesh.positions[other]);
+      if (further >= distances[other]) continue;
+      distances[other] = further;
+      queue.emplace(further, other);
+    }
+  }
+  return distances;
+}
+
+std::vector<bool> HiddenBy(const Covering& covering, std::span<const std::vector<Vec3>> poses, int garment) {
+  const Ensemble& all = covering.ensemble();
+  std::vector<bool> bare(all.body_vertices, true);
+  std::vector<double> strays(bare.size());
+  for (int vertex = 0; vertex < bare.size(); ++vertex) {
+    const Covers& covers = covering.OverVertex(vertex);
+    const auto* const cover =
+        std::ranges::find(covers, garment, [&](const Cover& each) { return all.PlyOf(each.spot.face).garment; });
+    if (cover == covers.end()) continue;
+    bare[vertex] = false;
+    for (const std::vector<Vec3>& posed : poses)
+      strays[vertex] = std::max(strays[vertex], Distance(posed[vertex], all.At(posed, cover->spot)));
+  }
+  ClosePinholes(all, kPinhole * covering.scale(), bare);
+  const std::vector<double> inside = DistancesFrom(all, bare, kFarInside * covering.scale());
+  std::vector<bool> hidden(bare.size());
+  for (size_t vertex = 0; vertex < hidden.size(); ++vertex)
+    hidden[vertex] = inside[vertex] > kMargin * covering.scale() + 1.5 * strays[vertex];
+  return hidden;
+}
+
+}  // namespace
+
+std::vector<bool> HiddenFaces(const Covering& covering, std::span<const int> faces,
+                              std::span<const Sighting> sightings) {
+  const Ensemble& all = covering.ensemble();
+  std::vector<bool> shown(all.mesh.positions.size());
+  for (int vertex = 0; vertex < shown.size(); ++vertex) shown[vertex] = covering.OverVertex(vertex).empty();
+  ClosePinholes(all, kPinhole * covering.scale(), shown);
+  std::vector<uint8_t> seen = SeenAtRest(covering, faces);
+  for (const Sighting& sighting : sightings) {
+    for (size_t face = 0; face < seen.size(); ++face) seen[face] |= sighting.seen[face];
+    for (const Poke& poke : sighting.pokes) {
+      if (all.loose[poke.breach.outer.face] && poke.breach.depth > kDeepPoke * covering.scale())
+        seen[poke.inner.face] = 1;
+    }
+  }
+  for (const int face : faces) {
+    if (seen[face] == 0) continue;
+    for (const int vertex : all.mesh.faces[face]) shown[vertex] = true;
+  }
+  const double margin = kMargin * covering.scale();
+  const std::vector<double> distances = DistancesFrom(all, shown, margin);
+  std::vector<bool> hidden(seen.size());
+  for (const int face : faces)
+    hidden[face] = std::ranges::all_of(all.mesh.faces[face], [&](int vertex) { return distances[vertex] >= margin; });
+  return hidden;
+}
+
+std::vector<std::vector<bool>> HiddenByEach(const Covering& covering, std::span<const Moment> moments, int garments) {
+  std::vector<std::vector<Vec3>> poses(moments.size());
+  ParallelFor(poses.size(), [&](int i) { poses[i] = covering.ensemble().Posed(moments[i].moves); }, 1);
+  std::vector<std::vector<bool>> hidden(garments);
+  ParallelFor(garments, [&](int garment) { hidden[garment] = HiddenBy(covering, poses, garment); }, 1);
+  return hidden;
+}
+
+}  // namespace vix::garment::trial
