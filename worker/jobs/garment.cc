@@ -6,7 +6,9 @@
 #include "kernel/garment/tailor.h"
 #include "worker/jobs/garment/garment_sheet.h"
 #include "worker/jobs/garment/materials.h"
+#include "worker/jobs/garment/outfit_scene.h"
 #include "worker/jobs/garment/recipes.h"
+#include "worker/jobs/garment/trial_step.h"
 #include "worker/jobs/model_io.h"
 #include "worker/jobs/rig/dressing.h"
 #include "worker/jobs/rig/motion_steps.h"
@@ -35,10 +37,15 @@ absl::StatusOr<JobResult> RunGarment(const v1::GarmentSettings& settings, const 
   const garment::TailorOptions options{
       .triangles = settings.has_triangles() ? std::optional(settings.triangles()) : std::nullopt,
       .flat = settings.shading() == v1::SHADING_FLAT};
-  VIX_ASSIGN_OR_RETURN(const garment::Outfit outfit, garment::Tailor(*form, recipes, options));
+  VIX_ASSIGN_OR_RETURN(garment::Outfit outfit, garment::Tailor(*form, recipes, options));
+
+  VIX_RETURN_IF_ERROR(progress.Begin("try", 0.4));
+  const garment::OutfitTrial trial =
+      garment::TrialStep(body, *form, outfit, {.keep_covered = settings.keep_covered()}, result);
 
   VIX_RETURN_IF_ERROR(progress.Begin("write", 0.7));
-  Scene dressed = body;
+  VIX_RETURN_IF_ERROR(garment::AddBodyInRegions(body, *form, outfit, trial, result));
+  Scene dressed = garment::UncoveredBody(body, *form, trial);
   const std::span<const Transform> world = survey.character.skeleton.world;
   nlohmann::ordered_json garments = nlohmann::ordered_json::array();
   std::string summary;
@@ -47,7 +54,8 @@ absl::StatusOr<JobResult> RunGarment(const v1::GarmentSettings& settings, const 
     const Scene looks = garment::MaterialsFor(finished.looks, each.name);
     VIX_RETURN_IF_ERROR(
         rig::AddToFolder("garments/" + each.name + ".glb", rig::WornAlone(body, world, finished.mesh, looks), result));
-    rig::Dress(dressed, world, finished.mesh, looks);
+    Mesh shown = garment::UncoveredGarment(finished, trial, static_cast<int>(garments.size()));
+    if (!shown.primitives.empty()) rig::Dress(dressed, world, std::move(shown), looks);
     garments.push_back({{"name", each.name}, {"triangles", finished.origins.size()}});
     summary += each.name + " " + std::to_string(finished.origins.size()) + "; ";
   }

@@ -13,7 +13,9 @@ constexpr double kLargeFace = 1e-4;  // Square metres. A strap can pass between 
 constexpr double kSameWay = 0.3;     // The least cosine between two surfaces that lie on each other.
 
 // Panels of one garment and one look are one layer: they may cross where they join, and it does not show.
-bool AreLayers(const Ply& inner, const Ply& outer) { return inner.garment != outer.garment || inner.look != outer.look; }
+bool AreLayers(const Ply& inner, const Ply& outer) {
+  return inner.garment != outer.garment || inner.look != outer.look;
+}
 
 }  // namespace
 
@@ -69,8 +71,8 @@ std::optional<Breach> FindBreach(const Ensemble& ensemble, const MovingTree& pos
   constexpr double kLeastUnder = 0.001, kMostUnder = 0.02;
   const std::vector<Vec3>& positions = posed.positions();
   const Vec3 point = ensemble.At(positions, inner);
-  const Vec3 home = ensemble.At(positions, cover.spot) -
-                    std::clamp(0.5 * cover.gap, kLeastUnder, kMostUnder) * ensemble.NormalOf(positions, cover.spot.face);
+  const Vec3 home = ensemble.At(positions, cover.spot) - std::clamp(0.5 * cover.gap, kLeastUnder, kMostUnder) *
+                                                             ensemble.NormalOf(positions, cover.spot.face);
   const int ply = ensemble.mesh.regions[cover.spot.face];
   const Ply& over = ensemble.plies[ply];
   // It may have slid across a seam, and come through another panel of the same cloth.

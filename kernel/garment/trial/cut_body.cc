@@ -65,8 +65,9 @@ void Show(Scene& scene, int node, Mesh mesh) {
     instance.mesh = instance.skin = kNone;
     instance.morph_weights.clear();
     for (Clip& clip : scene.clips) {
-      std::erase_if(clip.tracks,
-                    [&](const Track& track) { return track.node == node && track.property == Property::kMorphWeights; });
+      std::erase_if(clip.tracks, [&](const Track& track) {
+        return track.node == node && track.property == Property::kMorphWeights;
+      });
     }
   } else if (std::ranges::count(scene.nodes, instance.mesh, &Node::mesh) > 1) {
     instance.mesh = static_cast<int>(scene.meshes.size());

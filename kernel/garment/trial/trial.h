@@ -37,6 +37,7 @@ struct OutfitTrial {
 };
 
 // `body` is the form's, at rest. `garments` are the innermost first; their cloth's weights and positions are mended.
-OutfitTrial TryOutfit(const Scene& body, const Form& form, std::span<Garment> garments, const TrialOptions& options = {});
+OutfitTrial TryOutfit(const Scene& body, const Form& form, std::span<Garment> garments,
+                      const TrialOptions& options = {});
 
 }  // namespace vix::garment

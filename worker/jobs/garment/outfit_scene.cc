@@ -15,6 +15,8 @@ Scene UncoveredBody(const Scene& body, const Form& form, const OutfitTrial& tria
   for (size_t face = 0; face < gone.size(); ++face) gone[face] = gone[face] || trial.replaced[face];
   Scene uncovered = body;
   LeaveOut(uncovered, form.character(), gone);
+  for (const rig::StockMotion motion : rig::kStockMotions)
+    rig::AddClip(uncovered, rig::StockClip(body, form.character(), form.sidecar().roles, motion));
   return uncovered;
 }
 
@@ -24,11 +26,6 @@ Mesh UncoveredGarment(const FinishedGarment& finished, const OutfitTrial& trial,
   for (const FaceOrigin& origin : finished.origins)
     gone.push_back(trial.covered_panels[garment][origin.panel][origin.face]);
   return WithoutTriangles(finished.mesh, gone);
-}
-
-void AddStockClips(Scene& dressed, const Form& form) {
-  for (const rig::StockMotion motion : rig::kStockMotions)
-    rig::AddClip(dressed, rig::StockClip(dressed, form.character(), form.sidecar().roles, motion));
 }
 
 absl::Status AddBodyInRegions(const Scene& body, const Form& form, const Outfit& outfit, const OutfitTrial& trial,

@@ -7,13 +7,11 @@
 
 namespace vix::garment {
 
-// The body without what the outfit covers or replaces.
+// The body without what the outfit covers or replaces, and with the stock motions as clips.
 Scene UncoveredBody(const Scene& body, const Form& form, const OutfitTrial& trial);
 
 // The mesh of the outfit's garment of that number, without what stays covered. It may have no primitives.
 Mesh UncoveredGarment(const FinishedGarment& finished, const OutfitTrial& trial, int garment);
-
-void AddStockClips(Scene& dressed, const Form& form);
 
 // Writes body.glb, and adds "regions" to the report.
 absl::Status AddBodyInRegions(const Scene& body, const Form& form, const Outfit& outfit, const OutfitTrial& trial,
