@@ -12,7 +12,7 @@ std::span<const Shape> AllShapes() {
 
     // FAMILY hanging cloth
 
-    // FAMILY armour
+    add(BeltShapes());
 
     add(EndShapes());
 

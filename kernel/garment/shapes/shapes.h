@@ -13,7 +13,7 @@ std::vector<Shape> BandShapes();
 
 // FAMILY hanging cloth
 
-// FAMILY armour
+std::vector<Shape> BeltShapes();
 
 std::vector<Shape> EndShapes();
 
