@@ -77,6 +77,12 @@ int Block::LevelAt(double height) const {
   return static_cast<int>(std::clamp((height - low_) / step_ + 0.5, 0.0, static_cast<double>(levels_.size() - 1)));
 }
 
+void Block::TakeIn(const Block& other) {
+  for (size_t level = 0; level < levels_.size(); ++level) {
+    for (int i = 0; i < kDirections; ++i) levels_[level][i] = std::max(levels_[level][i], other.levels_[level][i]);
+  }
+}
+
 void Block::Hang(double from, double to) {
   for (int level = LevelAt(from) - 1; level >= LevelAt(to); --level) {
     for (int i = 0; i < kDirections; ++i) levels_[level][i] = std::max(levels_[level][i], levels_[level + 1][i]);
@@ -214,11 +220,17 @@ Row Block::Round(double height, int count) const {
     runs.push_back(runs.back() + (1 - 2 * kByTurning) * Length(next - last) + 2 * kByTurning * even);
     last = next;
   }
-  Row row;
-  for (int i = 0; i < count; ++i) {
-    const auto [index, share] = Locate(runs, runs.back() * i / count);
-    row.push_back(Placed(ray(index + share), height));
+  std::vector<Vec2> points;  // The corners, and a point between each two.
+  for (int i = 0; i < 2 * count; ++i) {
+    const auto [index, share] = Locate(runs, runs.back() * i / (2 * count));
+    points.push_back(ray(index + share));
   }
+  const auto at = [&](int i) { return points[(i + 2 * count) % (2 * count)]; };
+  const auto outward = [](Vec2 along) { return Vec2{along.y, -along.x} / std::max(Length(along), 1e-12); };
+  const auto cut = [&](int i) { return Dot(at(i) - at(i - 1), outward(at(i + 1) - at(i - 1))); };
+  Row row;
+  for (int i = 0; i < 2 * count; i += 2)
+    row.push_back(Placed(at(i) + std::max(cut(i - 1), cut(i + 1)) * outward(at(i + 2) - at(i - 2)), height));
   return row;
 }
 

@@ -28,6 +28,8 @@ class Block {
   double low() const { return low_; }
   double high() const { return HeightOf(static_cast<int>(levels_.size()) - 1); }
 
+  // The other must have the same frame and heights.
+  void TakeIn(const Block& other);
   // From that height down, each outline takes in those above it.
   void Hang(double from, double to = -kInfinity);
   // Fills hollows and rounds corners, over about this length and this angle. Nothing shrinks.
@@ -40,7 +42,7 @@ class Block {
 
   Vec3 Centre(double height) const;
   Vec3 PointAt(double height, double radians) const;
-  // Points round the outline from its front, closer where it turns.
+  // A polygon from the front, whose sides pass outside the outline. They are shorter where it turns.
   Row Round(double height, int count) const;
   double Girth(double height) const;
   // Heights from one to the other, about `spacing` apart on the surface and closer where it turns.

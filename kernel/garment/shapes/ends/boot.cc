@@ -73,9 +73,9 @@ Row AddUpper(const Piece& piece, const Foot& foot, const Block& last, int column
   std::vector<Row> rows;
   const double instep = std::min(1.3 * foot.ankle, foot.top), welt = 0.006 * foot.size;
   std::vector<double> heights = last.Heights(foot.top - instep < 0.02 * foot.size ? foot.top : instep, welt,
-                                             std::min(0.9 * bench.spacing(), 0.11 * foot.size));
+                                             std::min(bench.spacing() / bench.form().scale(), 0.11) * foot.size);
   if (heights.front() < foot.top) {
-    const std::vector<double> shaft = last.Heights(foot.top, instep, 1.4 * bench.spacing());
+    const std::vector<double> shaft = last.Heights(foot.top, instep, 1.6 * bench.spacing());
     heights.insert(heights.begin(), shaft.begin(), shaft.end() - 1);
   }
   for (const double height : heights) rows.push_back(last.Round(height, columns));
@@ -179,7 +179,7 @@ void AddStrap(const Piece& piece, const Foot& foot, const Block& last, int colum
 // Arches across the foot, each of which laps the one before it, from a cap on the toes up to the instep.
 void AddLames(const Piece& piece, const Foot& foot, const Block& last, Workbench& bench) {
   const int count = bench.Coarse() ? 2 : 5, columns = bench.Coarse() ? 4 : 12;
-  const double floor = 0.013 * foot.size, lap = 0.0035 * foot.size;
+  const double floor = 0.02 * foot.size, lap = 0.0028 * foot.size;
   const double instep = foot.Ahead(last.PointAt(std::min(1.1 * foot.ankle, foot.top), 0));
   const Vec3 tip = last.PointAt(floor, 0), heel = last.PointAt(floor, kPi);
   const double toe = foot.Ahead(tip), cap = std::lerp(toe, instep, 0.36);
@@ -205,7 +205,7 @@ void AddLames(const Piece& piece, const Foot& foot, const Block& last, Workbench
     for (int step = 0; i == 0 && step <= columns / 2; ++step)
       rows.push_back(arch(cap - 0.002 * (columns / 2.0 - step), kPi * step / columns, lap));
     Panel lame = LoftRows(rows, Row(rows.size(), Lerp(heel, tip, 0.6)), false, foot.part, look);
-    Clear(lame, boot, foot.parts(), 0.5 * lap);
+    Lift(lame, boot, foot.parts(), 0.3 * lap);
     lame.bone = i == 0 ? foot.toe_bone : foot.bone;
     lame.turned = !bench.Coarse();
     bench.Add(std::move(lame));
@@ -216,7 +216,7 @@ void BuildBoots(const Piece& piece, Workbench& bench) {
   for (const Side side : rig::kSides) {
     const Foot foot = MeasureFoot(bench, side, piece.Number("top"));
     const Block last = LastFor(foot, bench, piece.look.thickness);
-    const int columns = ColumnsFor(0.55 * foot.size, 0.9 * bench.spacing(), 8);
+    const int columns = ColumnsFor(0.55 * std::min(foot.size, bench.form().scale()), bench.spacing(), 8);
     AddSole(piece, foot, AddUpper(piece, foot, last, columns, bench), bench);
     if (piece.Flag("lames")) AddLames(piece, foot, last, bench);
     AddCuff(piece, foot, last, columns, bench);

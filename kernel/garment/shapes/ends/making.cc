@@ -115,6 +115,16 @@ void Trim(Panel& panel, absl::FunctionRef<double(const Vec3&)> field) {
   RemoveUnusedVertices(panel.mesh);
 }
 
+void DropFaces(Panel& panel, absl::FunctionRef<bool(int)> unwanted) {
+  Panel kept{.mesh = {.positions = panel.mesh.positions}};
+  for (int face = 0; face < panel.mesh.faces.size(); ++face) {
+    if (!unwanted(face)) kept.AddTriangle(panel.mesh.faces[face], panel.uvs[face], panel.PartOfFace(face));
+  }
+  RemoveUnusedVertices(kept.mesh);
+  panel.mesh = std::move(kept.mesh);
+  panel.uvs = std::move(kept.uvs);
+}
+
 std::vector<std::vector<int>> Borders(const TriangleMesh& mesh) {
   std::vector<int> next(mesh.positions.size(), kNone);
   for (const int half_edge : LoneHalfEdges(HalfEdgesByEdge(mesh)))
@@ -191,6 +201,22 @@ Panel Buckle(const Section& seat, double size, Part part, const Look& look) {
   buckle.uvs.insert(buckle.uvs.end(), prong.uvs.begin(), prong.uvs.end());
   buckle.turned = buckle.bears = false;
   return buckle;
+}
+
+void Lift(Panel& plate, const Layers& under, Parts parts, double gap) {
+  constexpr double kDeepest = 0.012;  // Anything further out is beside the plate.
+  TriangleMesh& mesh = plate.mesh;
+  double raise = 0;
+  for (int face = 0; face < mesh.faces.size(); ++face) {
+    const Vec3 normal = Normalized(mesh.AreaVector(face));
+    for (const int corner : {0, 1, 2}) {
+      const Vec3 below = Lerp(mesh.Corner(face, corner), mesh.Corner(face, (corner + 1) % 3), 0.5) - gap * normal;
+      const double reach = under.Reach(parts, below, normal, kDeepest).value_or(0);
+      raise = std::max(raise, reach);
+    }
+  }
+  const std::vector<Vec3> normals = VertexNormals(mesh);
+  for (size_t vertex = 0; vertex < normals.size(); ++vertex) mesh.positions[vertex] += raise * normals[vertex];
 }
 
 void AssignParts(Panel& panel, const Layers& under, Parts parts) {

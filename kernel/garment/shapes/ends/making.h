@@ -21,6 +21,8 @@ void Cap(Panel& tube, int columns, const Vec3& apex);
 // Keeps the side where `field` is positive, with a clean edge where it is zero.
 void Trim(Panel& panel, absl::FunctionRef<double(const Vec3&)> field);
 
+void DropFaces(Panel& panel, absl::FunctionRef<bool(int face)> unwanted);
+
 // The vertices of each border, in order.
 std::vector<std::vector<int>> Borders(const TriangleMesh& mesh);
 
@@ -34,6 +36,9 @@ Panel Rib(std::span<const Vec3> path, std::span<const Vec3> normals, double widt
 
 // A frame and its prong, on a strap that runs along the seat's `side` and faces its `front`.
 Panel Buckle(const Section& seat, double size, Part part, const Look& look);
+
+// Raises a small plate as a whole, along its normals, until its faces are `gap` over what is under them.
+void Lift(Panel& plate, const Layers& under, Parts parts, double gap);
 
 // Each face goes to the part of the nearest skin.
 void AssignParts(Panel& panel, const Layers& under, Parts parts);

@@ -4,6 +4,9 @@
 
 namespace vix::garment {
 
-std::vector<Shape> EndShapes() { return {ends::BootShape()}; }
+std::vector<Shape> EndShapes() {
+  return {ends::BootShape(),   ends::GloveShape(), ends::HoodShape(),
+          ends::HelmetShape(), ends::HatShape(),   ends::ScarfShape()};
+}
 
 }  // namespace vix::garment

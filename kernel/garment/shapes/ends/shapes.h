@@ -6,5 +6,10 @@
 namespace vix::garment::ends {
 
 Shape BootShape();
+Shape GloveShape();
+Shape HoodShape();
+Shape HelmetShape();
+Shape HatShape();
+Shape ScarfShape();
 
 }  // namespace vix::garment::ends

@@ -1,0 +1,267 @@
+#include "kernel/garment/shapes/ends/hand.h"
+
+#include <algorithm>
+
+#include "kernel/base/parallel.h"
+#include "kernel/garment/clear.h"
+#include "kernel/garment/loft.h"
+#include "kernel/lod/simplifier.h"
+#include "kernel/mesh/subset.h"
+
+namespace vix::garment::ends {
+namespace {
+
+using rig::Finger;
+
+constexpr double kUnderCuff = 0.012;  // Of a man's forearm.
+
+// The share of the vertex's weight that bones of the finger have, from that joint outward.
+double ShareOf(const Form& form, const Weights& weights, Side side, Finger finger, int joint) {
+  const int top = form.sidecar().roles[FingerRole(side, finger, joint)];
+  double share = 0;
+  for (const rig::BoneWeight& each : weights)
+    share += top != kNone && form.character().skeleton.IsUnder(each.node, top) ? each.weight : 0;
+  return share;
+}
+
+TriangleMesh SkinOf(const Hand& hand, const Form& form, double up_the_arm) {
+  TriangleMesh skin = form.skin();
+  RemoveFacesIf(skin, [&](int face) {
+    const auto part = static_cast<Part>(skin.Region(face));
+    const auto near = [&](int vertex) {
+      return Dot(skin.positions[vertex] - hand.wrist.centre, hand.wrist.along) > -up_the_arm;
+    };
+    return part != hand.part && (part != hand.arm || std::ranges::none_of(skin.faces[face], near));
+  });
+  RemoveUnusedVertices(skin);
+  return skin;
+}
+
+// Taubin's filter, which takes off nails and creases and does not thin the fingers. A coarse hand has neither.
+void SmoothAway(TriangleMesh& mesh, double detail) {
+  const Buckets neighbours = VertexNeighbours(mesh);
+  const std::vector<bool> border = BorderVertices(mesh);
+  for (int round = 0; round < 12; ++round) {
+    const std::vector<Vec3> before = mesh.positions;
+    for (int vertex = 0; vertex < before.size(); ++vertex) {
+      if (border[vertex] || neighbours[vertex].empty()) continue;
+      Vec3 pull;
+      for (const int other : neighbours[vertex]) pull += before[other] - before[vertex];
+      pull = pull / static_cast<double>(neighbours[vertex].size());
+      mesh.positions[vertex] += (round % 2 == 0 ? 0.5 : -0.52) * std::min(1.0, detail / (Length(pull) + 1e-12)) * pull;
+    }
+  }
+}
+
+void Simplify(TriangleMesh& mesh, int triangles) {
+  if (mesh.faces.size() <= triangles) return;
+  std::vector<int> corners;
+  for (const std::array<int, 3>& face : mesh.faces) corners.insert(corners.end(), face.begin(), face.end());
+  Mesh plain;
+  plain.vertex_sets.push_back({.positions = mesh.positions});
+  plain.primitives.push_back({.vertex_set = 0, .faces = Polygons(std::move(corners))});
+  lod::Surface surface = lod::MakeSurface(plain, {});
+  lod::Simplifier(surface).ReduceTo(triangles);
+  mesh = surface.Shape();
+}
+
+// Pushes the glove off the skin. Unlike Clear it goes by the nearest skin alone, so between two fingers it settles in
+// the middle, where a ray would find the next finger and climb over it.
+void Inflate(TriangleMesh& glove, const TriangleTree& skin, double gap) {
+  constexpr int kRounds = 9;
+  constexpr std::array<Vec3, 7> kSamples = {
+      {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {0.5, 0.5, 0}, {0, 0.5, 0.5}, {0.5, 0, 0.5}, {1.0 / 3, 1.0 / 3, 1.0 / 3}}};
+  const std::vector<Vec3> normals = VertexNormals(skin.mesh());
+  std::vector<bool> moved(glove.positions.size(), true);
+  for (int round = 0; round < kRounds; ++round) {
+    std::vector<std::array<Vec3, 3>> wishes(glove.faces.size());
+    const auto wish = [&](int face, const Vec3& shares, const Vec3& push) {
+      for (const int corner : {0, 1, 2}) {
+        if (shares[corner] > 0.05 && SquaredLength(push) > SquaredLength(wishes[face][corner]))
+          wishes[face][corner] = push;
+      }
+    };
+    ParallelFor(
+        glove.faces.size(),
+        [&](int face) {
+          if (std::ranges::none_of(glove.faces[face], [&](int vertex) { return moved[vertex]; })) return;
+          int hint = kNone;
+          for (const Vec3& shares : kSamples) {
+            const Vec3 point =
+                shares.x * glove.Corner(face, 0) + shares.y * glove.Corner(face, 1) + shares.z * glove.Corner(face, 2);
+            const SurfacePoint near = skin.Closest(point, hint);
+            hint = near.face;
+            const Vec3 own = Barycentric(skin.mesh(), near.face, near.position);
+            Vec3 normal;
+            for (const int corner : {0, 1, 2}) normal += own[corner] * normals[skin.mesh().faces[near.face][corner]];
+            const double height = Dot(point - near.position, normal) < 0 ? -near.distance : near.distance;
+            if (height < 0.7 * gap) wish(face, shares, (gap - height) * Normalized(normal));
+          }
+        },
+        64);
+    if (round % 3 == 1) {
+      const TriangleTree tree(glove);
+      for (int vertex = 0; vertex < normals.size(); ++vertex) {
+        const Vec3& point = skin.mesh().positions[vertex];
+        const std::optional<SurfacePoint> over = tree.ClosestWithin(point, 4 * gap);
+        if (!over) continue;
+        const Vec3 normal = Normalized(glove.AreaVector(over->face));
+        const double through = Dot(point - over->position, normal);
+        if (through > -0.4 * gap && std::abs(through) > 0.8 * over->distance && Dot(normal, normals[vertex]) > 0.3)
+          wish(over->face, Barycentric(glove, over->face, over->position), (through + 0.7 * gap) * normal);
+      }
+    }
+    // Wishes from two sides add up, but no further than the larger needs.
+    std::vector<Vec3> pushes(glove.positions.size());
+    for (int face = 0; face < glove.faces.size(); ++face) {
+      for (const int corner : {0, 1, 2}) {
+        Vec3& push = pushes[glove.faces[face][corner]];
+        const Vec3 way = Normalized(wishes[face][corner]);
+        push += std::max(Length(wishes[face][corner]) - Dot(push, way), 0.0) * way;
+      }
+    }
+    for (size_t vertex = 0; vertex < pushes.size(); ++vertex) {
+      moved[vertex] = pushes[vertex] != Vec3();
+      glove.positions[vertex] += std::min(0.8, 2 * gap / (Length(pushes[vertex]) + 1e-12)) * pushes[vertex];
+    }
+  }
+}
+
+// How far a point is short of the middle joint of the nearest finger.
+double ShortOfFingers(const Hand& hand, const Form& form, const Vec3& point) {
+  double nearest = kInfinity, short_by = 1;
+  for (const Finger finger : rig::kFingers) {
+    const int last = finger == Finger::kThumb ? 2 : 1;
+    const Vec3 root = form.At(FingerRole(hand.side, finger, last - 1)),
+               joint = form.At(FingerRole(hand.side, finger, last));
+    if (!form.sidecar().roles.Has(FingerRole(hand.side, finger, last)) || root == joint) continue;
+    const Vec3 way = Normalized(joint - root);
+    const double along = Dot(point - root, way), length = Distance(root, joint);
+    const double distance = Distance(point, root + std::clamp(along, -length, 2.5 * length) * way);
+    if (distance >= nearest) continue;
+    nearest = distance;
+    short_by = 0.85 * length - along;
+  }
+  return short_by;
+}
+
+Panel Sheath(const Section& frame, std::span<const Vec3> points, double from, double to, bool closed, int columns,
+             int steps, const Hand& hand, const Look& look) {
+  Block block(frame, points, from, to);
+  block.Span(from, to, 1);
+  block.Smooth(0, 0.2);
+  block.Grow(look.thickness + 0.03 * hand.size / columns);
+  std::vector<Row> rows;
+  for (int step = 0; step <= steps; ++step)
+    rows.push_back(block.Round(std::lerp(from, closed ? to - 0.06 * (to - from) : to, 1.0 * step / steps), columns));
+  Panel panel = Tube(rows, hand.part, look);
+  if (closed) Cap(panel, columns, block.Centre(to) + (0.1 * (to - from) + look.thickness) * frame.along);
+  panel.turned = false;
+  return panel;
+}
+
+}  // namespace
+
+Hand MeasureHand(const Workbench& bench, Side side) {
+  const Form& form = bench.form();
+  Hand hand{.side = side,
+            .part = OnSide(Part::kLeftHand, side),
+            .arm = OnSide(Part::kLeftArm, side),
+            .wrist = form.SectionAt(ArmOf(side), 2)};
+  Vec3 sum;
+  double reach = 0.03 * form.scale();
+  bench.under().ForEach({hand.part}, [&](const Patch& patch) {
+    if (!patch.skin) return;
+    for (const Vec3& point : patch.tree.mesh().positions) {
+      sum += point - hand.wrist.centre;
+      reach = std::max(reach, Distance(point, hand.wrist.centre));
+    }
+  });
+  hand.size = reach / 0.19;
+  hand.knuckles = 0.52 * reach;
+  Vec3 along = Normalized(sum + 1e-6 * hand.wrist.along), back = hand.wrist.side;
+  if (const std::optional<rig::HandAxes> axes = rig::MeasureHand(form.character(), form.sidecar().roles, side)) {
+    hand.fingers = true;
+    back = -form.to_body().Direction(axes->palm);
+    along = Normalized(form.to_body().Direction(axes->along));
+  }
+  back = Normalized(back - Dot(back, along) * along);
+  if (back == Vec3()) back = Perpendicular(along);
+  hand.frame = {hand.wrist.centre, along, back, Cross(along, back)};
+  return hand;
+}
+
+Panel GloveOn(const Hand& hand, const Workbench& bench, const Look& look, bool fingerless) {
+  const Form& form = bench.form();
+  const double start = kUnderCuff * hand.size, gap = 0.6 * look.thickness * hand.size;
+  Panel glove{.mesh = SkinOf(hand, form, 3 * start), .look = look};
+  if (glove.mesh.faces.empty()) return glove;
+  const TriangleTree skin(glove.mesh);
+  SmoothAway(glove.mesh, 0.001 * hand.size);
+  const std::vector<Vec3> normals = VertexNormals(glove.mesh);
+  for (size_t vertex = 0; vertex < normals.size(); ++vertex)
+    glove.mesh.positions[vertex] += 0.6 * gap * normals[vertex];
+  glove.uvs.resize(glove.mesh.faces.size());
+  Trim(glove, [&](const Vec3& point) { return Dot(point - hand.wrist.centre, hand.wrist.along) + start; });
+  if (fingerless) Trim(glove, [&](const Vec3& point) { return ShortOfFingers(hand, form, point); });
+  const double fineness = std::min(1.0, 0.026 * form.scale() / bench.spacing());
+  Simplify(glove.mesh, static_cast<int>((fingerless ? 480 : 720) * fineness));
+  glove.mesh.regions.assign(glove.mesh.faces.size(), static_cast<int>(hand.part));
+  Inflate(glove.mesh, skin, gap);
+
+  // A back and a palm, each cut flat.
+  glove.uvs.resize(glove.mesh.faces.size());
+  for (int face = 0; face < glove.mesh.faces.size(); ++face) {
+    const Vec3 normal = glove.mesh.AreaVector(face);
+    const bool edge_on = std::abs(Dot(normal, hand.frame.side)) > 2 * std::abs(Dot(normal, hand.frame.front));
+    for (const int corner : {0, 1, 2}) {
+      const Vec3 offset = glove.mesh.Corner(face, corner) - hand.frame.centre;
+      glove.uvs[face][corner] = {Dot(offset, edge_on ? hand.frame.front : hand.frame.side),
+                                 Dot(offset, hand.frame.along)};
+    }
+  }
+  glove.look.thickness = gap;
+  glove.turned = false;
+  glove.crease_degrees = 110;
+  return glove;
+}
+
+std::vector<Panel> MittenOn(const Hand& hand, const Workbench& bench, const Look& look, bool fingerless) {
+  const Form& form = bench.form();
+  std::array<std::vector<Vec3>, 2> points;  // Of the hand, and of its thumb.
+  bench.under().ForEach(hand.parts(), [&](const Patch& patch) {
+    if (!patch.skin) return;
+    std::array<TriangleMesh, 2> halves = {patch.tree.mesh(), patch.tree.mesh()};
+    for (const int thumb : {0, 1}) {
+      TriangleMesh& half = halves[thumb];
+      RemoveFacesIf(half, [&](int face) {
+        const int vertex = half.faces[face][0];
+        return Distance(half.positions[vertex], hand.wrist.centre) >
+                   (patch.part == hand.part ? kInfinity : 0.08 * hand.size) ||
+               (ShareOf(form, patch.weights[vertex], hand.side, Finger::kThumb, 1) > 0.5) != (thumb == 1);
+      });
+      RemoveUnusedVertices(half);
+      Scatter(half, 0.004 * hand.size, points[thumb]);
+    }
+  });
+  const auto reach = [](const Section& frame, std::span<const Vec3> some) {
+    double most = 0.01;
+    for (const Vec3& point : some) most = std::max(most, Dot(point - frame.centre, frame.along));
+    return most;
+  };
+  const int columns = ColumnsFor(0.3 * hand.size, 0.8 * bench.spacing(), 8);
+  const double length = fingerless ? 1.05 * hand.knuckles : reach(hand.frame, points[0]);
+  std::vector<Panel> panels = {Sheath(hand.frame, points[0], -kUnderCuff * hand.size, length, !fingerless, columns,
+                                      std::max(3, columns / 2), hand, look)};
+  Clear(panels[0], bench.under(), {hand.part}, 0.3 * look.thickness);
+  if (points[1].empty() || fingerless) return panels;
+  const Vec3 root = form.At(FingerRole(hand.side, Finger::kThumb, 1));
+  Vec3 along;
+  for (const Vec3& point : points[1]) along += point - root;
+  along = Normalized(along + 1e-6 * hand.frame.along);
+  const Section thumb{root, along, Perpendicular(along), Cross(along, Perpendicular(along))};
+  panels.push_back(Sheath(thumb, points[1], -0.005 * hand.size, reach(thumb, points[1]), true, 6, 2, hand, look));
+  return panels;
+}
+
+}  // namespace vix::garment::ends
