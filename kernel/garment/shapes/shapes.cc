@@ -13,6 +13,9 @@ std::span<const Shape> AllShapes() {
     // FAMILY hanging cloth
 
     add(BeltShapes());
+    add(TrunkPlateShapes());
+    add(LimbPlateShapes());
+    add(TileShapes());
 
     add(EndShapes());
 

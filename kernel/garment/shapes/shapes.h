@@ -14,6 +14,9 @@ std::vector<Shape> BandShapes();
 // FAMILY hanging cloth
 
 std::vector<Shape> BeltShapes();
+std::vector<Shape> TrunkPlateShapes();
+std::vector<Shape> LimbPlateShapes();
+std::vector<Shape> TileShapes();
 
 std::vector<Shape> EndShapes();
 

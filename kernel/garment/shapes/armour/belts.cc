@@ -7,12 +7,6 @@ namespace vix::garment {
 namespace armour {
 namespace {
 
-constexpr Vec3 kBrass = {0.62, 0.42, 0.12};
-
-double Metres(const Piece& piece, std::string_view name, const Form& form) {
-  return 0.001 * piece.Number(name) * form.scale();
-}
-
 void Fasten(const Piece& piece, const Girth& girth, double radians, Workbench& bench) {
   Panel loop = Loop(girth, piece.look, bench.spacing());
   // A thin strap's edge is not worth its triangles from afar.
@@ -39,11 +33,7 @@ void AddBelt(const Piece& piece, Limb limb, Workbench& bench) {
 }
 
 void BuildBelt(const Piece& piece, Workbench& bench) {
-  if (piece.Word("on") == "trunk") {
-    AddBelt(piece, Limb::kTrunk, bench);
-    return;
-  }
-  for (const Side side : rig::kSides) AddBelt(piece, piece.Word("on") == "arms" ? ArmOf(side) : LegOf(side), bench);
+  for (const Limb limb : LimbsOf(piece)) AddBelt(piece, limb, bench);
 }
 
 void BuildBaldric(const Piece& piece, Workbench& bench) {

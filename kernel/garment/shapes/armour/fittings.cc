@@ -1,47 +1,11 @@
 // What is fixed to a strap. Each is modelled flat, with x along the strap, y across it and z outward, and bent to it.
 #include <algorithm>
 
+#include "kernel/garment/shapes/armour/solid.h"
 #include "kernel/garment/shapes/armour/strap.h"
 
 namespace vix::garment::armour {
 namespace {
-
-using Rows = std::vector<std::vector<Vec3>>;
-
-// Counter-clockwise. With no `corner` to cut off it has four points, and else eight.
-std::vector<Vec3> Oblong(Vec2 centre, Vec2 half, double corner, double z) {
-  std::vector<Vec3> points;
-  for (const Vec2 sign : {Vec2{1, 1}, Vec2{-1, 1}, Vec2{-1, -1}, Vec2{1, -1}}) {
-    const Vec3 at{centre.x + sign.x * half.x, centre.y + sign.y * half.y, z};
-    const Vec3 a = at - Vec3{0, sign.y * corner, 0}, b = at - Vec3{sign.x * corner, 0, 0};
-    points.push_back(sign.x == sign.y ? a : b);
-    if (corner > 0) points.push_back(sign.x == sign.y ? b : a);
-  }
-  return points;
-}
-
-// Joins counter-clockwise loops, from the foot of the outer wall upward and inward. The last may be filled.
-Panel Mound(const Rows& loops, bool filled, Part part, const Look& look) {
-  Panel panel{.look = look, .turned = false, .crease_degrees = 50};
-  const int count = static_cast<int>(loops.front().size());
-  for (const std::vector<Vec3>& loop : loops)
-    panel.mesh.positions.insert(panel.mesh.positions.end(), loop.begin(), loop.end());
-  // Walls are unfolded by their depth, so that they have some area in the plane.
-  const Vec3 middle = panel.mesh.Bounds().Centre();
-  const auto uv = [&](int vertex) {
-    const Vec3& at = panel.mesh.positions[vertex];
-    const Vec3 flat = at + (middle.z - at.z) * Normalized(Vec3{at.x - middle.x, at.y - middle.y, 0});
-    return Vec2{flat.x, -flat.y};
-  };
-  const int last = count * (static_cast<int>(loops.size()) - 1);
-  for (int a = 0; a < last; ++a) {
-    const int b = a / count * count + (a + 1) % count;
-    panel.AddQuad({a, b, b + count, a + count}, {uv(a), uv(b), uv(b + count), uv(a + count)}, part);
-  }
-  for (int i = last + 1; filled && i + 1 < last + count; ++i)
-    panel.AddTriangle({last, i, i + 1}, {uv(last), uv(i), uv(i + 1)}, part);
-  return panel;
-}
 
 // It moves as the strap does under each of its points.
 void Fix(Panel panel, const Girth& girth, double run, double lift, Workbench& bench) {
@@ -64,12 +28,12 @@ void AddBuckle(const Girth& girth, double run, double lift, double size, const V
   const auto loop = [&](double in, double z) {
     return Oblong({}, half - Vec2{in, in}, plain ? 0 : std::min(bar, 0.5 * half.y) - 0.55 * in, z);
   };
-  const Rows frame = plain ? Rows{loop(0, -0.3 * lift), loop(0.4 * bar, high), loop(bar, 0)}
-                           : Rows{loop(0, -0.4 * lift), loop(0.2 * bar, high), loop(0.8 * bar, high), loop(bar, 0)};
+  const Loops frame = plain ? Loops{loop(0, -0.3 * lift), loop(0.4 * bar, high), loop(bar, 0)}
+                           : Loops{loop(0, -0.4 * lift), loop(0.2 * bar, high), loop(0.8 * bar, high), loop(bar, 0)};
   Fix(Mound(frame, false, girth.part(), brass), girth, run, lift, bench);
   if (bench.Coarse()) return;
   const Vec2 centre{-0.14 * size, 0};
-  const Rows tongue = {Oblong(centre, {0.34 * size, 0.05 * size}, 0, 0),
+  const Loops tongue = {Oblong(centre, {0.34 * size, 0.05 * size}, 0, 0),
                        Oblong(centre, {0.32 * size, 0.03 * size}, 0, 1.25 * high)};
   Fix(Mound(tongue, true, girth.part(), brass), girth, run, lift, bench);
 }
@@ -77,7 +41,7 @@ void AddBuckle(const Girth& girth, double run, double lift, double size, const V
 void AddTail(const Girth& girth, double run, double length, const Look& look, Workbench& bench) {
   constexpr int kSteps = 5;
   const double half = 0.42 * girth.width(), high = 0.5 * look.thickness;
-  Rows rows(4);
+  Loops rows(4);
   for (int step = 0; step <= kSteps + 1; ++step) {
     const bool tip = step > kSteps;
     const double x = tip ? length + half : length * step / kSteps, y = tip ? 0.2 * half : half, z = tip ? 0 : high;
@@ -90,7 +54,7 @@ void AddTail(const Girth& girth, double run, double length, const Look& look, Wo
   tail.turned = false;
   Fix(std::move(tail), girth, run, look.thickness, bench);
   const Vec2 centre{0.4 * length, 0};
-  const Rows keeper = {Oblong(centre, girth.width() * Vec2{0.17, 0.58}, 0, -high),
+  const Loops keeper = {Oblong(centre, girth.width() * Vec2{0.17, 0.58}, 0, -high),
                        Oblong(centre, girth.width() * Vec2{0.14, 0.53}, 0, 1.8 * high)};
   Fix(Mound(keeper, true, girth.part(), look), girth, run, look.thickness, bench);
 }
@@ -107,7 +71,7 @@ void AddPouch(const Girth& girth, double run, double size, const Look& look, con
       rest = std::max(rest, reach / y);
     }
   }
-  const auto add = [&](Rows loops, const Look& stuff) {
+  const auto add = [&](Loops loops, const Look& stuff) {
     for (std::vector<Vec3>& loop : loops) {
       for (Vec3& point : loop) point.z += rest * (top - point.y) / size;
     }

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "kernel/garment/clear.h"
-#include "kernel/rig/wear.h"
 
 namespace vix::garment::armour {
 namespace {
@@ -55,14 +54,6 @@ Panel Ribbon(const Girth& girth, double from, double to, bool closed, const Look
 
 }  // namespace
 
-Parts AndEnd(Limb limb) {
-  for (const Side side : rig::kSides) {
-    if (limb == ArmOf(side)) return {PartOf(limb), OnSide(Part::kLeftHand, side)};
-    if (limb == LegOf(side)) return {PartOf(limb), OnSide(Part::kLeftFoot, side)};
-  }
-  return kTorso;
-}
-
 Girth::Girth(const Form& form, const Layers& under, Part part, Parts parts, const Section& section, double width)
     : under_(under),
       part_(part),
@@ -105,18 +96,21 @@ Panel Strap(const Girth& girth, double from, double to, const Look& look, double
   return Ribbon(girth, from, to, false, look, spacing);
 }
 
-Weights WeightsUnder(const Layers& under, Parts parts, const Vec3& point) {
-  Weights weights;
-  const std::optional<Contact> contact = under.Closest(parts, point);
-  if (!contact) return weights;
-  const TriangleMesh& mesh = contact->patch->tree.mesh();
-  const Vec3 shares = Barycentric(mesh, contact->point.face, contact->point.position);
-  for (const int corner : {0, 1, 2}) {
-    for (const rig::BoneWeight& each : contact->patch->weights[mesh.faces[contact->point.face][corner]])
-      weights.push_back({each.node, static_cast<float>(shares[corner] * each.weight)});
+void AddBuckledStrap(const Girth& girth, double from, double to, double buckle, const Look& look, Workbench& bench) {
+  Panel strap = Strap(girth, girth.RunAt(from), girth.RunAt(to), look, bench.spacing());
+  strap.turned = !bench.Coarse();
+  bench.Add(std::move(strap));
+  if (!bench.Coarse()) AddBuckle(girth, girth.RunAt(buckle), look.thickness, 1.1 * girth.width(), kBrass, bench);
+}
+
+void AddShoulderStraps(double station, const Look& look, Workbench& bench) {
+  const Form& form = bench.form();
+  for (const Side side : rig::kSides) {
+    Section section{form.SectionAt(Limb::kTrunk, station).centre, {1, 0, 0}, {0, 0, 1}, {0, 1, 0}};
+    section.centre.x = 0.54 * form.At(OnSide(Role::kLeftUpperArm, side)).x;
+    const Girth girth(form, bench.under(), Part::kTrunk, {Part::kTrunk, Part::kNeck}, section, 0.028 * form.scale());
+    AddBuckledStrap(girth, 0, kPi, Radians(11), look, bench);
   }
-  rig::Condense(weights);
-  return weights;
 }
 
 }  // namespace vix::garment::armour

@@ -4,14 +4,12 @@
 #include <vector>
 
 #include "kernel/garment/loft.h"
+#include "kernel/garment/shapes/armour/placing.h"
 #include "kernel/garment/workbench.h"
 
 namespace vix::garment::armour {
 
-inline constexpr Parts kTorso = {Part::kTrunk, Part::kNeck, Part::kLeftLeg, Part::kRightLeg};
-
-// Of an arm or a leg: it, and its hand or foot, to which a cuff or a boot's shaft may belong.
-Parts AndEnd(Limb limb);
+inline constexpr Vec3 kBrass = {0.62, 0.42, 0.12};
 
 // The way that a strap takes over some parts of the layers. A run is a length along it from the section's front.
 class Girth {
@@ -55,7 +53,10 @@ void AddTail(const Girth& girth, double run, double length, const Look& look, Wo
 // A bag with a flap and a stud, which hangs toward the section's lower side.
 void AddPouch(const Girth& girth, double run, double size, const Look& look, const Vec3& stud, Workbench& bench);
 
-// Those of the outermost layer near the point, so that what lies on plate moves with the plate.
-Weights WeightsUnder(const Layers& under, Parts parts, const Vec3& point);
+// From one angle to a greater, with a small buckle. It holds a plate, and later layers don't rise for it.
+void AddBuckledStrap(const Girth& girth, double from, double to, double buckle, const Look& look, Workbench& bench);
+
+// Over each shoulder, from that station on the chest to the same on the back.
+void AddShoulderStraps(double station, const Look& look, Workbench& bench);
 
 }  // namespace vix::garment::armour
