@@ -29,12 +29,12 @@ void AddBuckle(const Girth& girth, double run, double lift, double size, const V
     return Oblong({}, half - Vec2{in, in}, plain ? 0 : std::min(bar, 0.5 * half.y) - 0.55 * in, z);
   };
   const Loops frame = plain ? Loops{loop(0, -0.3 * lift), loop(0.4 * bar, high), loop(bar, 0)}
-                           : Loops{loop(0, -0.4 * lift), loop(0.2 * bar, high), loop(0.8 * bar, high), loop(bar, 0)};
+                            : Loops{loop(0, -0.4 * lift), loop(0.2 * bar, high), loop(0.8 * bar, high), loop(bar, 0)};
   Fix(Mound(frame, false, girth.part(), brass), girth, run, lift, bench);
   if (bench.Coarse()) return;
   const Vec2 centre{-0.14 * size, 0};
   const Loops tongue = {Oblong(centre, {0.34 * size, 0.05 * size}, 0, 0),
-                       Oblong(centre, {0.32 * size, 0.03 * size}, 0, 1.25 * high)};
+                        Oblong(centre, {0.32 * size, 0.03 * size}, 0, 1.25 * high)};
   Fix(Mound(tongue, true, girth.part(), brass), girth, run, lift, bench);
 }
 
@@ -55,7 +55,7 @@ void AddTail(const Girth& girth, double run, double length, const Look& look, Wo
   Fix(std::move(tail), girth, run, look.thickness, bench);
   const Vec2 centre{0.4 * length, 0};
   const Loops keeper = {Oblong(centre, girth.width() * Vec2{0.17, 0.58}, 0, -high),
-                       Oblong(centre, girth.width() * Vec2{0.14, 0.53}, 0, 1.8 * high)};
+                        Oblong(centre, girth.width() * Vec2{0.14, 0.53}, 0, 1.8 * high)};
   Fix(Mound(keeper, true, girth.part(), look), girth, run, look.thickness, bench);
 }
 

@@ -32,7 +32,8 @@ Outline SleeveOutline(const Piece& piece, double from, double to, double length)
   const double crook = CrookOf(piece), roundness = closed ? 0 : piece.Number("roundness");
   const auto cut = [&](double stations) { return std::clamp(stations / (to - from), 0.0, 0.45) * length; };
   const bool upper = from + to < 2;
-  const double first = cut(upper ? kClearOfRoot - from : 1 + kClearOfCrook - from), last = upper ? cut(to - 1 + kClearOfCrook) : 0;
+  const double first = cut(upper ? kClearOfRoot - from : 1 + kClearOfCrook - from),
+               last = upper ? cut(to - 1 + kClearOfCrook) : 0;
   return {[=](double u, double v) {
             const Vec2 at = Rounded(u, v, roundness);
             const double angle = facing + half * at.x, in_crook = Nearness(angle, crook);
@@ -65,7 +66,8 @@ void BuildLimbPlate(const Piece& piece, Workbench& bench) {
     casting.outlines = {SleeveOutline(piece, from, to, length)};
     if (piece.Number("flare") > 1) {
       const bool at_end = from + to < 2;
-      casting.flare = FlareAt(form, limb, at_end ? to : from, piece.Number("flare"), (at_end ? 0.65 : 0.35) * length, at_end ? length : 0);
+      casting.flare = FlareAt(form, limb, at_end ? to : from, piece.Number("flare"), (at_end ? 0.65 : 0.35) * length,
+                              at_end ? length : 0);
     }
     AddStraps(piece, under, limb, from, to, bench);
     Forge(piece, Mould(casting, under), casting.outlines.front(),
@@ -85,7 +87,8 @@ void BuildCop(const Piece& piece, Workbench& bench) {
     Casting casting = LimbCasting(piece, form, limb, 1 - kReach, 1 + kReach);
     const Mandrel& mandrel = casting.mandrel;
     const double middle = Dot(form.SectionAt(limb, 1).centre - mandrel.base.centre, mandrel.base.along);
-    const double reach = std::min(0.85 * mandrel.radius, 1.2 * middle), facing = piece.Word("on") == "arms" ? Radians(165) : Radians(8);
+    const double reach = std::min(0.85 * mandrel.radius, 1.2 * middle),
+                 facing = piece.Word("on") == "arms" ? Radians(165) : Radians(8);
     casting.knot_length = 2 * reach;
     casting.outlines = {{[=](double u, double v) {
       const Vec2 at = Rounded(u, v, 0.85);
@@ -140,7 +143,8 @@ std::vector<Shape> LimbPlateShapes() {
   const Parameter keel = {"keel_mm", 4.0, "The height of the ridge along its middle, on a body of 1.79 m", 0, 20};
   return {
       {.name = "limb-plate",
-       .help = "A rigid tube or gutter on both arms or legs: a rerebrace, vambrace, cuisse or greave, or a strapped plate",
+       .help =
+           "A rigid tube or gutter on both arms or legs: a rerebrace, vambrace, cuisse or greave, or a strapped plate",
        .stuff = Stuff::kMetal,
        .parameters = armour::WithPlateParameters(
            {on,
@@ -157,16 +161,18 @@ std::vector<Shape> LimbPlateShapes() {
       {.name = "cop",
        .help = "A couter on each elbow or a poleyn on each knee. List it after the plates that it laps",
        .stuff = Stuff::kMetal,
-       .parameters = armour::WithPlateParameters({on, {"boss_mm", 9.0, "How far it swells, on a body of 1.79 m", 0, 40}}),
+       .parameters =
+           armour::WithPlateParameters({on, {"boss_mm", 9.0, "How far it swells, on a body of 1.79 m", 0, 40}}),
        .build = armour::BuildCop},
       {.name = "pauldron",
        .help = "A dome on each shoulder, closed to the cloth by leather, with lames down the arm",
        .stuff = Stuff::kMetal,
-       .parameters = armour::WithPlateParameters({{"to", 0.25, "The station of the dome's lower edge", 0.15, 0.5},
-                                                  {"degrees", 190.0, "How far round the arm it goes", 90, 220},
-                                                  {"over_degrees", 30.0, "How far it goes over the joint, toward the neck", 0, 50},
-                                                  {"lames", 2.0, "How many", 0, 3},
-                                                  keel}),
+       .parameters = armour::WithPlateParameters(
+           {{"to", 0.25, "The station of the dome's lower edge", 0.15, 0.5},
+            {"degrees", 190.0, "How far round the arm it goes", 90, 220},
+            {"over_degrees", 30.0, "How far it goes over the joint, toward the neck", 0, 50},
+            {"lames", 2.0, "How many", 0, 3},
+            keel}),
        .build = armour::BuildPauldrons}};
 }
 

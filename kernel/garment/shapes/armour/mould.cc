@@ -14,9 +14,13 @@ constexpr double kLap = 0.45;   // Of its thickness, it stands over another plat
 constexpr int kSamplesPerKnot = 5;
 
 // The greater of x and 0, with the corner rounded over `width` on each side.
-double Ramp(double x, double width) { return x >= width ? x : x <= -width ? 0 : (x + width) * (x + width) / (4 * width); }
+double Ramp(double x, double width) {
+  return x >= width ? x : x <= -width ? 0 : (x + width) * (x + width) / (4 * width);
+}
 
-double OverEnd(const Mandrel& mandrel, const Spot& spot) { return Ramp(mandrel.dome - spot.along, 0.5 * mandrel.radius); }
+double OverEnd(const Mandrel& mandrel, const Spot& spot) {
+  return Ramp(mandrel.dome - spot.along, 0.5 * mandrel.radius);
+}
 
 // In angle and along.
 Box ExtentOf(std::span<const Outline> outlines) {
@@ -35,7 +39,8 @@ Box ExtentOf(std::span<const Outline> outlines) {
 
 Knots KnotsOver(double from, double to, double step) {
   constexpr int kMostSpans = 12;
-  return {from, std::max(to, from + 1e-4), std::clamp(static_cast<int>(std::lround((to - from) / step)), 1, kMostSpans)};
+  return {from, std::max(to, from + 1e-4),
+          std::clamp(static_cast<int>(std::lround((to - from) / step)), 1, kMostSpans)};
 }
 
 Box SkinSlice(const Form& form, Limb limb, const Section& section) {
@@ -77,7 +82,8 @@ Flare FlareAt(const Form& form, Limb limb, double station, double factor, double
   return {{half.x, half.y}, from, to};
 }
 
-Mould::Mould(Casting casting, Layers under) : casting_(std::move(casting)), under_(std::move(under)), envelope_(Fit()) {}
+Mould::Mould(Casting casting, Layers under)
+    : casting_(std::move(casting)), under_(std::move(under)), envelope_(Fit()) {}
 
 std::optional<double> Mould::Need(const Spot& spot) const {
   constexpr double kLeastCosine = 0.6;

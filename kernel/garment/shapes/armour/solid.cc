@@ -37,7 +37,8 @@ Panel Mound(const Loops& loops, bool filled, Part part, const Look& look) {
 
 void AddUnderside(Panel& mound, int corners) {
   const auto uv = [&](int vertex) { return Vec2{mound.mesh.positions[vertex].x, mound.mesh.positions[vertex].y}; };
-  for (int i = 1; i + 1 < corners; ++i) mound.AddTriangle({0, i + 1, i}, {uv(0), uv(i + 1), uv(i)}, mound.PartOfFace(0));
+  for (int i = 1; i + 1 < corners; ++i)
+    mound.AddTriangle({0, i + 1, i}, {uv(0), uv(i + 1), uv(i)}, mound.PartOfFace(0));
 }
 
 }  // namespace vix::garment::armour

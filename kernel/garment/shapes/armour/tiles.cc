@@ -60,8 +60,11 @@ void AddTile(const Piece& piece, Bed bed, const Layers& under, Limb limb, int bo
   Settle(bed, under, limb == Limb::kTrunk ? kTorso : AndEnd(limb), 0.3 * bench.form().height());
   const double high = piece.look.thickness, least = std::min(bed.half.x, bed.half.y);
   const double bevel = std::min(0.3 * high, 0.3 * least), corner = bench.Coarse() ? 0 : 0.3 * least;
-  const auto loop = [&](double in, double z) { return Oblong({}, bed.half - Vec2{in, in}, std::max(0.0, corner - 0.58 * in), z); };
-  Panel tile = Mound(bench.Coarse() ? Loops{loop(0, 0), loop(bevel, high)} : Loops{loop(0, 0), loop(0, high - bevel), loop(bevel, high)},
+  const auto loop = [&](double in, double z) {
+    return Oblong({}, bed.half - Vec2{in, in}, std::max(0.0, corner - 0.58 * in), z);
+  };
+  Panel tile = Mound(bench.Coarse() ? Loops{loop(0, 0), loop(bevel, high)}
+                                    : Loops{loop(0, 0), loop(0, high - bevel), loop(bevel, high)},
                      true, PartOf(limb), piece.look);
   AddUnderside(tile, bench.Coarse() ? 4 : 8);
   for (Vec3& point : tile.mesh.positions)
@@ -89,7 +92,8 @@ void AddTiles(const Piece& piece, const Layers& under, Limb limb, double facing,
   for (int row = 0; row < rows; ++row) {
     const auto station = [&](double share) { return std::lerp(from, to, (row + share) / rows); };
     const auto width = [&](double share) {
-      return trunk ? waist * (0.72 + 0.14 * (row + share) / rows) / columns : 0.78 * Breadth(form, limb, station(share), facing);
+      return trunk ? waist * (0.72 + 0.14 * (row + share) / rows) / columns
+                   : 0.78 * Breadth(form, limb, station(share), facing);
     };
     const double first = width(0), last = width(1), mean = 0.5 * (first + last);
     const Section section = form.SectionAt(limb, station(0.5));
@@ -121,16 +125,17 @@ void BuildTiles(const Piece& piece, Workbench& bench) {
 }  // namespace armour
 
 std::vector<Shape> TileShapes() {
-  return {{.name = "tiles",
-           .help = "Flat, bevelled tiles with cloth between them: two columns on chest and back, or one along each limb",
-           .stuff = Stuff::kCeramic,
-           .parameters = {{"on", std::string("trunk"), "What they lie on", 0, 0, {"trunk", "arms", "legs"}},
-                          {"from", 1.1, "The station where they begin", 0.15, 2.8},
-                          {"to", 2.65, "That where they end", 0.15, 2.8},
-                          {"rows", 2.0, "How many lie between those", 1, 6},
-                          {"gap_mm", 20.0, "Between two, on a body of 1.79 m", 5, 60},
-                          {"facing_degrees", 0.0, "On a limb, from the front to the outer side", -180, 180}},
-           .build = armour::BuildTiles}};
+  return {
+      {.name = "tiles",
+       .help = "Flat, bevelled tiles with cloth between them: two columns on chest and back, or one along each limb",
+       .stuff = Stuff::kCeramic,
+       .parameters = {{"on", std::string("trunk"), "What they lie on", 0, 0, {"trunk", "arms", "legs"}},
+                      {"from", 1.1, "The station where they begin", 0.15, 2.8},
+                      {"to", 2.65, "That where they end", 0.15, 2.8},
+                      {"rows", 2.0, "How many lie between those", 1, 6},
+                      {"gap_mm", 20.0, "Between two, on a body of 1.79 m", 5, 60},
+                      {"facing_degrees", 0.0, "On a limb, from the front to the outer side", -180, 180}},
+       .build = armour::BuildTiles}};
 }
 
 }  // namespace vix::garment

@@ -26,11 +26,13 @@ double ArmpitHeight(const Form& form, const Layers& under, double thickness) {
   constexpr int kSteps = 20;
   const double top = form.At(Role::kLeftUpperArm).y - 0.09 * form.scale(), bottom = HeightOf(form, 1.55);
   for (int step = 0; step < kSteps && top > bottom; ++step) {
-    const Section section = form.SectionAt(Limb::kTrunk, form.StationAtHeight(std::lerp(top, bottom, 1.0 * step / kSteps)));
+    const Section section =
+        form.SectionAt(Limb::kTrunk, form.StationAtHeight(std::lerp(top, bottom, 1.0 * step / kSteps)));
     const auto has_room = [&](double degrees) {
       const Vec3 out = section.Toward(Radians(degrees));
       const double reach = under.Reach(kChest, section.centre, out, form.height()).value_or(0);
-      return !under.Closest({Part::kLeftArm, Part::kRightArm}, section.centre + (reach + thickness) * out, 1.3 * thickness);
+      return !under.Closest({Part::kLeftArm, Part::kRightArm}, section.centre + (reach + thickness) * out,
+                            1.3 * thickness);
     };
     if (std::ranges::all_of(std::array{70, 90, 110, -70, -90, -110}, has_room)) return section.centre.y;
   }
@@ -52,9 +54,11 @@ struct Breast {
 };
 
 // It narrows above the armpits to let the arms come forward, and dips for the neck.
-Outline BreastOutline(const Form& form, const Layers& under, const Mandrel& mandrel, const Breast& breast, double facing) {
+Outline BreastOutline(const Form& form, const Layers& under, const Mandrel& mandrel, const Breast& breast,
+                      double facing) {
   const double shoulder = std::abs(form.At(Role::kLeftUpperArm).x);
-  const double narrow = std::min(breast.half, AngleAside(under, mandrel, facing, 0.66 * shoulder, std::lerp(breast.armpit, breast.top, 0.7)));
+  const double narrow = std::min(
+      breast.half, AngleAside(under, mandrel, facing, 0.66 * shoulder, std::lerp(breast.armpit, breast.top, 0.7)));
   const double neck = (facing == 0 ? 0.04 : 0.015) * form.scale(), point = facing == 0 ? breast.point : 0;
   return {[=](double u, double v) {
     const Vec2 at = v < 0 ? Rounded(u, v, breast.roundness) : Vec2{u, v};
@@ -128,7 +132,8 @@ void BuildCuirass(const Piece& piece, Workbench& bench) {
   const std::string& part = piece.Word("part");
   if (part == "chest") {
     constexpr double kFrom = 1.35;
-    const Flare flare = FlareAt(form, Limb::kTrunk, kFrom, kChestFlare, HeightOf(form, kFrom + 0.3), HeightOf(form, kFrom));
+    const Flare flare =
+        FlareAt(form, Limb::kTrunk, kFrom, kChestFlare, HeightOf(form, kFrom + 0.3), HeightOf(form, kFrom));
     AddBreastAndBack(piece, kFrom, {.half = kPi / 2, .point = 0.02 * form.scale()}, flare, bench);
   } else if (part == "waist") {
     AddLame(piece, 0.85, 1.5, 0, kWaistFlare, kNone, bench);
@@ -142,9 +147,11 @@ void BuildCuirass(const Piece& piece, Workbench& bench) {
 
 void BuildBreastplate(const Piece& piece, Workbench& bench) {
   const Form& form = bench.form();
-  const Girth girth(form, bench.under(), Part::kTrunk, kChest, form.SectionAt(Limb::kTrunk, kLowestRib + 0.3), 0.03 * form.scale());
+  const Girth girth(form, bench.under(), Part::kTrunk, kChest, form.SectionAt(Limb::kTrunk, kLowestRib + 0.3),
+                    0.03 * form.scale());
   const double half = Radians(kStrappedDegrees / 2), hidden = half - Radians(12);
-  AddBreastAndBack(piece, kLowestRib, {.half = half, .point = 0.012 * form.scale(), .roundness = 0.3}, std::nullopt, bench);
+  AddBreastAndBack(piece, kLowestRib, {.half = half, .point = 0.012 * form.scale(), .roundness = 0.3}, std::nullopt,
+                   bench);
   for (const double side : {kPi / 2, -kPi / 2})
     AddBuckledStrap(girth, side - (kPi / 2 - hidden), side + (kPi / 2 - hidden), side, LeatherOf(piece), bench);
 }
@@ -154,17 +161,20 @@ void BuildBreastplate(const Piece& piece, Workbench& bench) {
 
 std::vector<Shape> TrunkPlateShapes() {
   const Parameter keel = {"keel_mm", 9.0, "The height of the ridge down the front, on a body of 1.79 m", 0, 30};
-  return {{.name = "cuirass",
-           .help = "One piece of fitted plate round the trunk. It flares at its lower edge, over the piece below",
-           .stuff = Stuff::kMetal,
-           .parameters = armour::WithPlateParameters(
-               {{"part", std::string("chest"), "Which piece. List the lowest first", 0, 0, {"chest", "waist", "hips"}}, keel}),
-           .build = armour::BuildCuirass},
-          {.name = "breastplate",
-           .help = "A front and a back plate of 148 degrees, from collar bone to lowest rib, strapped at sides and shoulders",
-           .stuff = Stuff::kMetal,
-           .parameters = armour::WithPlateParameters({keel}),
-           .build = armour::BuildBreastplate}};
+  return {
+      {.name = "cuirass",
+       .help = "One piece of fitted plate round the trunk. It flares at its lower edge, over the piece below",
+       .stuff = Stuff::kMetal,
+       .parameters = armour::WithPlateParameters(
+           {{"part", std::string("chest"), "Which piece. List the lowest first", 0, 0, {"chest", "waist", "hips"}},
+            keel}),
+       .build = armour::BuildCuirass},
+      {.name = "breastplate",
+       .help =
+           "A front and a back plate of 148 degrees, from collar bone to lowest rib, strapped at sides and shoulders",
+       .stuff = Stuff::kMetal,
+       .parameters = armour::WithPlateParameters({keel}),
+       .build = armour::BuildBreastplate}};
 }
 
 }  // namespace vix::garment
