@@ -9,6 +9,7 @@ namespace {
 
 // In metres on a man. Only what hangs free is further from what it covers than the snug reach.
 constexpr double kSnugReach = 0.09, kLooseReach = 0.3, kDeepestAtRest = 0.035;
+constexpr double kNearCorner = 0.02;
 constexpr double kLargeFace = 1e-4;  // Square metres. A strap can pass between its corners.
 constexpr double kSameWay = 0.3;     // The least cosine between two surfaces that lie on each other.
 
@@ -64,6 +65,19 @@ Covers Covering::Over(const Spot& spot) const {
     if (over) covers.push_back({crossing.spot, gap});
   }
   return covers;
+}
+
+Covers Covering::OverQuickly(const Spot& spot) const {
+  const std::array<int, 3>& corners = ensemble_->mesh.faces[spot.face];
+  const int nearest = spot.shares.x >= std::max(spot.shares.y, spot.shares.z) ? 0
+                      : spot.shares.y >= spot.shares.z                        ? 1
+                                                                              : 2;
+  const Covers& covers = of_vertices_[corners[nearest]];
+  const auto ply = [&](const Cover& cover) { return ensemble_->mesh.regions[cover.spot.face]; };
+  const auto agrees = [&](int vertex) { return std::ranges::equal(covers, of_vertices_[vertex], {}, ply, ply); };
+  const bool near =
+      Distance(ensemble_->At(tree_.positions(), spot), tree_.positions()[corners[nearest]]) < kNearCorner * scale_;
+  return near && !covers.empty() && std::ranges::all_of(corners, agrees) ? covers : Over(spot);
 }
 
 std::optional<Breach> FindBreach(const Ensemble& ensemble, const MovingTree& posed, const Spot& inner,
