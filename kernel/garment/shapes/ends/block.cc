@@ -27,8 +27,8 @@ void Scatter(const TriangleMesh& mesh, double step, std::vector<Vec3>& points) {
     for (const int corner : {0, 1, 2}) {
       const Vec3 &a = mesh.Corner(face, corner), &b = mesh.Corner(face, (corner + 1) % 3);
       const int parts = static_cast<int>(std::min(Distance(a, b) / step + 1, 200.0));
-      // The face across the edge gives the other half.
-      for (int i = 1; i < parts; i += 2) points.push_back(Lerp(a, b, (i + (a.y < b.y ? 0.0 : -0.5)) / parts));
+      // The face across the edge counts from the other end, and so gives the other half.
+      for (int i = 1; 2 * i <= parts; ++i) points.push_back(Lerp(a, b, 1.0 * i / parts));
     }
   }
 }
@@ -48,14 +48,15 @@ const std::array<Vec2, Block::kDirections>& Block::Directions() {
   return kAll;
 }
 
-Block::Block(const Section& frame, std::span<const Vec3> points, double low, double high)
+Block::Block(const Section& frame, std::span<const Vec3> points, double low, double high, double grain)
     : frame_(frame), low_(low), step_(std::max(high - low, kThinnest) / (kLevels - 1)), levels_(kLevels) {
   for (Outline& outline : levels_) outline.fill(-kInfinity);
   const auto& directions = Directions();
+  const int window = static_cast<int>(std::clamp(0.6 * grain / step_ + 0.5, 1.0, 1.0 * kLevels));
   for (const Vec3& point : points) {
     const Vec3 offset = point - frame.centre;
     const double height = Dot(offset, frame.along);
-    if (height < low - step_ || height > high + step_) continue;
+    if (height < low - window * step_ || height > high + window * step_) continue;
     const Vec2 flat{Dot(offset, frame.front), Dot(offset, frame.side)};
     Outline& outline = levels_[LevelAt(height)];
     for (int i = 0; i < kDirections; ++i) outline[i] = std::max(outline[i], Dot(flat, directions[i]) + kThinnest);
@@ -64,7 +65,7 @@ Block::Block(const Section& frame, std::span<const Vec3> points, double low, dou
   const std::vector<Outline> own = levels_;
   for (int level = 0; level < kLevels; ++level) {
     Outline& outline = levels_[level];
-    for (int away = 1; away < kLevels && (away == 1 || outline[0] == -kInfinity); ++away) {
+    for (int away = 1; away < kLevels && (away <= window || outline[0] == -kInfinity); ++away) {
       for (const int other : {std::max(level - away, 0), std::min(level + away, kLevels - 1)}) {
         for (int i = 0; i < kDirections; ++i) outline[i] = std::max(outline[i], own[other][i]);
       }

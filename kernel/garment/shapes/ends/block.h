@@ -22,8 +22,9 @@ std::vector<Vec3> PointsOf(const Layers& under, Parts parts, double step);
 // Heights are along the frame from its centre, and angles as Section::Toward has them.
 class Block {
  public:
-  // Round the points between two heights. A level that has none takes the outline of the nearest that has.
-  Block(const Section& frame, std::span<const Vec3> points, double low, double high);
+  // Round the points between two heights, which lie about `grain` apart. A level that has none takes the outline of the
+  // nearest that has.
+  Block(const Section& frame, std::span<const Vec3> points, double low, double high, double grain);
 
   double low() const { return low_; }
   double high() const { return HeightOf(static_cast<int>(levels_.size()) - 1); }

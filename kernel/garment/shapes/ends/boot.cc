@@ -59,7 +59,7 @@ Block LastFor(const Foot& foot, const Workbench& bench, double thickness) {
     if (forward > 0 && point.y - foot.frame.centre.y < foot.ankle)
       points.push_back(point + Vec3{0, 0.007 * foot.size * forward, 0});
   }
-  Block last(foot.frame, points, 0, foot.top + 0.02 * foot.size);
+  Block last(foot.frame, points, 0, foot.top + 0.02 * foot.size, 0.004 * foot.size);
   last.Hang(foot.ankle);
   last.Span(0, 1.6 * foot.ankle, 0.3);
   last.Span(foot.ankle, foot.top, 0.45);

@@ -23,7 +23,7 @@ void AddCuff(const Piece& piece, const Hand& hand, Workbench& bench) {
   std::vector<Vec3> points = PointsOf(bench.under(), hand.parts(), 0.008 * hand.size);
   std::erase_if(points,
                 [&](const Vec3& point) { return Distance(point, hand.wrist.centre) > length + 0.1 * hand.size; });
-  Block block(hand.wrist, points, -length, end);
+  Block block(hand.wrist, points, -length, end, 0.008 * hand.size);
   block.Span(-length, end, 0.7);
   block.Smooth(0.006, 0.25);
   block.Widen([&](double height) { return 0.003 + flare * Square(std::min(height, 0.0) / length); });
@@ -94,7 +94,7 @@ void AddPlates(const Piece& piece, const Hand& hand, Workbench& bench) {
       if (!form.sidecar().roles.Has(role) || Length(bone) < 0.005 * hand.size) continue;
       const Vec3 back = Normalized(Cross(hand.frame.side, along));
       Panel scale = Arch(glove, hand, {form.At(role), along, back, Cross(along, back)},
-                         Length(bone) * Vec2{joint == 0 ? 0.3 : 0.08, 0.98}, hand.size * Vec2{0.009, 0.012}, 3, look);
+                         Length(bone) * Vec2{joint == 0 ? 0.3 : 0.08, 0.98}, hand.size * Vec2{0.007, 0.011}, 3, look);
       scale.bone = form.NodeOf(role);
       scale.turned = scale.bears = false;
       bench.Add(std::move(scale));

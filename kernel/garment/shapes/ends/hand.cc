@@ -147,7 +147,7 @@ double ShortOfFingers(const Hand& hand, const Form& form, const Vec3& point) {
 
 Panel Sheath(const Section& frame, std::span<const Vec3> points, double from, double to, bool closed, int columns,
              int steps, const Hand& hand, const Look& look) {
-  Block block(frame, points, from, to);
+  Block block(frame, points, from, to, 0.004 * hand.size);
   block.Span(from, to, 1);
   block.Smooth(0, 0.2);
   block.Grow(look.thickness + 0.03 * hand.size / columns);

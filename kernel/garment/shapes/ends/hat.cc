@@ -37,7 +37,7 @@ void BuildHat(const Piece& piece, Workbench& bench) {
   const std::vector<Vec3> points = HeadPoints(head, bench, kEarRoom * tall);
   double top = 0.15 * tall;
   for (const Vec3& each : points) top = std::max(top, Dot(each - frame.centre, frame.along));
-  Block block(frame, points, seat - 0.04 * tall, top);
+  Block block(frame, points, seat - 0.04 * tall, top, head.grain());
   block.Hang(top);
   block.Smooth(0, 0.25);
   block.Grow(piece.look.thickness + (bench.Coarse() ? 0.025 * tall : 0));

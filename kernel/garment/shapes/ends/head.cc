@@ -104,7 +104,7 @@ Head MeasureHead(const Workbench& bench) {
 }
 
 std::vector<Vec3> HeadPoints(const Head& head, const Workbench& bench, double room) {
-  const double step = 0.006 * head.size();
+  const double step = head.grain();
   std::vector<Vec3> points;
   bench.under().ForEach(kHeadAndNeck, [&](const Patch& patch) {
     std::vector<Vec3> own;

@@ -68,7 +68,7 @@ class Smith {
                        0.72 * Vec3{head_.half_width * Sin(angle), 0, (head_.forehead - head_.centre.z) * Cos(angle)} +
                        top * frame_.along);
     }
-    Block block(frame_, points, low, top);
+    Block block(frame_, points, low, top, head_.grain());
     block.Hang(top, closed_ ? low : -0.25 * tall_);
     block.Span(low, top, 1);
     block.Smooth((closed_ ? 0.015 : 0.04) * tall_, 0.25);

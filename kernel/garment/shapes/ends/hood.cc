@@ -79,12 +79,12 @@ void BuildHood(const Piece& piece, Workbench& bench) {
   for (const Vec3& point : points) top = std::max(top, point.y);
   const double hem = neck.y - radius;
   const Section frame{{head.centre.x, 0, head.centre.z}, {0, 1, 0}, {0, 0, 1}, {1, 0, 0}};
-  Block cowl(frame, points, hem, top);
+  Block cowl(frame, points, hem, top, head.grain());
   cowl.Span(lowest, top, 1);
-  for (const Vec3& point : PointsOf(bench.under(), kShoulders, 0.012 * form.scale())) {
+  for (const Vec3& point : PointsOf(bench.under(), kShoulders, 2 * head.grain())) {
     if (std::abs(point.x - head.centre.x) < 1.1 * radius && point.y < head.eyes) points.push_back(point);
   }
-  Block block(frame, points, hem, top);
+  Block block(frame, points, hem, top, 2 * head.grain());
   block.TakeIn(cowl);
   block.Hang(neck.y);
   block.Span(hem, head.eyes, 0.2);

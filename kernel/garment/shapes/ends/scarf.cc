@@ -11,6 +11,8 @@ namespace {
 
 constexpr Parts kCovered = {Part::kTrunk, Part::kNeck, Part::kHead};
 
+constexpr double kGrain = 0.007;
+
 // A neck leans forward, and a thick one is only a groove between the jaw and the shoulders. Of the planes that are low
 // enough to pass under the chin, this is the one with the shortest way round.
 Section NarrowOfNeck(const Form& form, const Head& head, std::span<const Vec3> points) {
@@ -22,7 +24,7 @@ Section NarrowOfNeck(const Form& form, const Head& head, std::span<const Vec3> p
   for (const double degrees : {15, 27, 39}) {
     Section frame = head.Frame(Radians(-degrees));
     frame.centre = pivot;
-    const Block block(frame, points, -reach, reach);
+    const Block block(frame, points, -reach, reach, kGrain * form.scale());
     for (int step = -8; step <= 8; ++step) {
       const double height = reach * step / 8, girth = block.Girth(height) * (1 + 0.002 * degrees) + 0.9 * height;
       if (girth >= least) continue;
@@ -62,11 +64,11 @@ void BuildScarf(const Piece& piece, Workbench& bench) {
   const Form& form = bench.form();
   const double scale = form.scale(), width = 0.001 * piece.Number("width_mm") * scale;
   const Head head = MeasureHead(bench);
-  std::vector<Vec3> points = PointsOf(bench.under(), kCovered, 0.012 * scale);
+  std::vector<Vec3> points = PointsOf(bench.under(), kCovered, kGrain * scale);
   const Vec3 base = form.SectionAt(Limb::kTrunk, 3).centre;
   std::erase_if(points, [&](const Vec3& point) { return Distance(point, base) > 0.3 * scale; });
   const Section neck = NarrowOfNeck(form, head, points);
-  Block block(neck, points, -width, 0);
+  Block block(neck, points, -width, 0, kGrain * scale);
   block.Hang(0);
   block.Span(-width, 0, 0.3);
   block.Smooth(0.004 * scale, 0.15);
