@@ -10,7 +10,7 @@ std::span<const Shape> AllShapes() {
 
     // FAMILY fitted cloth
 
-    // FAMILY hanging cloth
+    add(HangingShapes());
 
     add(BeltShapes());
     add(TrunkPlateShapes());

@@ -11,7 +11,7 @@ std::vector<Shape> BandShapes();
 
 // FAMILY fitted cloth
 
-// FAMILY hanging cloth
+std::vector<Shape> HangingShapes();
 
 std::vector<Shape> BeltShapes();
 std::vector<Shape> TrunkPlateShapes();

@@ -1,0 +1,9 @@
+#include "kernel/garment/shapes/hanging/hanging.h"
+
+#include "kernel/garment/shapes/shapes.h"
+
+namespace vix::garment {
+
+std::vector<Shape> HangingShapes() { return {hanging::TrousersShape(), hanging::SkirtShape()}; }
+
+}  // namespace vix::garment

@@ -1,0 +1,78 @@
+#include "kernel/garment/shapes/hanging/sway.h"
+
+#include "kernel/base/parallel.h"
+#include "kernel/garment/shapes/hanging/outline.h"
+#include "kernel/rig/wear.h"
+
+namespace vix::garment::hanging {
+namespace {
+
+constexpr int kMostWhileBlending = 8;
+constexpr double kFreeBelow = -0.3;  // The station where cloth has left the seat.
+
+Weights OfLeg(const Form& form, Side side, double station) {
+  return Blend({{form.NodeOf(OnSide(Role::kLeftUpperLeg, side)), 1}},
+               {{form.NodeOf(OnSide(Role::kLeftLowerLeg, side)), 1}}, Ease(-0.8, -1.25, station));
+}
+
+// A leg that swings out of the other's way drags the cloth across its own inner side, so the blend must be over before
+// the middle of either leg.
+Weights OfLegs(const Form& form, const Vec3& point, double station) {
+  constexpr double kBlend = 0.7;
+  const double along = std::clamp(-station, 0.0, 2.0), left = form.SectionAt(Limb::kLeftLeg, along).centre.x,
+               right = form.SectionAt(Limb::kRightLeg, along).centre.x, middle = 0.5 * (left + right);
+  return Blend(OfLeg(form, Side::kRight, station), OfLeg(form, Side::kLeft, station),
+               Ease(Mix(middle, right, kBlend), Mix(middle, left, kBlend), point.x));
+}
+
+}  // namespace
+
+Weights WeightsUnder(const Workbench& bench, Parts parts, const Vec3& point) {
+  Weights weights;
+  if (const std::optional<Contact> contact = bench.under().Closest(parts, point)) {
+    const TriangleMesh& mesh = contact->patch->tree.mesh();
+    const Vec3 shares = Barycentric(mesh, contact->point.face, contact->point.position);
+    for (const int corner : {0, 1, 2}) {
+      for (const rig::BoneWeight& each : contact->patch->weights[mesh.faces[contact->point.face][corner]]) {
+        const auto weight = static_cast<float>(shares[corner] * each.weight);
+        if (weight > 0 && parts.Has(bench.form().PartOfNode(each.node))) weights.push_back({each.node, weight});
+      }
+    }
+  }
+  if (weights.empty()) weights = {{bench.form().NodeOf(Role::kHips), 1}};
+  rig::Condense(weights, kMostWhileBlending);
+  return weights;
+}
+
+Weights Blend(const Weights& a, const Weights& b, double share_of_b) {
+  if (share_of_b <= 0) return a;
+  if (share_of_b >= 1) return b;
+  Weights sum;
+  for (const rig::BoneWeight& each : a) sum.push_back({each.node, static_cast<float>((1 - share_of_b) * each.weight)});
+  for (const rig::BoneWeight& each : b) sum.push_back({each.node, static_cast<float>(share_of_b * each.weight)});
+  rig::Condense(sum, kMostWhileBlending);
+  return sum;
+}
+
+void HangFromHips(Panel& panel, const Workbench& bench, double follow) {
+  const Form& form = bench.form();
+  const std::vector<Vec3>& positions = panel.mesh.positions;
+  panel.weights.resize(positions.size());
+  ParallelFor(
+      positions.size(),
+      [&](int vertex) {
+        const Vec3& point = positions[vertex];
+        const double station = form.StationAtHeight(point.y), free = Ease(0.1, -0.4, station);
+        if (station > 1) return;
+        const Weights near = free < 1 ? WeightsUnder(bench, kTrunkAndLegs, point) : Weights();
+        panel.weights[vertex] = Blend({{form.NodeOf(Role::kHips), 1}}, Blend(near, OfLegs(form, point, station), free),
+                                      Mix(1, follow, Ease(1, 0, station)));
+      },
+      64);
+  const double free_height = HeightOf(form, kFreeBelow);
+  panel.loose.clear();
+  for (const std::array<int, 3>& face : panel.mesh.faces)
+    panel.loose.push_back(positions[face[0]].y + positions[face[1]].y + positions[face[2]].y < 3 * free_height);
+}
+
+}  // namespace vix::garment::hanging

@@ -1,0 +1,34 @@
+// What is sewn on to a panel: waistbands, borders, pockets and buttons.
+#pragma once
+
+#include <vector>
+
+#include "kernel/garment/workbench.h"
+
+namespace vix::garment::hanging {
+
+using Rows = std::vector<std::vector<Vec3>>;
+
+// A panel through rows of points, facing away from `inside`.
+Panel SheetThrough(const Rows& rows, const Vec3& inside, bool closed, Part part, const Look& look);
+
+// The rows of a panel that was made so, as they lie now.
+Rows RowsOf(const Panel& panel, int width);
+
+// The band of the rows that starts at the first, or at the last, and is that wide, with the rows' own vertices.
+Rows BandOf(Rows rows, double width, bool at_end);
+
+// Lifts a patch that lies on the cloth by `height`, which becomes its thickness.
+Panel Raised(Panel patch, double height);
+
+// Gives each of the patch's vertices the weights of the cloth under it, and each face its looseness. The cloth must be
+// on the bench.
+void SewOn(Panel patch, Parts parts, Workbench& bench);
+
+// A domed brass stud on the outermost layer, where a ray along `inward` from `outside` meets it.
+void AddStud(const Vec3& outside, const Vec3& inward, double radius, Workbench& bench);
+
+// The look, in a colour that is a little darker: that of a doubled layer.
+Look Doubled(Look look);
+
+}  // namespace vix::garment::hanging
