@@ -9,7 +9,7 @@ namespace {
 
 // In metres on a man. Only what hangs free is further from what it covers than the snug reach.
 constexpr double kSnugReach = 0.09, kLooseReach = 0.3, kDeepestAtRest = 0.035;
-constexpr double kNearCorner = 0.02;
+constexpr double kNearCorner = 0.02, kTouching = 0.0003;
 constexpr double kLargeFace = 1e-4;  // Square metres. A strap can pass between its corners.
 constexpr double kSameWay = 0.3;     // The least cosine between two surfaces that lie on each other.
 
@@ -54,20 +54,21 @@ Covers Covering::Over(const Spot& spot) const {
     const double gap = crossing.along * (back + reach) - back;
     if (!crossing.outward) entered.push_back(ply);
     if (!crossing.outward || !AreLayers(all.PlyOf(spot.face), all.plies[ply])) continue;
+    // A panel may lie under an earlier one of its own garment, or meet it edge to edge.
+    if (gap < kTouching * scale_ && all.plies[ply].garment == all.PlyOf(spot.face).garment) continue;
     if (std::ranges::any_of(covers, [&](const Cover& each) { return all.mesh.regions[each.spot.face] == ply; }))
       continue;
     const bool joined = AndNeighbours(part).Has(all.parts[face]), near = gap < kSnugReach * scale_;
     // The far wall of something beside the point, such as a sleeve by the ribs.
     if (std::ranges::count(entered, ply) > 0 && !(all.parts[face] == part && near)) continue;
     const bool over = gap >= 0 ? all.loose[face] || (joined && near)
-                               : joined && all.plies[ply].garment != all.PlyOf(spot.face).garment &&
-                                     Dot(all.NormalOf(tree_.positions(), face), normal) > kSameWay;
+                               : joined && Dot(all.NormalOf(tree_.positions(), face), normal) > kSameWay;
     if (over) covers.push_back({crossing.spot, gap});
   }
   return covers;
 }
 
-Covers Covering::OverQuickly(const Spot& spot) const {
+const Covers* Covering::OverNearby(const Spot& spot) const {
   const std::array<int, 3>& corners = ensemble_->mesh.faces[spot.face];
   const int nearest = spot.shares.x >= std::max(spot.shares.y, spot.shares.z) ? 0
                       : spot.shares.y >= spot.shares.z                        ? 1
@@ -77,7 +78,7 @@ Covers Covering::OverQuickly(const Spot& spot) const {
   const auto agrees = [&](int vertex) { return std::ranges::equal(covers, of_vertices_[vertex], {}, ply, ply); };
   const bool near =
       Distance(ensemble_->At(tree_.positions(), spot), tree_.positions()[corners[nearest]]) < kNearCorner * scale_;
-  return near && !covers.empty() && std::ranges::all_of(corners, agrees) ? covers : Over(spot);
+  return near && !covers.empty() && std::ranges::all_of(corners, agrees) ? &covers : nullptr;
 }
 
 std::optional<Breach> FindBreach(const Ensemble& ensemble, const MovingTree& posed, const Spot& inner,

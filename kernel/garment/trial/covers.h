@@ -26,8 +26,8 @@ class Covering {
 
   // One for each ply.
   Covers Over(const Spot& spot) const;
-  // The same, but those of the nearest corner where all three of a small face have the same plies over them.
-  Covers OverQuickly(const Spot& spot) const;
+  // Those of the nearest corner, if it is near and all three have the same plies over them. Else null.
+  const Covers* OverNearby(const Spot& spot) const;
   const Covers& OverVertex(int vertex) const { return of_vertices_[vertex]; }
   // False if nothing is over its corners, nor over its middle if it is large.
   bool MayBeCovered(int face) const { return may_be_covered_[face] != 0; }

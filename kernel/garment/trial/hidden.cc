@@ -93,13 +93,13 @@ std::vector<bool> HiddenFaces(const Covering& covering, std::span<const int> fac
   for (int vertex = 0; vertex < shown.size(); ++vertex) shown[vertex] = covering.OverVertex(vertex).empty();
   ClosePinholes(all, kPinhole * covering.scale(), shown);
   const std::vector<bool> bare = shown;
-std::vector<bool> poking(all.mesh.faces.size());
-std::vector<uint8_t> seen = SeenAtRest(covering, faces);
+  std::vector<bool> poking(all.mesh.faces.size());
+  std::vector<uint8_t> seen = SeenAtRest(covering, faces);
   for (const Sighting& sighting : sightings) {
     for (size_t face = 0; face < seen.size(); ++face) seen[face] |= sighting.seen[face];
     for (const Poke& poke : sighting.pokes) {
       poking[poke.inner.face] = true;
-if (all.loose[poke.breach.outer.face] && poke.breach.depth > kDeepPoke * covering.scale())
+      if (all.loose[poke.breach.outer.face] && poke.breach.depth > kDeepPoke * covering.scale())
         seen[poke.inner.face] = 1;
     }
   }
@@ -111,10 +111,11 @@ if (all.loose[poke.breach.outer.face] && poke.breach.depth > kDeepPoke * coverin
   const std::vector<double> distances = DistancesFrom(all, shown, margin);
   std::vector<bool> hidden(seen.size());
   for (const int face : faces) {
-// A face that only ever shows as a poke is no use as a margin.
-const bool needs_margin = !poking[face] || seen[face] != 0;
-hidden[face] = std::ranges::all_of(all.mesh.faces[face], [&](int vertex) { return needs_margin ? distances[vertex] >= margin : !bare[vertex]; });
-}
+    // A face that only ever shows as a poke is no use as a margin.
+    const bool needs_margin = !poking[face] || seen[face] != 0;
+    hidden[face] = std::ranges::all_of(
+        all.mesh.faces[face], [&](int vertex) { return needs_margin ? distances[vertex] >= margin : !bare[vertex]; });
+  }
   return hidden;
 }
 

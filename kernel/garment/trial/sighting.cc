@@ -24,8 +24,14 @@ std::array<Vec3, 6> AxesOf(int turn) {
 }
 
 bool AddPokes(const Covering& covering, const MovingTree& posed, const Spot& spot, std::vector<Poke>& pokes) {
+  const auto is_breached = [&](const Cover& cover) {
+    return FindBreach(covering.ensemble(), posed, spot, cover).has_value();
+  };
+  // Most such pixels look in at an opening, and need no ray of their own.
+  if (const Covers* near = covering.OverNearby(spot); near != nullptr && std::ranges::none_of(*near, is_breached))
+    return false;
   const size_t before = pokes.size();
-  for (const Cover& cover : covering.OverQuickly(spot)) {
+  for (const Cover& cover : covering.Over(spot)) {
     if (const std::optional<Breach> breach = FindBreach(covering.ensemble(), posed, spot, cover))
       pokes.push_back({spot, cover, *breach});
   }
