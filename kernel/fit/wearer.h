@@ -10,9 +10,10 @@ struct Wearer {
   const Scene& scene;
   const rig::Character& character;
   const rig::Sidecar& sidecar;
-  rig::BodyAxes axes;  // At rest.
-  double metre = 1;    // In the scene's units.
-  double height = 1;   // At rest, in the scene's units.
+  rig::BodyAxes axes;                      // At rest.
+  double metre = 1;                        // In the scene's units.
+  double height = 1;                       // At rest, in the scene's units.
+  std::vector<Transform> rest_world = {};  // Of each node. May be empty if the body is at rest.
 };
 
 }  // namespace vix::fit

@@ -113,7 +113,8 @@ absl::StatusOr<JobResult> RunFit(const v1::FitSettings& settings, const JobInput
                            .sidecar = survey.sidecar,
                            .axes = rig::MeasureAxes(survey.character.skeleton, survey.sidecar.roles),
                            .metre = 1 / rig::MetresPerUnit(*height),
-                           .height = *height};
+                           .height = *height,
+                           .rest_world = survey.character.skeleton.world};
   if (settings.has_pose()) {
     moment->Apply(posed);
     rig::Resurvey(posed, survey);

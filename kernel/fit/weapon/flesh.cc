@@ -73,6 +73,19 @@ std::vector<int> Flesh::Head() const {
   return Faces([](Role role) { return role == Role::kHead || role == Role::kJaw; });
 }
 
+std::vector<int> Flesh::PropsIn(rig::Side side) const {
+  std::vector<int> nodes;
+  for (size_t i = 0; i < wearer_.character.surfaces.size(); ++i) {
+    const rig::Surface& surface = wearer_.character.surfaces[i];
+    const Role hand = OnSide(Role::kLeftHand, side);
+    if (surface.skinned || wearer_.sidecar.labels[i].kind != rig::SurfaceClass::kAccessory) continue;
+    if (roles_[surface.node] != hand || surface.node == wearer_.sidecar.roles[hand]) continue;
+    if (!wearer_.scene.nodes[surface.node].children.empty()) continue;
+    if (nodes.empty() || nodes.back() != surface.node) nodes.push_back(surface.node);
+  }
+  return nodes;
+}
+
 TriangleMesh Flesh::Posed(const std::vector<int>& faces, const rig::Puppet& puppet) const {
   rig::ByRole<Transform> carry;
   for (const Role role : rig::kAllRoles) {
@@ -86,6 +99,17 @@ TriangleMesh Flesh::Posed(const std::vector<int>& faces, const rig::Puppet& pupp
     }
     return posed;
   });
+}
+
+Vec3 Followed(const TriangleMesh& before, const TriangleMesh& after, int face, const Vec3& point) {
+  Vec3 sum;
+  double total = 0;
+  for (const int i : {0, 1, 2}) {
+    const double weight = Length(AreaVector(point, before.Corner(face, (i + 1) % 3), before.Corner(face, (i + 2) % 3)));
+    sum += weight * after.Corner(face, i);
+    total += weight;
+  }
+  return total > 0 ? sum / total : after.Corner(face, 0);
 }
 
 TriangleMesh Excerpt(const TriangleMesh& mesh, const std::vector<int>& faces) {

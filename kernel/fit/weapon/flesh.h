@@ -20,6 +20,8 @@ class Flesh {
   std::vector<int> Faces(rig::Role role, double share = 0.5) const;
   std::vector<int> Trunk() const;  // With the neck and collar bones.
   std::vector<int> Head() const;
+  // The nodes of what is pinned to that hand: things that it holds already. No other node hangs from them.
+  std::vector<int> PropsIn(rig::Side side) const;
 
   // Those faces where the puppet takes them, without skinning the whole body. A face's region is its number there.
   TriangleMesh Posed(const std::vector<int>& faces, const rig::Puppet& puppet) const;
@@ -29,6 +31,9 @@ class Flesh {
   std::vector<std::optional<rig::Role>> roles_;  // For each node.
   rig::ByRole<std::vector<int>> faces_;          // Those that each role moves at all.
 };
+
+// The point of the face in `after` that is at `point` in `before`.
+Vec3 Followed(const TriangleMesh& before, const TriangleMesh& after, int face, const Vec3& point);
 
 // Those faces as a mesh of their own. A face's region is its number in `mesh`.
 TriangleMesh Excerpt(const TriangleMesh& mesh, const std::vector<int>& faces);

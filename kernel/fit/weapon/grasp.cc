@@ -4,6 +4,7 @@
 #include <span>
 
 #include "kernel/base/portable_math.h"
+#include "kernel/fit/weapon/settle.h"
 
 namespace vix::fit::hold {
 namespace {
@@ -20,8 +21,12 @@ constexpr std::array<Range, 3> kFingerRanges = {{{-10, 85}, {0, 100}, {0, 70}}};
 constexpr std::array<Range, 3> kTriggerRanges = {{{-20, 20}, {0, 12}, {0, 8}}};
 constexpr std::array<Range, 3> kThumbRanges = {{{-15, 80}, {0, 45}, {0, 55}}};
 
+constexpr double kThumbSwingDegrees = 45, kFingerSwingDegrees = 5;  // To either side.
+constexpr double kGiveDegrees = 10;  // By which the weapon can press a joint back past its range.
+
 constexpr double kStepDegrees = 5;  // A fingertip moves by less than its own thickness.
 constexpr int kHalvings = 5;
+constexpr double kLeanShare = 0.3;
 constexpr double kSplayKept = 0.25;  // Fingers draw together as they close.
 
 Vec3 DirectionOf(const Phalanx& bone, const Puppet& puppet) {
@@ -100,6 +105,10 @@ class Closer {
     const Phalanx &first = digit.bones.front(), &last = digit.bones.back();
     const Vec3 line = puppet_.Carried(last.role, last.end) - puppet_.At(first.role);
     puppet_.Turn(first.role, palm_, -(1 - kSplayKept) * AngleAbout(palm_, along_, line));
+    // On a slanting grip, the others lean toward square with it, which takes them under the trigger guard.
+    if (seat_.style == GripStyle::kTrigger && !on_trigger) {
+      puppet_.Turn(first.role, palm_, kLeanShare * AngleAbout(palm_, along_, Rejected(along_, handle_)));
+    }
     for (size_t i = 0; i < digit.bones.size(); ++i) {
       const std::span<const Phalanx> rest = std::span(digit.bones).subspan(i);
       Close(on_trigger ? rest : rest.first(1), curl, (on_trigger ? kTriggerRanges : kFingerRanges)[i]);
@@ -128,6 +137,18 @@ class Closer {
     for (size_t i = 1; i < bones.size(); ++i) Close(bones.subspan(i, 1), axis, kThumbRanges[i]);
   }
 
+  // Of the finger that was closed last.
+  void SettleFinger(const Digit& digit, double width, bool on_trigger, const Flesh& flesh) {
+    const Phalanx& root = digit.bones.front();
+    const double swing = Radians(digit.finger == rig::Finger::kThumb ? kThumbSwingDegrees : kFingerSwingDegrees);
+    const Vec3 sideways = Normalized(Cross(freedoms_.front().axis, DirectionOf(root, puppet_)));
+    freedoms_.insert(freedoms_.begin(), {root.role, sideways, -swing, swing});
+    Settle(digit, width, !on_trigger, flesh, weapon_, freedoms_, puppet_);
+    for (size_t i = 1; i < freedoms_.size(); ++i)
+      bends[bends.size() - freedoms_.size() + i].bend += freedoms_[i].turned;
+    freedoms_.clear();
+  }
+
   std::vector<FingerBend> bends;
 
  private:
@@ -146,6 +167,7 @@ class Closer {
     const double bend = Radians(swing.Rest(weapon_, range).value_or(std::max(range.least, 0.0)));
     puppet_.Turn(bone.role, axis, bend);
     bends.push_back({bone.role, bend});
+    freedoms_.push_back({bone.role, axis, Radians(range.least - kGiveDegrees) - bend, Radians(range.most) - bend});
   }
   void Close(std::span<const Phalanx> bones, const Vec3& axis, const Range& range) {
     Close(bones[0], bones, axis, range);
@@ -155,18 +177,22 @@ class Closer {
   const PlacedWeapon& weapon_;
   Puppet& puppet_;
   Vec3 along_, palm_, handle_;
+  std::vector<Freedom> freedoms_;  // Of the finger that is being closed.
 };
 
 }  // namespace
 
-std::vector<FingerBend> CloseHand(const HandShape& hand, const Seat& seat, const PlacedWeapon& weapon, Puppet& puppet) {
+std::vector<FingerBend> CloseHand(const HandShape& hand, const Seat& seat, const Flesh& flesh,
+                                  const PlacedWeapon& weapon, Puppet& puppet) {
   Closer closer(hand, seat, weapon, puppet);
   for (const Digit& digit : hand.digits) {
+    const bool on_trigger = IsOnTrigger(hand, digit, seat.style);
     if (digit.finger == rig::Finger::kThumb) {
       closer.CloseThumb(digit);
     } else {
-      closer.CloseFinger(digit, IsOnTrigger(hand, digit, seat.style));
+      closer.CloseFinger(digit, on_trigger);
     }
+    closer.SettleFinger(digit, hand.finger_width, on_trigger, flesh);
   }
   return closer.bends;
 }

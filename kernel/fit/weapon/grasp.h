@@ -14,8 +14,8 @@ struct FingerBend {
 
 // Straightens each finger and closes it about the hand's curl axis, joint by joint from the knuckle, until the skin of
 // that joint's bone touches the weapon. The thumb goes round the other way. The puppet's hand is already on the weapon.
-std::vector<FingerBend> CloseHand(const HandShape& hand, const Seat& seat, const PlacedWeapon& weapon,
-                                  rig::Puppet& puppet);
+std::vector<FingerBend> CloseHand(const HandShape& hand, const Seat& seat, const Flesh& flesh,
+                                  const PlacedWeapon& weapon, rig::Puppet& puppet);
 
 bool IsOnTrigger(const HandShape& hand, const Digit& digit, GripStyle style);
 

@@ -21,6 +21,7 @@ struct HoldingHand {
   hold::HandShape shape;
   hold::Seat seat;
   std::vector<hold::FingerBend> fingers;
+  double sink = 0;  // How far the palm's skin draws back as the fingers close. The handle follows it.
 };
 
 struct WeaponHold {
@@ -31,6 +32,7 @@ struct WeaponHold {
   bool shouldered = false;
   double blade = 0;  // Of the shoulders from square to the aim, in radians.
   rig::NodePose pose;
+  std::vector<int> put_away;  // The nodes of what the hands held before.
 
   // From the weapon's file to the first hand, on the wearer as it stands before the pose.
   Transform Mount() const { return hands.front().seat.placing.AsTransform(); }

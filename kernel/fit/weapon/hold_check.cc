@@ -1,9 +1,11 @@
 #include "kernel/fit/weapon/hold_check.h"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "kernel/base/portable_math.h"
+#include "kernel/fit/weapon/butt.h"
 #include "kernel/rig/motion/recorder.h"
 #include "kernel/scene/decompose.h"
 #include "kernel/scene/pose.h"
@@ -15,18 +17,6 @@ namespace {
 
 using enum rig::Role;
 using rig::Role;
-
-// The point of the face in `after` that is at `point` in `before`.
-Vec3 Followed(const TriangleMesh& before, const TriangleMesh& after, int face, const Vec3& point) {
-  Vec3 sum;
-  double total = 0;
-  for (const int i : {0, 1, 2}) {
-    const double weight = Length(AreaVector(point, before.Corner(face, (i + 1) % 3), before.Corner(face, (i + 2) % 3)));
-    sum += weight * after.Corner(face, i);
-    total += weight;
-  }
-  return total > 0 ? sum / total : after.Corner(face, 0);
-}
 
 class Checker {
  public:
@@ -61,9 +51,14 @@ class Checker {
     return figures;
   }
 
-  double StockGap(const Vec3& butt, rig::Side side) const {
+  double StockGap(const std::vector<Vec3>& plate, rig::Side side) const {
     const TriangleTree arm(Skin(flesh_.Faces(OnSide(kLeftUpperArm, side))));
-    return std::min(trunk_.Closest(butt).distance, arm.Closest(butt).distance);
+    double gap = kInfinity;
+    for (const Vec3& point : plate) {
+      const Vec3 p = weapon_.placing.Point(point);
+      gap = std::min({gap, trunk_.Closest(p).distance, arm.Closest(p).distance});
+    }
+    return gap;
   }
 
   double HeadDepth() const { return DepthIn(TriangleTree(Skin(flesh_.Head()))); }
@@ -157,7 +152,10 @@ HoldFigures CheckHold(const Wearer& wearer, const hold::WeaponSurface& surface, 
   const hold::PlacedWeapon weapon{surface, {parts.rotation, parts.scale.x, parts.translation}};
   const hold::Checker checker(wearer, posed, weapon);
   for (const HoldingHand& hand : held.hands) figures.hands.push_back(checker.Hand(hand));
-  if (held.shouldered) figures.stock_gap = checker.StockGap(figures.weapon.Point(*anatomy.stock), first.side);
+  if (held.shouldered) {
+    figures.stock_gap = checker.StockGap(hold::ButtPlate(surface, anatomy), first.side);
+    figures.stock_middle_gap = checker.StockGap({*anatomy.stock}, first.side);
+  }
   figures.arms_crossed = held.hands.size() > 1 && hold::ArmsCross(checker, held);
   figures.head_depth = checker.HeadDepth();
   figures.trunk_depth = checker.TrunkDepth();
@@ -168,7 +166,30 @@ Clip ClipOf(const Scene& scene, const WeaponHold& held) {
   rig::Recorder recorder;
   // Two keys, since some players skip a clip of no length.
   for (const double seconds : {0, 1}) recorder.Add(seconds, held.pose);
-  return std::move(recorder).Finish(scene, "hold");
+  Clip clip = std::move(recorder).Finish(scene, "hold");
+  // A clip can hide a node only by its scale.
+  for (const int node : held.put_away) {
+    clip.tracks.push_back({.node = node, .property = Property::kScale, .times = {0}, .values = {0, 0, 0}});
+  }
+  return clip;
+}
+
+void KeepPose(const Wearer& wearer, Clip& clip) {
+  std::set<std::pair<int, Property>> keyed;
+  for (const Track& track : clip.tracks) keyed.emplace(track.node, track.property);
+  for (int node = 0; std::cmp_less(node, wearer.rest_world.size()); ++node) {
+    if (wearer.character.skeleton.world[node] == wearer.rest_world[node]) continue;
+    const auto keep = [&](Property property, std::span<const double> value) {
+      if (keyed.contains({node, property})) return;
+      Track track{.node = node, .property = property, .times = {0}, .width = static_cast<int>(value.size())};
+      for (const double number : value) track.values.push_back(static_cast<float>(number));
+      clip.tracks.push_back(std::move(track));
+    };
+    const TransformParts parts = rig::PartsOf(wearer.scene.nodes[node]);
+    keep(Property::kTranslation, std::array{parts.translation.x, parts.translation.y, parts.translation.z});
+    keep(Property::kRotation, parts.rotation);
+    keep(Property::kScale, std::array{parts.scale.x, parts.scale.y, parts.scale.z});
+  }
 }
 
 }  // namespace vix::fit

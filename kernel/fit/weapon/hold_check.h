@@ -27,7 +27,8 @@ struct HandFigures {
 struct HoldFigures {
   Transform weapon;  // From its file to the world, in the pose.
   double aim_error = 0;
-  std::optional<double> stock_gap;  // From the middle of the butt to the shoulder's skin.
+  std::optional<double> stock_gap;         // From the nearest part of the butt plate to the shoulder's skin.
+  std::optional<double> stock_middle_gap;  // From its middle, which a hollow plate holds off.
   std::vector<HandFigures> hands;
   bool arms_crossed = false;
   double head_depth = 0, trunk_depth = 0;  // How far the weapon goes into each.
@@ -39,5 +40,8 @@ HoldFigures CheckHold(const Wearer& wearer, const hold::WeaponSurface& surface, 
 
 // The pose as a clip named "hold".
 Clip ClipOf(const Scene& scene, const WeaponHold& held);
+
+// Adds keys for what the wearer's own pose has moved and the clip leaves alone, so that it plays from rest.
+void KeepPose(const Wearer& wearer, Clip& clip);
 
 }  // namespace vix::fit

@@ -17,8 +17,10 @@ struct Manner {
 };
 
 // `rake` is the handle's lean from upright, in degrees. A hand takes a raked grip more aslant, which spares the wrist.
-Manner MannerOf(GripStyle style, double rake) {
-  if (style == GripStyle::kTrigger) return {.slant = std::clamp(0.8 * rake, 10.0, 32.0), .roll = -4, .place = 0.84};
+Manner MannerOf(GripStyle style, double rake, bool two_hands) {
+  // A long gun's grip is near the shoulder, so the forearm comes to it from below.
+  const double least = two_hands ? 22 : 12;
+  if (style == GripStyle::kTrigger) return {.slant = std::clamp(0.9 * rake, least, 46.0), .roll = 6, .place = 0.84};
   if (style == GripStyle::kCradle) return {.slant = 30, .roll = 15, .place = 0.78};
   return {.slant = 20, .roll = 0, .place = 0.88};
 }
@@ -53,7 +55,8 @@ std::optional<double> Rise(const PlacedWeapon& weapon, const HandShape& hand, co
 
 // The weapon starts with the middle of its handle on the skin.
 double RiseOntoPalm(const PlacedWeapon& weapon, const HandShape& hand, const Vec3& palm, const Vec3& axis) {
-  const std::optional<double> at_middle = Rise(weapon, hand, palm);
+  std::optional<double> at_middle = Rise(weapon, hand, palm);
+  if (at_middle && *at_middle < 0 && weapon.Contains(palm)) at_middle.reset();  // The ray went in by a hole.
   double rise = at_middle.value_or(-kInfinity);
   for (const double up : {-1.0, 0.0, 1.0}) {
     for (const double over : {-0.6, 0.0, 0.6}) {
@@ -76,7 +79,7 @@ GripStyle StyleOf(const WeaponAnatomy& anatomy, const Handle& handle, bool first
 
 Seat SeatIn(const HandShape& hand, const WeaponSurface& surface, const WeaponAnatomy& anatomy, const Handle& handle,
             GripStyle style, double scale) {
-  const Manner manner = MannerOf(style, Degrees(Angle(handle.axis, anatomy.up)));
+  const Manner manner = MannerOf(style, Degrees(Angle(handle.axis, anatomy.up)), anatomy.handguard.has_value());
   const Vec3 heading = Heading(hand, anatomy, handle.axis, style);
   const Vec3 facing = hand.Chirality() * Cross(heading, handle.axis);
   const Vec3 rolled = Cos(Radians(manner.roll)) * facing - Sin(Radians(manner.roll)) * heading;
@@ -93,8 +96,9 @@ Seat SeatIn(const HandShape& hand, const WeaponSurface& surface, const WeaponAna
   if (style == GripStyle::kTrigger) {
     // The middle finger goes just under the guard, which leaves the index at the trigger.
     const std::optional<double> room = Headroom(weapon, palm, seat.axis, Turned(weapon.placing.turn, heading), hand);
-    const double climb = room ? *room - 0.8 * hand.finger_width : 0.5 * hand.finger_width;
-    weapon.placing.shift -= std::clamp(climb, -0.5 * hand.finger_width, 1.5 * hand.finger_width) * seat.axis;
+    const double under = 0.4 + 1.3 * Sin(Radians(manner.slant));  // A slanting finger climbs as it goes round.
+    const double climb = room ? *room - under * hand.finger_width : 0.5 * hand.finger_width;
+    weapon.placing.shift -= std::clamp(climb, -0.9 * hand.finger_width, 1.5 * hand.finger_width) * seat.axis;
   }
   weapon.placing.shift += RiseOntoPalm(weapon, hand, palm, seat.axis) * hand.palm;
   seat.placing = weapon.placing;

@@ -19,6 +19,7 @@ constexpr int kLeastElbow = 5, kMostElbow = 85, kElbowStep = 5;
 constexpr double kEasyFirstElbow = 35, kEasySupportElbow = 20;
 constexpr double kArmThickness = 0.07;  // From bone to skin, as a share of the arm's length.
 constexpr double kForearmRollShare = 0.55;
+constexpr double kNodShare = 0.4;       // The eyes look up by the rest.
 constexpr double kHangingDegrees = 18;  // Out from the side, which clears the hips.
 
 Vec3 ShoulderLine(const Puppet& puppet, Side from) {
@@ -38,6 +39,11 @@ double Crowding(const Puppet& puppet, Role upper, const TriangleTree& trunk) {
     sum += std::max(0.0, 1 - (inside ? -near->distance : near->distance) / thickness);
   }
   return sum;
+}
+
+bool ForearmIn(const TriangleTree& trunk, Side side, const Puppet& puppet) {
+  const Vec3 elbow = puppet.At(OnSide(kLeftLowerArm, side)), wrist = puppet.At(OnSide(kLeftHand, side));
+  return trunk.AnyHit(elbow, Normalized(wrist - elbow), Distance(elbow, wrist));
 }
 
 }  // namespace
@@ -63,11 +69,15 @@ void TurnTrunk(const AimFrame& frame, Side first, double blade, Puppet& puppet) 
   for (const Role role : spine) puppet.Turn(role, Cross(frame.ahead, frame.vertical), pitch / 2 / count);
 }
 
-void TurnHead(const rig::BodyAxes& axes, const AimFrame& frame, double tilt, Puppet& puppet) {
+void TurnHead(const rig::BodyAxes& face, const AimFrame& frame, const HeadLay& lay, Puppet& puppet) {
+  const double tilt = Radians(lay.tilt), stoop = Radians(lay.stoop);
   const Quaternion facing =
-      rig::TurnBetween(axes.forward, axes.up, frame.aim, Cos(tilt) * frame.up - Sin(tilt) * frame.inward);
-  if (puppet.Roles().Has(kNeck)) puppet.SetTurn(kNeck, Slerp(puppet.TurnOf(kUpperChest), facing, 0.55));
-  puppet.SetTurn(kHead, facing);
+      rig::TurnBetween(face.forward, face.up, frame.aim, Cos(tilt) * frame.up - Sin(tilt) * frame.inward);
+  const Vec3 nod = Cross(frame.up, frame.aim);
+  if (puppet.Roles().Has(kNeck)) {
+    puppet.SetTurn(kNeck, Product(TurnAbout(nod, stoop), Slerp(puppet.TurnOf(kUpperChest), facing, 0.55)));
+  }
+  puppet.SetTurn(kHead, Product(TurnAbout(nod, kNodShare * stoop), facing));
 }
 
 void Protract(const AimFrame& frame, Side side, double radians, Puppet& puppet) {
@@ -98,9 +108,9 @@ void PutHandOn(const Placing& weapon, const HandShape& hand, const Seat& seat, c
     Puppet trial = before;
     trial.Reach(upper, wrist, Cos(Radians(degrees)) * down + Sin(Radians(degrees)) * out);
     const double bend = Degrees(Angle(trial.At(hand.role) - trial.At(lower), Turned(turn, hand.along)));
-    const double strain = Square(bend / 40) +
+    const double strain = Square(bend / 22) +
                           Square((degrees - (first_hand ? kEasyFirstElbow : kEasySupportElbow)) / 25) +
-                          2 * Crowding(trial, upper, trunk);
+                          3 * Crowding(trial, upper, trunk) + (ForearmIn(trunk, hand.side, trial) ? 20 : 0);
     if (strain < least) least = strain, puppet = trial;
   }
   // Elbow and wrist share the roll, so that neither is wrung.

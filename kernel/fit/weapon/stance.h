@@ -21,8 +21,14 @@ AimFrame AimOf(const rig::BodyAxes& axes, rig::Side first, double yaw, double pi
 // bends it by half of the pitch. The hips and legs stay.
 void TurnTrunk(const AimFrame& frame, rig::Side first, double blade, rig::Puppet& puppet);
 
-// Faces the aim, with the head laid over toward the first hand's shoulder by `tilt` radians.
-void TurnHead(const rig::BodyAxes& axes, const AimFrame& frame, double tilt, rig::Puppet& puppet);
+// In degrees.
+struct HeadLay {
+  double stoop = 0;  // Of the neck, forward. The head nods by a part of it.
+  double tilt = 0;   // Toward the first hand's shoulder.
+};
+
+// Turns the head, which looks along the forward of `face` before the hold, to the aim.
+void TurnHead(const rig::BodyAxes& face, const AimFrame& frame, const HeadLay& lay, rig::Puppet& puppet);
 
 // Swings a collar bone forward.
 void Protract(const AimFrame& frame, rig::Side side, double radians, rig::Puppet& puppet);

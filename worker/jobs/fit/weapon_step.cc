@@ -9,6 +9,7 @@
 #include "kernel/fit/item.h"
 #include "kernel/fit/weapon/hold_check.h"
 #include "kernel/scene/decompose.h"
+#include "worker/formats/wording.h"
 #include "worker/jobs/fit/mount_json.h"
 #include "worker/jobs/fit/steps.h"
 #include "worker/jobs/report_numbers.h"
@@ -52,14 +53,24 @@ absl::StatusOr<WeaponHints> HintsOf(const v1::WeaponSettings& settings) {
   return hints;
 }
 
+// A pistol in two hands is no longer than in one.
+bool IsLongGun(const Scene& item, const TriangleMesh& soup, const WeaponAnatomy& anatomy, WeaponHints hints) {
+  if (anatomy.stock || !hints.hands) return anatomy.stock || anatomy.handguard;
+  hints.hands.reset();
+  const absl::StatusOr<WeaponAnatomy> plain = FindAnatomy(item, soup, hints);
+  return plain.ok() && (plain->stock || plain->handguard);
+}
+
 // In metres: the model's own length, unless no weapon of its kind has it.
-double RealLength(const Inputs& inputs, const WeaponAnatomy& anatomy, JobResult& result) {
+double RealLength(const Inputs& inputs, const TriangleMesh& soup, const WeaponAnatomy& anatomy,
+                  const WeaponHints& hints, JobResult& result) {
   struct Lengths {
     double least, usual, most;
   };
   constexpr Lengths kPistol{0.1, 0.2, 0.5}, kLongGun{0.4, 0.84, 1.6}, kSword{0.15, 0.95, 1.4}, kPolearm{0.6, 1.4, 3};
-  const Lengths& kind = anatomy.kind == WeaponKind::kGun ? (anatomy.stock || anatomy.handguard ? kLongGun : kPistol)
-                                                         : (anatomy.handguard ? kPolearm : kSword);
+  const Lengths& kind = anatomy.kind == WeaponKind::kGun
+                            ? (IsLongGun(inputs.item, soup, anatomy, hints) ? kLongGun : kPistol)
+                            : (anatomy.handguard ? kPolearm : kSword);
   if (anatomy.length >= kind.least && anatomy.length <= kind.most) return anatomy.length;
   result.warnings.push_back(absl::StrFormat(
       "%s is %.3g m long, which is unlikely for its kind, so it is taken to be %g m. Give --weapon-length to say.",
@@ -137,6 +148,7 @@ struct Outcome {
             {"aim_error_degrees", Rounded(Degrees(figures.aim_error))},
             {"blade_degrees", Rounded(Degrees(held.blade))},
             {"stock_gap_mm", figures.stock_gap ? Json(Millimetres(*figures.stock_gap)) : Json()},
+            {"stock_middle_gap_mm", figures.stock_middle_gap ? Json(Millimetres(*figures.stock_middle_gap)) : Json()},
             {"arms_crossed", figures.arms_crossed},
             {"in_head_mm", Millimetres(figures.head_depth)},
             {"in_trunk_mm", Millimetres(figures.trunk_depth)},
@@ -144,18 +156,20 @@ struct Outcome {
   }
 
   void Warn(std::vector<std::string>& warnings) const {
-    const auto if_far = [&](double length, const std::string& what, double allowed = kMostGapMetres) {
-      if (length <= allowed * wearer.metre) return;
+    const auto if_far = [&](double length, const std::string& what) {
+      if (length <= kMostGapMetres * wearer.metre) return;
       warnings.push_back(absl::StrFormat("In the hold, %s by %.0f mm.", what, Millimetres(length)));
     };
     if (const double error = Degrees(figures.aim_error); error > kMostAimDegrees) {
       warnings.push_back(absl::StrFormat("In the hold, the weapon is %.1f degrees off its aim.", error));
     }
+    for (const int node : held.put_away) {
+      warnings.push_back("In the hold, " + Quoted(wearer.scene.nodes[node].name) + " is hidden, to free the hand.");
+    }
     if (figures.arms_crossed) warnings.emplace_back("In the hold, the arms cross.");
     if_far(figures.stock_gap.value_or(0), "the stock misses the shoulder");
     if_far(figures.head_depth, "the weapon enters the head");
-    // The corners of a flat butt press into a round shoulder.
-    if_far(figures.trunk_depth, "the weapon enters the trunk", 2 * kMostGapMetres);
+    if_far(figures.trunk_depth, "the weapon enters the trunk");
     for (size_t i = 0; i < held.hands.size(); ++i) {
       const std::string the = "the " + std::string(rig::WordFor(held.hands[i].shape.side)) + " ";
       const HandFigures& hand = figures.hands[i];
@@ -181,9 +195,8 @@ struct Outcome {
             {"Hold, from the front", first, from(0.8, 0.8, 0.15), up, wide},
             {"Hold, from above", first, up, frame.ahead, wide},
             {"Grip, outside", first, from(0.3, -1, 0.1), up, close, close},
-            {"Grip, inside", first, from(0.35, 1, -0.1), up, close, 0.4 * close},
-            {held.hands.size() > 1 ? "Support hand" : "Grip, from the front", last, from(0.8, -0.7, -0.25), up, close,
-             close}};
+            {"Grip, from below", first, from(0.45, 0.4, -0.8), frame.inward, close},
+            {held.hands.size() > 1 ? "Support hand" : "Grip, from the front", last, from(0.9, 0.35, -0.3), up, close}};
   }
 };
 
@@ -197,7 +210,8 @@ absl::StatusOr<Fitted> WeaponStep(const Inputs& inputs, const v1::WeaponSettings
   const absl::StatusOr<WeaponAnatomy> anatomy = FindAnatomy(inputs.item, soup, hints);
   VIX_RETURN_IF_ERROR(inputs.item_file.Blame(anatomy.status()));
 
-  const double metres = settings.has_weapon_length() ? settings.weapon_length() : RealLength(inputs, *anatomy, result);
+  const double metres =
+      settings.has_weapon_length() ? settings.weapon_length() : RealLength(inputs, soup, *anatomy, hints, result);
   const hold::WeaponSurface surface(soup);
   const absl::StatusOr<WeaponHold> held =
       HoldWeapon(wearer, surface, *anatomy,
@@ -208,6 +222,7 @@ absl::StatusOr<Fitted> WeaponStep(const Inputs& inputs, const v1::WeaponSettings
   if (!held.ok()) return inputs.body_file.Refuse(held.status());
 
   Fitted fitted{.pose = ClipOf(wearer.scene, *held)};
+  KeepPose(wearer, *fitted.pose);
   const HoldFigures figures = CheckHold(wearer, surface, *anatomy, *held, *fitted.pose);
   const Outcome outcome{wearer, *anatomy, *held, figures, metres};
   outcome.Warn(result.warnings);
