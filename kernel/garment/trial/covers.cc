@@ -26,6 +26,10 @@ Covering::Covering(const Ensemble& ensemble, double scale)
       tree_(ensemble),
       of_vertices_(ensemble.mesh.positions.size()),
       may_be_covered_(ensemble.mesh.faces.size()) {
+  for (int face = ensemble.body_faces; face < ensemble.mesh.faces.size(); ++face) {
+    const int ply = ensemble.mesh.regions[face];
+    if (ensemble.loose[face] && (loose_plies_.empty() || loose_plies_.back() != ply)) loose_plies_.push_back(ply);
+  }
   const std::vector<Spot> spots = VertexSpots(ensemble);
   ParallelFor(spots.size(), [&](int vertex) {
     if (spots[vertex].face != kNone) of_vertices_[vertex] = Over(spots[vertex]);
@@ -40,16 +44,31 @@ Covering::Covering(const Ensemble& ensemble, double scale)
 }
 
 Covers Covering::Over(const Spot& spot) const {
+  using enum Part;
+  const Ensemble& all = *ensemble_;
+  const Part part = all.parts[spot.face];
+  const int ply = all.mesh.regions[spot.face];
+  // Hair may lie on a coat, but skin and inner garments may not.
+  const double back = spot.face >= all.body_faces || all.skin[spot.face] ? kDeepestAtRest : 0;
+  Covers covers;
+  AddCovers(spot, back * scale_, kSnugReach * scale_, ply + 1, static_cast<int>(all.plies.size()), covers);
+  if (part == kHead) return covers;
+  // A skirt hangs over boots, though they are put on after it.
+  const bool on_leg = Parts{kLeftLeg, kRightLeg, kLeftFoot, kRightFoot}.Has(part) && !all.loose[spot.face];
+  for (const int loose : loose_plies_) {
+    if (loose > ply || (on_leg && all.plies[loose].garment != all.plies[ply].garment))
+      AddCovers(spot, 0, kLooseReach * scale_, loose, loose + 1, covers);
+  }
+  return covers;
+}
+
+void Covering::AddCovers(const Spot& spot, double back, double reach, int first_ply, int end_ply,
+                         Covers& covers) const {
   const Ensemble& all = *ensemble_;
   const Vec3 point = all.At(tree_.positions(), spot), normal = Normalized(all.At(all.normals, spot));
   const Part part = all.parts[spot.face];
-  // Hair may lie on a coat, but skin and inner garments may not.
-  const double back = spot.face >= all.body_faces || all.skin[spot.face] ? kDeepestAtRest * scale_ : 0;
-  const double reach = (part == Part::kHead ? kSnugReach : kLooseReach) * scale_;
-  Covers covers;
   absl::InlinedVector<int, 8> entered;
-  for (const Crossing& crossing : tree_.Cross(point - back * normal, point + reach * normal,
-                                              all.mesh.regions[spot.face] + 1, static_cast<int>(all.plies.size()))) {
+  for (const Crossing& crossing : tree_.Cross(point - back * normal, point + reach * normal, first_ply, end_ply)) {
     const int face = crossing.spot.face, ply = all.mesh.regions[face];
     const double gap = crossing.along * (back + reach) - back;
     if (!crossing.outward) entered.push_back(ply);
@@ -61,11 +80,13 @@ Covers Covering::Over(const Spot& spot) const {
     const bool joined = AndNeighbours(part).Has(all.parts[face]), near = gap < kSnugReach * scale_;
     // The far wall of something beside the point, such as a sleeve by the ribs.
     if (std::ranges::count(entered, ply) > 0 && !(all.parts[face] == part && near)) continue;
-    const bool over = gap >= 0 ? all.loose[face] || (joined && near)
-                               : joined && Dot(all.NormalOf(tree_.positions(), face), normal) > kSameWay;
+    if (ply < all.mesh.regions[spot.face] && !all.loose[face]) continue;
+    const bool hangs_outside = all.loose[spot.face] && !all.loose[face] && all.parts[face] != Part::kTrunk;
+    const bool over = gap >= 0
+                          ? all.loose[face] || (joined && near)
+                          : joined && !hangs_outside && Dot(all.NormalOf(tree_.positions(), face), normal) > kSameWay;
     if (over) covers.push_back({crossing.spot, gap});
   }
-  return covers;
 }
 
 const Covers* Covering::OverNearby(const Spot& spot) const {
@@ -98,6 +119,10 @@ std::optional<Breach> FindBreach(const Ensemble& ensemble, const MovingTree& pos
   const Crossings crossings = posed.Cross(home, point, first, end);
   if (crossings.empty() || !crossings.back().outward) return std::nullopt;
   const Spot& outer = crossings.back().spot;
+  // A tile is a solid, and to leave it by its underside or its edge is to leave by an opening.
+  if (!ensemble.loose[outer.face] && Dot(ensemble.NormalOf(ensemble.mesh.positions, outer.face),
+                                         Normalized(ensemble.At(ensemble.normals, inner))) < kSameWay)
+    return std::nullopt;
   const Vec3 normal = ensemble.NormalOf(positions, outer.face);
   return Breach{outer, normal, Dot(point - ensemble.At(positions, outer), normal)};
 }

@@ -7,7 +7,7 @@
 
 namespace vix::garment::trial {
 
-// Where a later ply lies over a point, along the point's normal.
+// Where an outer ply lies over a point, along the point's normal.
 struct Cover {
   Spot spot;
   double gap = 0;  // Below zero if the point stands through it already.
@@ -33,9 +33,13 @@ class Covering {
   bool MayBeCovered(int face) const { return may_be_covered_[face] != 0; }
 
  private:
+  // Along the normal, from `back` under the point to `reach` over it.
+  void AddCovers(const Spot& spot, double back, double reach, int first_ply, int end_ply, Covers& covers) const;
+
   const Ensemble* ensemble_;
   double scale_;
   MovingTree tree_;
+  std::vector<int> loose_plies_;
   std::vector<Covers> of_vertices_;
   std::vector<uint8_t> may_be_covered_;
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "kernel/base/disjoint_sets.h"
 #include "kernel/base/parallel.h"
 #include "kernel/garment/weights.h"
 #include "kernel/rig/wear.h"
@@ -53,7 +54,9 @@ class Mender {
         skin_(skin),
         spots_(VertexSpots(ensemble)),
         raised_(spots_.size()),
-        beneath_(spots_.size()) {
+        beneath_(spots_.size()),
+        grown_weights_(ensemble.weights),
+        changed_(spots_.size()) {
     ParallelFor(spots_.size(), [&](int vertex) {
       if (IsCloth(spots_[vertex].face)) beneath_[vertex] = Beneath(vertex);
     });
@@ -87,11 +90,62 @@ class Mender {
       if (beneath_[vertex].face != kNone) Follow(beneath_[vertex], changes, changes[vertex]);
       Reweigh(vertex, changes[vertex]);
       Raise(vertex, changes[vertex]);
+      if (changes[vertex].pull > 0 || changes[vertex].raise > 0) changed_[vertex] = true;
     }
+  }
+
+  bool HasChanges() const { return std::ranges::count(changed_, true) > 0; }
+
+  // What gets cloth out of the way in one pose may put it in the way in another. Returns whether it undid any patch.
+  bool UndoFailures(std::span<const Sighting> before, std::span<const Sighting> after) {
+    const std::vector<int> patches = Patches();
+    const std::vector<double> was = Blemishes(patches, before), is = Blemishes(patches, after);
+    bool undone = false;
+    for (size_t vertex = 0; vertex < patches.size(); ++vertex) {
+      if (!changed_[vertex] || is[patches[vertex]] <= was[patches[vertex]]) continue;
+      all_.weights[vertex] = grown_weights_[vertex];
+      all_.mesh.positions[vertex] = covering_.tree().positions()[vertex];
+      changed_[vertex] = false;
+      undone = true;
+    }
+    return undone;
   }
 
  private:
   bool IsCloth(int face) const { return face >= all_.body_faces && !all_.PlyOf(face).rigid; }
+
+  // For each vertex, one that stands for all the changed ones that it adjoins or rests on.
+  std::vector<int> Patches() const {
+    DisjointSets sets(static_cast<int>(changed_.size()));
+    for (int vertex = 0; vertex < changed_.size(); ++vertex) {
+      if (!changed_[vertex]) continue;
+      const auto join = [&](int other) {
+        if (changed_[other]) sets.Join(vertex, other);
+      };
+      std::ranges::for_each(all_.neighbours[vertex], join);
+      if (beneath_[vertex].face != kNone) std::ranges::for_each(all_.mesh.faces[beneath_[vertex].face], join);
+    }
+    std::vector<int> patches(changed_.size());
+    for (int vertex = 0; vertex < patches.size(); ++vertex) patches[vertex] = sets.Find(vertex);
+    return patches;
+  }
+
+  // For each patch, the squares of its pokes in each moment added up, so that the worst moments count most.
+  std::vector<double> Blemishes(std::span<const int> patches, std::span<const Sighting> sightings) const {
+    std::vector<double> blemishes(patches.size());
+    for (const Sighting& sighting : sightings) {
+      std::vector<int> counts(patches.size());
+      for (const Poke& poke : sighting.pokes) {
+        for (const int face : {poke.inner.face, poke.breach.outer.face}) {
+          const std::array<int, 3>& corners = all_.mesh.faces[face];
+          const auto* const corner = std::ranges::find_if(corners, [&](int vertex) { return changed_[vertex]; });
+          if (corner != corners.end()) ++counts[patches[*corner]];
+        }
+      }
+      for (size_t patch = 0; patch < counts.size(); ++patch) blemishes[patch] += Square(counts[patch]);
+    }
+    return blemishes;
+  }
 
   Spot Beneath(int vertex) const {
     const Vec3& at = all_.mesh.positions[vertex];
@@ -118,7 +172,9 @@ class Mender {
     const Vec3 shift = Moved(rest, remedy.toward, moment.moves) - Moved(rest, all_.WeightsAt(yielding), moment.moves);
     const double gain = std::max(0.0, (outer_yields ? 1 : -1) * Dot(shift, breach.normal));
     const double need = breach.depth + kClearance * covering_.scale();
-    if (gain > 0.2 * need) remedy.pull = std::min(1.0, need / gain);
+    // What a raise can mend is left to it, as it can't make another pose worse.
+    const bool shallow = outer_yields && breach.depth < 0.5 * kMostRaise * covering_.scale();
+    if (!shallow && gain > 0.5 * need) remedy.pull = std::min(1.0, need / gain);
     if (outer_yields) remedy.raise = std::min(need - remedy.pull * gain, kMostRaise * covering_.scale());
     return remedy;
   }
@@ -188,18 +244,25 @@ class Mender {
   std::vector<Spot> spots_;
   std::vector<double> raised_;
   std::vector<Spot> beneath_;  // For each vertex of cloth, what it rests on, if that is a garment.
+  std::vector<Weights> grown_weights_;
+  std::vector<bool> changed_;
 };
 
 }  // namespace
 
-void Mend(Ensemble& ensemble, const Covering& covering, const TriangleTree& skin, std::span<const Moment> moments,
-          std::span<const Sighting> sightings) {
+std::vector<Sighting> Mend(Ensemble& ensemble, const Covering& covering, const TriangleTree& skin,
+                           std::span<const Moment> moments, std::span<const int> faces,
+                           const std::vector<Sighting>& before) {
   Mender mender(ensemble, covering, skin);
   for (int round = 0; round < kRounds; ++round) {
     std::vector<std::vector<Remedy>> remedies(moments.size());
-    ParallelFor(moments.size(), [&](int i) { remedies[i] = mender.RemediesFor(moments[i], sightings[i].pokes); }, 1);
+    ParallelFor(moments.size(), [&](int i) { remedies[i] = mender.RemediesFor(moments[i], before[i].pokes); }, 1);
     mender.Apply(remedies);
   }
+  if (!mender.HasChanges()) return before;
+  std::vector<Sighting> after = Sight(covering, moments, faces);
+  if (!mender.UndoFailures(before, after)) return after;
+  return mender.HasChanges() ? Sight(covering, moments, faces) : before;
 }
 
 }  // namespace vix::garment::trial

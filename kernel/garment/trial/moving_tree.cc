@@ -46,7 +46,13 @@ void MovingTree::Split(int begin, int end, std::span<const Vec3> centres, Hierar
   const auto [lowest, highest] = std::ranges::minmax(faces);
   const size_t index = hierarchy.branches.size();
   hierarchy.branches.push_back({begin, end, 0, ensemble_->mesh.regions[lowest], ensemble_->mesh.regions[highest]});
-  if (faces.size() > kLeafSize) {
+  if (const Branch branch = hierarchy.branches[index]; branch.lowest_ply < branch.highest_ply) {
+    // By ply first, since most segments ask about one. The faces are still in their order.
+    const int middle =
+        ensemble_->plies[(branch.lowest_ply + branch.highest_ply + 1) / 2].first_face - ensemble_->body_faces;
+    Split(begin, middle, centres, hierarchy);
+    Split(middle, end, centres, hierarchy);
+  } else if (faces.size() > kLeafSize) {
     Box box;
     for (const int face : faces) box.Add(centres[face]);
     const Vec3 size = box.high - box.low;
@@ -105,7 +111,6 @@ Crossings MovingTree::Cross(const Vec3& from, const Vec3& to, int first_ply, int
     }
     if (branch.after > ++i) continue;
     for (const int face : std::span(hierarchy_->faces).subspan(branch.begin, branch.end - branch.begin)) {
-      if (mesh.regions[face] < first_ply || mesh.regions[face] >= end_ply) continue;
       const auto [a, b, c] = mesh.faces[face];
       if (const std::optional<Crossing> crossing = CrossFace(from, way, positions_[a], positions_[b], positions_[c]))
         crossings.emplace_back(*crossing).spot.face = face;

@@ -16,12 +16,6 @@ using trial::Ensemble;
 using trial::Moment;
 using trial::Sighting;
 
-double TotalShare(std::span<const Sighting> sightings) {
-  double total = 0;
-  for (const Sighting& sighting : sightings) total += sighting.Share();
-  return total;
-}
-
 std::vector<int> FacesInPlay(const Form& form, const Ensemble& all, const std::vector<bool>& replaced) {
   std::vector<int> faces;
   for (int face = 0; face < all.mesh.faces.size(); ++face) {
@@ -32,20 +26,6 @@ std::vector<int> FacesInPlay(const Form& form, const Ensemble& all, const std::v
     faces.push_back(face);
   }
   return faces;
-}
-
-// Returns the sightings of the ensemble as it leaves it. A mend that does not help is undone.
-std::vector<Sighting> MendIfItHelps(Ensemble& all, const Covering& covering, const TriangleTree& skin,
-                                    std::span<const Moment> moments, std::span<const int> faces,
-                                    const std::vector<Sighting>& before) {
-  if (TotalShare(before) == 0) return before;
-  std::vector<Weights> weights = all.weights;
-  Mend(all, covering, skin, moments, before);
-  std::vector<Sighting> after = Sight(covering, moments, faces);
-  if (TotalShare(after) < TotalShare(before)) return after;
-  all.weights = std::move(weights);
-  all.mesh.positions = covering.tree().positions();
-  return before;
 }
 
 // An expression may show what no pose does.
@@ -117,7 +97,7 @@ OutfitTrial TryOutfit(const Scene& body, const Form& form, std::span<Garment> ga
   std::vector<int> faces = FacesInPlay(form, all, result.replaced);
 
   const std::vector<Sighting> before = Sight(covering, moments, faces);
-  const std::vector<Sighting> mended = MendIfItHelps(all, covering, skin, moments, faces, before);
+  const std::vector<Sighting> mended = Mend(all, covering, skin, moments, faces, before);
   CopyBack(all, garments);
 
   std::vector<bool> hidden(all.mesh.faces.size());
