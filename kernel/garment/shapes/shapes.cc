@@ -8,7 +8,7 @@ std::span<const Shape> AllShapes() {
     const auto add = [&](const std::vector<Shape>& family) { all.insert(all.end(), family.begin(), family.end()); };
     add(BandShapes());
 
-    // FAMILY fitted cloth
+    add(TopShapes());
 
     add(HangingShapes());
 

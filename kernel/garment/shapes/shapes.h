@@ -9,7 +9,7 @@ namespace vix::garment {
 
 std::vector<Shape> BandShapes();
 
-// FAMILY fitted cloth
+std::vector<Shape> TopShapes();
 
 std::vector<Shape> HangingShapes();
 
