@@ -61,21 +61,16 @@ void AddTail(const Girth& girth, double run, double length, const Look& look, Wo
 
 void AddPouch(const Girth& girth, double run, double size, const Look& look, const Vec3& stud, Workbench& bench) {
   const double top = 0.5 * girth.width(), corner = bench.Coarse() ? 0 : 0.14 * size;
-  // It rests on whatever stands out below the strap.
-  double rest = 0;
-  for (const double x : {-0.5, 0.0, 0.5}) {
-    for (const double y : {0.5, 0.75, 1.0}) {
-      const Vec3 at = girth.At(run + x * size, top - y * size, 0);
-      const Vec3 out = girth.At(run + x * size, top - y * size, 1) - at;
-      const double reach = girth.under().Reach(girth.parts(), at, Normalized(out), size).value_or(0);
-      rest = std::max(rest, reach / y);
-    }
-  }
-  const auto add = [&](Loops loops, const Look& stuff) {
-    for (std::vector<Vec3>& loop : loops) {
-      for (Vec3& point : loop) point.z += rest * (top - point.y) / size;
-    }
-    Fix(Mound(loops, true, girth.part(), stuff), girth, run, 0.8 * look.thickness, bench);
+  const Vec3 hook = girth.At(run, 0, 0), up{0, 1, 0};
+  const Vec3 out = Normalized(Cross(girth.At(run + 0.5 * size, 0, 0) - girth.At(run - 0.5 * size, 0, 0), up));
+  Bed bed{.frame = {Cross(up, out), up, out, hook + (top - 0.5 * size) * up - size * out}, .half = {0.5 * size, 0.5 * size}};
+  Settle(bed, bench.under(), girth.parts(), 2 * size);
+  const Weights weights = WeightsUnder(girth.under(), girth.parts(), hook);
+  const auto add = [&](const Loops& loops, const Look& stuff) {
+    Panel panel = Mound(loops, true, girth.part(), stuff);
+    for (Vec3& point : panel.mesh.positions) point = bed.frame.Point(point + Vec3{0, 0.5 * size - top, 0});
+    panel.weights.assign(panel.mesh.positions.size(), weights);
+    bench.Add(std::move(panel));
   };
   const auto loop = [&](double down, Vec2 half, double z) {
     return Oblong({0, top - down * size}, size * half, std::min(corner, 0.55 * size * half.y), z * size);

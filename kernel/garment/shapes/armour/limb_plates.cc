@@ -26,7 +26,7 @@ Casting LimbCasting(const Piece& piece, const Form& form, Limb limb, double from
 // An edge near the elbow or knee is cut back in the crook, and one near the shoulder or hip on the side that meets the
 // trunk.
 Outline SleeveOutline(const Piece& piece, double from, double to, double length) {
-  constexpr double kClearOfCrook = 0.34, kClearOfRoot = 0.55;
+  constexpr double kClearOfCrook = 0.34, kClearOfRoot = 0.5;
   const double facing = Radians(piece.Number("facing_degrees")), half = Radians(piece.Number("degrees") / 2);
   const bool closed = piece.Number("degrees") >= 360;
   const double crook = CrookOf(piece), roundness = closed ? 0 : piece.Number("roundness");
@@ -47,6 +47,7 @@ void AddStraps(const Piece& piece, const Layers& under, Limb limb, double from, 
   const int count = std::min(static_cast<int>(piece.Number("straps")), bench.Coarse() ? 1 : 4);
   const double facing = Radians(piece.Number("facing_degrees")), half = Radians(piece.Number("degrees") / 2);
   if (half > Radians(160)) return;
+  if (from + to < 2) from = std::max(from, std::min(0.38, to));  // Clear of the armpit or the groin.
   for (int i = 0; i < count; ++i) {
     const double station = std::lerp(from, to, count == 1 ? 0.55 : 0.32 + 0.46 * i / (count - 1));
     const Girth girth(bench.form(), under, PartOf(limb), AndEnd(limb), bench.form().SectionAt(limb, station),
@@ -87,12 +88,12 @@ void BuildCop(const Piece& piece, Workbench& bench) {
     Casting casting = LimbCasting(piece, form, limb, 1 - kReach, 1 + kReach);
     const Mandrel& mandrel = casting.mandrel;
     const double middle = Dot(form.SectionAt(limb, 1).centre - mandrel.base.centre, mandrel.base.along);
-    const double reach = std::min(0.85 * mandrel.radius, 1.2 * middle),
+    const double reach = std::min(0.95 * mandrel.radius, 1.2 * middle),
                  facing = piece.Word("on") == "arms" ? Radians(165) : Radians(8);
     casting.knot_length = 2 * reach;
     casting.outlines = {{[=](double u, double v) {
       const Vec2 at = Rounded(u, v, 0.85);
-      return Spot{facing + Radians(88) * at.x, middle + reach * (at.y + 0.1)};
+      return Spot{facing + Radians(95) * at.x, middle + reach * (at.y + 0.1)};
     }}};
     Forge(piece, Mould(casting, bench.under()), casting.outlines.front(),
           {.part = PartOf(limb),
@@ -122,7 +123,7 @@ void AddPauldron(const Piece& piece, Side side, Workbench& bench) {
   casting.parts = {PartOf(limb), Part::kTrunk};
   const double top = -Radians(piece.Number("over_degrees")) * casting.mandrel.radius;
   casting.outlines = {{[=](double u, double v) {
-    const Vec2 at = Rounded(u, v, 0.7);
+    const Vec2 at = Rounded(u, v, 0.8);
     return Spot{kOuter + half * at.x, std::lerp(top, edge, 0.5 * (at.y + 1))};
   }}};
   plate.keel = Metres(piece, "keel_mm", form);
@@ -168,9 +169,9 @@ std::vector<Shape> LimbPlateShapes() {
        .help = "A dome on each shoulder, closed to the cloth by leather, with lames down the arm",
        .stuff = Stuff::kMetal,
        .parameters = armour::WithPlateParameters(
-           {{"to", 0.25, "The station of the dome's lower edge", 0.15, 0.5},
-            {"degrees", 190.0, "How far round the arm it goes", 90, 220},
-            {"over_degrees", 30.0, "How far it goes over the joint, toward the neck", 0, 50},
+           {{"to", 0.28, "The station of the dome's lower edge", 0.15, 0.5},
+            {"degrees", 215.0, "How far round the arm it goes", 90, 230},
+            {"over_degrees", 42.0, "How far it goes over the joint, toward the neck", 0, 50},
             {"lames", 2.0, "How many", 0, 3},
             keel}),
        .build = armour::BuildPauldrons}};

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "kernel/garment/panel.h"
+#include "kernel/garment/layers.h"
 
 namespace vix::garment::armour {
 
@@ -17,5 +17,15 @@ Panel Mound(const Loops& loops, bool filled, Part part, const Look& look);
 
 // Fills its first loop, which has that many corners.
 void AddUnderside(Panel& mound, int corners);
+
+// A flat thing's place: x across it, y along it and z outward, from a point inside the body.
+struct Bed {
+  Transform frame;
+  Vec2 half;
+  double taper = 0;  // Its width grows by this share from its middle to its edge at +y.
+};
+
+// Tilts the bed to the mean slope of what lies within `limit` of it, and sets it down on the highest point.
+void Settle(Bed& bed, const Layers& under, Parts parts, double limit);
 
 }  // namespace vix::garment::armour

@@ -50,7 +50,7 @@ void AddBuckle(const Girth& girth, double run, double lift, double size, const V
 // The strap's free end, which lies on it from the buckle at `run` toward greater runs, through a keeper.
 void AddTail(const Girth& girth, double run, double length, const Look& look, Workbench& bench);
 
-// A bag with a flap and a stud, which hangs toward the section's lower side.
+// A bag with a flap and a stud, on a level strap.
 void AddPouch(const Girth& girth, double run, double size, const Look& look, const Vec3& stud, Workbench& bench);
 
 // From one angle to a greater, with a small buckle. It holds a plate, and later layers don't rise for it.

@@ -9,53 +9,6 @@ namespace vix::garment {
 namespace armour {
 namespace {
 
-// A tile's place: x across it, y along the limb and z outward, from a point inside the body.
-struct Bed {
-  Transform frame;
-  Vec2 half;
-  double taper = 0;  // Its width grows by this share from its middle to its edge at +y.
-};
-
-Vec2 Footprint(const Bed& bed, double u, double v) { return {u * bed.half.x * (1 + bed.taper * v), v * bed.half.y}; }
-
-// What lies under the tile, in its frame.
-std::vector<Vec3> Ground(const Bed& bed, const Layers& under, Parts parts, double limit) {
-  constexpr int kSteps = 5;
-  std::vector<Vec3> ground;
-  for (int i = -kSteps; i <= kSteps; ++i) {
-    for (int j = -kSteps; j <= kSteps; ++j) {
-      const Vec2 at = Footprint(bed, 1.0 * i / kSteps, 1.0 * j / kSteps);
-      if (const std::optional<double> z = under.Reach(parts, bed.frame.Point({at.x, at.y, 0}), bed.frame.z, limit))
-        ground.push_back({at.x, at.y, *z});
-    }
-  }
-  return ground;
-}
-
-// Tilts the tile to the ground's mean slope, and sets it down on the highest point.
-void Settle(Bed& bed, const Layers& under, Parts parts, double limit) {
-  constexpr double kSteepest = 0.6;
-  std::vector<Vec3> ground = Ground(bed, under, parts, limit);
-  if (ground.empty()) return;
-  Vec3 mean;
-  for (const Vec3& point : ground) mean += point / static_cast<double>(ground.size());
-  Vec2 rise, run{1e-9, 1e-9};
-  for (const Vec3& point : ground) {
-    const Vec3 off = point - mean;
-    rise += off.z * Vec2{off.x, off.y};
-    run += Vec2{off.x * off.x, off.y * off.y};
-  }
-  Transform& frame = bed.frame;
-  const Vec3 middle = frame.Point({0, 0, mean.z});
-  frame.y = Normalized(frame.y + std::clamp(rise.y / run.y, -kSteepest, kSteepest) * frame.z);
-  frame.z = Normalized(Cross(frame.x + std::clamp(rise.x / run.x, -kSteepest, kSteepest) * frame.z, frame.y));
-  frame.x = Cross(frame.y, frame.z);
-  frame.origin = middle - mean.z * frame.z;
-  double highest = 0;
-  for (const Vec3& point : Ground(bed, under, parts, limit)) highest = std::max(highest, point.z);
-  frame.origin += highest * frame.z;
-}
-
 void AddTile(const Piece& piece, Bed bed, const Layers& under, Limb limb, int bone, Workbench& bench) {
   Settle(bed, under, limb == Limb::kTrunk ? kTorso : AndEnd(limb), 0.3 * bench.form().height());
   const double high = piece.look.thickness, least = std::min(bed.half.x, bed.half.y);
@@ -88,12 +41,12 @@ void AddTiles(const Piece& piece, const Layers& under, Limb limb, double facing,
   const bool trunk = limb == Limb::kTrunk;
   const int rows = static_cast<int>(piece.Number("rows")), columns = trunk ? 2 : 1;
   const double length = form.Length(limb, from, to) / rows, gap = std::min(Metres(piece, "gap_mm", form), 0.5 * length);
-  const double waist = Breadth(form, limb, std::min(from, 1.5), facing);
+  const double ribs = Breadth(form, limb, std::min(0.5 * (from + to), 1.7), facing);
   for (int row = 0; row < rows; ++row) {
     const auto station = [&](double share) { return std::lerp(from, to, (row + share) / rows); };
     const auto width = [&](double share) {
-      return trunk ? waist * (0.72 + 0.14 * (row + share) / rows) / columns
-                   : 0.78 * Breadth(form, limb, station(share), facing);
+      return trunk ? ribs * (0.7 + 0.2 * (row + share) / rows) / columns
+                   : 0.7 * Breadth(form, limb, station(share), facing);
     };
     const double first = width(0), last = width(1), mean = 0.5 * (first + last);
     const Section section = form.SectionAt(limb, station(0.5));

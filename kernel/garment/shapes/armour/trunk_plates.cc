@@ -21,20 +21,22 @@ double Eased(double t) {
   return t * t * (3 - 2 * t);
 }
 
-// The greatest height at which there is room for plate between the ribs and both arms.
-double ArmpitHeight(const Form& form, const Layers& under, double thickness) {
+// Whether there is room for plate at a spot on the trunk, beside both arms.
+bool HasRoom(const Layers& under, const Mandrel& mandrel, const Spot& spot, double thickness) {
+  constexpr Parts kArms = {Part::kLeftArm, Part::kRightArm};
+  const Vec3 origin = mandrel.Origin(spot), out = mandrel.Direction(spot);
+  const std::optional<double> reach = under.Reach(kChest, origin, out, 3 * mandrel.radius);
+  return reach && !under.Closest(kArms, origin + (*reach + thickness) * out, 1.2 * thickness);
+}
+
+// The greatest height at which plate can go all round the ribs.
+double ArmpitHeight(const Form& form, const Layers& under, const Casting& casting) {
   constexpr int kSteps = 20;
   const double top = form.At(Role::kLeftUpperArm).y - 0.09 * form.scale(), bottom = HeightOf(form, 1.55);
   for (int step = 0; step < kSteps && top > bottom; ++step) {
-    const Section section =
-        form.SectionAt(Limb::kTrunk, form.StationAtHeight(std::lerp(top, bottom, 1.0 * step / kSteps)));
-    const auto has_room = [&](double degrees) {
-      const Vec3 out = section.Toward(Radians(degrees));
-      const double reach = under.Reach(kChest, section.centre, out, form.height()).value_or(0);
-      return !under.Closest({Part::kLeftArm, Part::kRightArm}, section.centre + (reach + thickness) * out,
-                            1.3 * thickness);
-    };
-    if (std::ranges::all_of(std::array{70, 90, 110, -70, -90, -110}, has_room)) return section.centre.y;
+    const double y = std::lerp(top, bottom, 1.0 * step / kSteps);
+    const auto has_room = [&](double degrees) { return HasRoom(under, casting.mandrel, {Radians(degrees), y}, casting.thickness); };
+    if (std::ranges::all_of(std::array{70, 90, 110, -70, -90, -110}, has_room)) return y;
   }
   return bottom;
 }
@@ -54,19 +56,33 @@ struct Breast {
 };
 
 // It narrows above the armpits to let the arms come forward, and dips for the neck.
-Outline BreastOutline(const Form& form, const Layers& under, const Mandrel& mandrel, const Breast& breast,
-                      double facing) {
-  const double shoulder = std::abs(form.At(Role::kLeftUpperArm).x);
-  const double narrow = std::min(
-      breast.half, AngleAside(under, mandrel, facing, 0.66 * shoulder, std::lerp(breast.armpit, breast.top, 0.7)));
-  const double neck = (facing == 0 ? 0.04 : 0.015) * form.scale(), point = facing == 0 ? breast.point : 0;
+Outline BreastOutline(const Form& form, const Breast& breast, double facing, double narrow) {
+  const double neck = (facing == 0 ? 0.028 : 0.008) * form.scale(), point = facing == 0 ? breast.point : 0;
   return {[=](double u, double v) {
     const Vec2 at = v < 0 ? Rounded(u, v, breast.roundness) : Vec2{u, v};
     const double t = 0.5 * (at.y + 1), y = std::lerp(breast.bottom, breast.top, t);
     const double rise = (y - breast.armpit) / (breast.top - breast.armpit);
-    const double dip = t * t * neck * (1 - Eased(u * u / 0.6)) + (1 - t) * point * (1 - std::abs(u));
-    return Spot{facing + at.x * std::lerp(breast.half, narrow, Eased((rise + 0.25) / 0.85)), y - dip};
+    const double dip = t * t * neck * (1 - Eased(u * u / 0.8)) + (1 - t) * point * (1 - std::abs(u));
+    return Spot{facing + at.x * std::lerp(breast.half, narrow, Eased((rise + 0.2) / 0.95)), y - dip};
   }};
+}
+
+// The arm openings are cut deeper until their edges clear the arms.
+Outline FitBreast(const Form& form, const Layers& under, const Casting& casting, Breast breast, double facing) {
+  constexpr int kMostCuts = 8, kChecks = 24;
+  const double shoulder = std::abs(form.At(Role::kLeftUpperArm).x);
+  double narrow = AngleAside(under, casting.mandrel, facing, 0.68 * shoulder, std::lerp(breast.armpit, breast.top, 0.85));
+  for (int cut = 0;; ++cut) {
+    Outline outline = BreastOutline(form, breast, facing, narrow);
+    bool clear = true;
+    for (int i = 0; i <= kChecks && clear; ++i) {
+      for (const int u : {-1, 1})
+        clear = clear && HasRoom(under, casting.mandrel, outline.at(u, 2.0 * i / kChecks - 1), casting.thickness);
+    }
+    if (clear || cut == kMostCuts) return outline;
+    narrow *= 0.97;
+    breast.armpit = std::lerp(breast.armpit, breast.bottom, 0.1);
+  }
 }
 
 Casting TrunkCasting(const Piece& piece, const Form& form, double from, double to) {
@@ -81,11 +97,12 @@ Casting TrunkCasting(const Piece& piece, const Form& form, double from, double t
 void AddBreastAndBack(const Piece& piece, double from, Breast breast, std::optional<Flare> flare, Workbench& bench) {
   const Form& form = bench.form();
   breast.bottom = HeightOf(form, from);
-  breast.armpit = ArmpitHeight(form, bench.under(), piece.look.thickness);
-  breast.top = std::max(HeightOf(form, 2.8), breast.armpit + 0.01 * form.height());
   Casting casting = TrunkCasting(piece, form, from, 2.8);
+  breast.armpit = ArmpitHeight(form, bench.under(), casting);
+  breast.top = std::max(HeightOf(form, 2.74), breast.armpit + 0.01 * form.height());
+  
   for (const double facing : {0.0, kPi})
-    casting.outlines.push_back(BreastOutline(form, bench.under(), casting.mandrel, breast, facing));
+    casting.outlines.push_back(FitBreast(form, bench.under(), casting, breast, facing));
   casting.flare = flare;
   const Mould mould(casting, bench.under());
   Plate plate{.bone = SpineBoneAt(form, bench.under(), 2.1)};
@@ -107,24 +124,28 @@ double TailTop(const Form& form, const Layers& under) {
   return top;
 }
 
-// A hoop, whose lower edge rises by `arch` in front for the thighs, and behind over a tail.
-void AddLame(const Piece& piece, double from, double to, double arch, double factor, int bone, Workbench& bench) {
+// The stations of an edge behind and at the sides, and in front, where it rises for the thighs.
+struct Edge {
+  double behind = 0, before = 0;
+};
+
+// A hoop. It is open behind if a tail is in its way.
+void AddLame(const Piece& piece, Edge lower, Edge upper, double factor, int bone, Workbench& bench) {
   const Form& form = bench.form();
-  const double bottom = HeightOf(form, from), top = HeightOf(form, to);
-  const double over_tail = std::max(0.0, TailTop(form, bench.under()) + 0.015 * form.scale() - bottom);
-  const double half = over_tail > 0 ? Radians(138) : kPi;
-  Casting casting = TrunkCasting(piece, form, from, to);
-  casting.outlines = {{[=](double u, double v) {
-                         const double rise = arch * (top - bottom) * Eased(1.25 - std::abs(u) * half / Radians(80));
-                         return Spot{u * half, std::lerp(bottom + rise, top + 0.4 * rise, 0.5 * (v + 1))};
+  const double bottom = HeightOf(form, lower.behind), top = HeightOf(form, upper.behind);
+  const bool closed = TailTop(form, bench.under()) + 0.015 * form.scale() < bottom;
+  const double half = closed ? kPi : Radians(138);
+  Casting casting = TrunkCasting(piece, form, lower.behind, upper.behind);
+  casting.outlines = {{[&](double u, double v) {
+                         const double front = Eased(1.35 - std::abs(u) * half / Radians(85));
+                         const double station = std::lerp(std::lerp(lower.behind, lower.before, front),
+                                                          std::lerp(upper.behind, upper.before, front), 0.5 * (v + 1));
+                         return Spot{u * half, HeightOf(form, station)};
                        },
-                       over_tail == 0}};
-  casting.flare = FlareAt(form, Limb::kTrunk, from, factor, top, bottom);
-  const Mould mould(casting, bench.under());
-  Forge(piece, mould, casting.outlines.front(),
-        {.bone = bone != kNone ? bone : SpineBoneAt(form, bench.under(), 0.5 * (from + to)),
-         .keel = 0.6 * Metres(piece, "keel_mm", form)},
-        bench);
+                       closed}};
+  casting.flare = FlareAt(form, Limb::kTrunk, lower.behind, factor, top, bottom);
+  Forge(piece, Mould(casting, bench.under()), casting.outlines.front(),
+        {.bone = bone, .keel = 0.6 * Metres(piece, "keel_mm", form)}, bench);
 }
 
 void BuildCuirass(const Piece& piece, Workbench& bench) {
@@ -136,12 +157,12 @@ void BuildCuirass(const Piece& piece, Workbench& bench) {
         FlareAt(form, Limb::kTrunk, kFrom, kChestFlare, HeightOf(form, kFrom + 0.3), HeightOf(form, kFrom));
     AddBreastAndBack(piece, kFrom, {.half = kPi / 2, .point = 0.02 * form.scale()}, flare, bench);
   } else if (part == "waist") {
-    AddLame(piece, 0.85, 1.5, 0, kWaistFlare, kNone, bench);
+    AddLame(piece, {0.85, 0.8}, {1.48, 1.4}, kWaistFlare, SpineBoneAt(form, bench.under(), 1.1), bench);
   } else if (bench.Coarse()) {
-    AddLame(piece, 0.3, 0.95, 0.35, kHipFlare, form.NodeOf(Role::kHips), bench);
+    AddLame(piece, {0, 0.35}, {0.95, 0.95}, kHipFlare, form.NodeOf(Role::kHips), bench);
   } else {
-    AddLame(piece, 0.25, 0.65, 0.55, kHipFlare, form.NodeOf(Role::kHips), bench);
-    AddLame(piece, 0.56, 0.95, 0.25, kHipFlare, form.NodeOf(Role::kHips), bench);
+    AddLame(piece, {-0.02, 0.3}, {0.5, 0.64}, kHipFlare, form.NodeOf(Role::kHips), bench);
+    AddLame(piece, {0.42, 0.56}, {0.94, 0.9}, kHipFlare, form.NodeOf(Role::kHips), bench);
   }
 }
 
