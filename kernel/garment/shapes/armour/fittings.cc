@@ -63,7 +63,8 @@ void AddPouch(const Girth& girth, double run, double size, const Look& look, con
   const double top = 0.5 * girth.width(), corner = bench.Coarse() ? 0 : 0.14 * size;
   const Vec3 hook = girth.At(run, 0, 0), up{0, 1, 0};
   const Vec3 out = Normalized(Cross(girth.At(run + 0.5 * size, 0, 0) - girth.At(run - 0.5 * size, 0, 0), up));
-  Bed bed{.frame = {Cross(up, out), up, out, hook + (top - 0.5 * size) * up - size * out}, .half = {0.5 * size, 0.5 * size}};
+  Bed bed{.frame = {Cross(up, out), up, out, hook + (top - 0.5 * size) * up - size * out},
+          .half = {0.5 * size, 0.5 * size}};
   Settle(bed, bench.under(), girth.parts(), 2 * size);
   const Weights weights = WeightsUnder(girth.under(), girth.parts(), hook);
   const auto add = [&](const Loops& loops, const Look& stuff) {

@@ -35,7 +35,9 @@ double ArmpitHeight(const Form& form, const Layers& under, const Casting& castin
   const double top = form.At(Role::kLeftUpperArm).y - 0.09 * form.scale(), bottom = HeightOf(form, 1.55);
   for (int step = 0; step < kSteps && top > bottom; ++step) {
     const double y = std::lerp(top, bottom, 1.0 * step / kSteps);
-    const auto has_room = [&](double degrees) { return HasRoom(under, casting.mandrel, {Radians(degrees), y}, casting.thickness); };
+    const auto has_room = [&](double degrees) {
+      return HasRoom(under, casting.mandrel, {Radians(degrees), y}, casting.thickness);
+    };
     if (std::ranges::all_of(std::array{70, 90, 110, -70, -90, -110}, has_room)) return y;
   }
   return bottom;
@@ -71,7 +73,8 @@ Outline BreastOutline(const Form& form, const Breast& breast, double facing, dou
 Outline FitBreast(const Form& form, const Layers& under, const Casting& casting, Breast breast, double facing) {
   constexpr int kMostCuts = 8, kChecks = 24;
   const double shoulder = std::abs(form.At(Role::kLeftUpperArm).x);
-  double narrow = AngleAside(under, casting.mandrel, facing, 0.68 * shoulder, std::lerp(breast.armpit, breast.top, 0.85));
+  double narrow =
+      AngleAside(under, casting.mandrel, facing, 0.68 * shoulder, std::lerp(breast.armpit, breast.top, 0.85));
   for (int cut = 0;; ++cut) {
     Outline outline = BreastOutline(form, breast, facing, narrow);
     bool clear = true;
@@ -100,7 +103,7 @@ void AddBreastAndBack(const Piece& piece, double from, Breast breast, std::optio
   Casting casting = TrunkCasting(piece, form, from, 2.8);
   breast.armpit = ArmpitHeight(form, bench.under(), casting);
   breast.top = std::max(HeightOf(form, 2.74), breast.armpit + 0.01 * form.height());
-  
+
   for (const double facing : {0.0, kPi})
     casting.outlines.push_back(FitBreast(form, bench.under(), casting, breast, facing));
   casting.flare = flare;
