@@ -2,10 +2,8 @@
 
 #include <algorithm>
 
-#include "kernel/base/parallel.h"
-#include "kernel/garment/clear.h"
 #include "kernel/garment/loft.h"
-#include "kernel/lod/simplifier.h"
+#include "kernel/garment/shapes/ends/second_skin.h"
 #include "kernel/mesh/subset.h"
 
 namespace vix::garment::ends {
@@ -35,96 +33,6 @@ TriangleMesh SkinOf(const Hand& hand, const Form& form, double up_the_arm) {
   });
   RemoveUnusedVertices(skin);
   return skin;
-}
-
-// Taubin's filter, which takes off nails and creases and does not thin the fingers. A coarse hand has neither.
-void SmoothAway(TriangleMesh& mesh, double detail) {
-  const Buckets neighbours = VertexNeighbours(mesh);
-  const std::vector<bool> border = BorderVertices(mesh);
-  for (int round = 0; round < 12; ++round) {
-    const std::vector<Vec3> before = mesh.positions;
-    for (int vertex = 0; vertex < before.size(); ++vertex) {
-      if (border[vertex] || neighbours[vertex].empty()) continue;
-      Vec3 pull;
-      for (const int other : neighbours[vertex]) pull += before[other] - before[vertex];
-      pull = pull / static_cast<double>(neighbours[vertex].size());
-      mesh.positions[vertex] += (round % 2 == 0 ? 0.5 : -0.52) * std::min(1.0, detail / (Length(pull) + 1e-12)) * pull;
-    }
-  }
-}
-
-void Simplify(TriangleMesh& mesh, int triangles) {
-  if (mesh.faces.size() <= triangles) return;
-  std::vector<int> corners;
-  for (const std::array<int, 3>& face : mesh.faces) corners.insert(corners.end(), face.begin(), face.end());
-  Mesh plain;
-  plain.vertex_sets.push_back({.positions = mesh.positions});
-  plain.primitives.push_back({.vertex_set = 0, .faces = Polygons(std::move(corners))});
-  lod::Surface surface = lod::MakeSurface(plain, {});
-  lod::Simplifier(surface).ReduceTo(triangles);
-  mesh = surface.Shape();
-}
-
-// Pushes the glove off the skin. Unlike Clear it goes by the nearest skin alone, so between two fingers it settles in
-// the middle, where a ray would find the next finger and climb over it.
-void Inflate(TriangleMesh& glove, const TriangleTree& skin, double gap) {
-  constexpr int kRounds = 9;
-  constexpr std::array<Vec3, 7> kSamples = {
-      {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {0.5, 0.5, 0}, {0, 0.5, 0.5}, {0.5, 0, 0.5}, {1.0 / 3, 1.0 / 3, 1.0 / 3}}};
-  const std::vector<Vec3> normals = VertexNormals(skin.mesh());
-  std::vector<bool> moved(glove.positions.size(), true);
-  for (int round = 0; round < kRounds; ++round) {
-    std::vector<std::array<Vec3, 3>> wishes(glove.faces.size());
-    const auto wish = [&](int face, const Vec3& shares, const Vec3& push) {
-      for (const int corner : {0, 1, 2}) {
-        if (shares[corner] > 0.05 && SquaredLength(push) > SquaredLength(wishes[face][corner]))
-          wishes[face][corner] = push;
-      }
-    };
-    ParallelFor(
-        glove.faces.size(),
-        [&](int face) {
-          if (std::ranges::none_of(glove.faces[face], [&](int vertex) { return moved[vertex]; })) return;
-          int hint = kNone;
-          for (const Vec3& shares : kSamples) {
-            const Vec3 point =
-                shares.x * glove.Corner(face, 0) + shares.y * glove.Corner(face, 1) + shares.z * glove.Corner(face, 2);
-            const SurfacePoint near = skin.Closest(point, hint);
-            hint = near.face;
-            const Vec3 own = Barycentric(skin.mesh(), near.face, near.position);
-            Vec3 normal;
-            for (const int corner : {0, 1, 2}) normal += own[corner] * normals[skin.mesh().faces[near.face][corner]];
-            const double height = Dot(point - near.position, normal) < 0 ? -near.distance : near.distance;
-            if (height < 0.7 * gap) wish(face, shares, (gap - height) * Normalized(normal));
-          }
-        },
-        64);
-    if (round % 3 == 1) {
-      const TriangleTree tree(glove);
-      for (int vertex = 0; vertex < normals.size(); ++vertex) {
-        const Vec3& point = skin.mesh().positions[vertex];
-        const std::optional<SurfacePoint> over = tree.ClosestWithin(point, 4 * gap);
-        if (!over) continue;
-        const Vec3 normal = Normalized(glove.AreaVector(over->face));
-        const double through = Dot(point - over->position, normal);
-        if (through > -0.4 * gap && std::abs(through) > 0.8 * over->distance && Dot(normal, normals[vertex]) > 0.3)
-          wish(over->face, Barycentric(glove, over->face, over->position), (through + 0.7 * gap) * normal);
-      }
-    }
-    // Wishes from two sides add up, but no further than the larger needs.
-    std::vector<Vec3> pushes(glove.positions.size());
-    for (int face = 0; face < glove.faces.size(); ++face) {
-      for (const int corner : {0, 1, 2}) {
-        Vec3& push = pushes[glove.faces[face][corner]];
-        const Vec3 way = Normalized(wishes[face][corner]);
-        push += std::max(Length(wishes[face][corner]) - Dot(push, way), 0.0) * way;
-      }
-    }
-    for (size_t vertex = 0; vertex < pushes.size(); ++vertex) {
-      moved[vertex] = pushes[vertex] != Vec3();
-      glove.positions[vertex] += std::min(0.8, 2 * gap / (Length(pushes[vertex]) + 1e-12)) * pushes[vertex];
-    }
-  }
 }
 
 // How far a point is short of the middle joint of the nearest finger.
@@ -253,7 +161,10 @@ std::vector<Panel> MittenOn(const Hand& hand, const Workbench& bench, const Look
   const double length = fingerless ? 1.05 * hand.knuckles : reach(hand.frame, points[0]);
   std::vector<Panel> panels = {Sheath(hand.frame, points[0], -kUnderCuff * hand.size, length, !fingerless, columns,
                                       std::max(3, columns / 2), hand, look)};
-  Clear(panels[0], bench.under(), {hand.part}, 0.3 * look.thickness);
+  TriangleMesh flesh = SkinOf(hand, form, 3 * kUnderCuff * hand.size);
+  if (flesh.faces.empty()) return panels;
+  const TriangleTree skin(std::move(flesh));
+  Inflate(panels[0].mesh, skin, look.thickness);
   if (points[1].empty() || fingerless) return panels;
   const Vec3 root = form.At(FingerRole(hand.side, Finger::kThumb, 1));
   Vec3 along;
@@ -261,6 +172,7 @@ std::vector<Panel> MittenOn(const Hand& hand, const Workbench& bench, const Look
   along = Normalized(along + 1e-6 * hand.frame.along);
   const Section thumb{root, along, Perpendicular(along), Cross(along, Perpendicular(along))};
   panels.push_back(Sheath(thumb, points[1], -0.005 * hand.size, reach(thumb, points[1]), true, 6, 2, hand, look));
+  Inflate(panels[1].mesh, skin, look.thickness);
   return panels;
 }
 

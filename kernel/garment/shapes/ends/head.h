@@ -13,9 +13,11 @@ struct Head {
   double forehead = 0;                             // Its z.
 
   double tall() const { return crown - chin; }
-  double size() const { return tall() / 0.23; }   // Over a man's.
-  double grain() const { return 0.02 * tall(); }  // Between HeadPoints.
-                                                  // Through the centre, with its front raised by the angle.
+  double size() const { return tall() / 0.23; }  // Over a man's.
+  double grain() const {
+    return 0.02 * tall();
+  }  // Between HeadPoints.
+     // Through the centre, with its front raised by the angle.
   Section Frame(double radians) const;
 };
 

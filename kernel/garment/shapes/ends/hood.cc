@@ -29,7 +29,7 @@ struct Opening {
 };
 
 Opening OpeningFor(const Head& head) {
-  const double top = head.brow + 0.17 * head.tall(), bottom = head.chin - 0.07 * head.tall();
+  const double top = head.brow + 0.14 * head.tall(), bottom = head.chin - 0.07 * head.tall();
   return {.centre = {head.centre.x, 0.5 * (top + bottom), head.forehead - 0.11 * head.tall()},
           .half_width = head.half_width + 0.01 * head.tall(),
           .half_height = 0.5 * (top - bottom),
@@ -41,10 +41,13 @@ std::vector<Vec3> PointsInside(const Piece& piece, const Head& head, const Openi
   const double tall = head.tall();
   std::vector<Vec3> points;
   Box skull;
+  Vec3 widest = head.centre;
   for (Vec3 point : HeadPoints(head, bench, kEarRoom * tall)) {
     if (point.z > opening.PlaneAt(point.y) && opening.Gauge(point) < 1) point.z = opening.PlaneAt(point.y);
     points.push_back(point);
-    if (point.y > head.eyes) skull.Add(point);
+    if (point.y <= head.eyes) continue;
+    skull.Add(point);
+    if (std::abs(point.x - head.centre.x) > std::abs(widest.x - head.centre.x)) widest = point;
   }
   constexpr int kRound = 160;
   for (int i = 0; i < kRound; ++i) {
@@ -56,8 +59,13 @@ std::vector<Vec3> PointsInside(const Piece& piece, const Head& head, const Openi
   const Vec3 peak{head.centre.x, head.crown - 0.24 * tall,
                   (skull.Empty() ? head.centre.z : skull.low.z) - 0.001 * piece.Number("peak_mm") * head.size()};
   points.push_back(peak);
-  // The seam over the crown stands a little proud.
-  if (!skull.Empty()) points.push_back({head.centre.x, skull.high.y + 0.035 * tall, head.centre.z});
+  // An arch over the crown from one side's widest point to the other's, or the tips of ears would show as corners.
+  const double half = std::abs(widest.x - head.centre.x),
+               rise = std::max(skull.high.y, head.crown) + 0.025 * tall - widest.y;
+  for (int i = 0; i <= kRound; ++i) {
+    const double across = Cos(kPi * i / kRound), up = Sin(kPi * i / kRound);
+    points.push_back({head.centre.x + half * across, widest.y + rise * up, std::lerp(widest.z, head.centre.z, up)});
+  }
   return points;
 }
 
@@ -105,9 +113,10 @@ void BuildHood(const Piece& piece, Workbench& bench) {
   std::vector<Row> rows = RowsAcross(meridians, ColumnsFor(top - hem, spacing, 6));
   std::ranges::reverse(rows);
   Panel hood = Tube(rows, Part::kHead, piece.look);
-  Cap(hood, columns, block.Centre(block.high()) + Vec3{0, 0.012 * tall, 0});
+  Cap(hood, columns, block.Centre(block.high()) + Vec3{0, 0.002 * tall, 0});
   Trim(hood, [&](const Vec3& point) { return std::max(opening.Gauge(point) - 1, (head.centre.z - point.z) / tall); });
   CutRoundEars(hood, head, bench.under(), kEarRoom * tall);
+  if (!bench.Coarse()) EvenBorders(hood.mesh);
   AssignParts(hood, bench.under(), kCovered);
   Clear(hood, bench.under(), kCovered, 0.75 * thickness);
 

@@ -139,6 +139,22 @@ std::vector<std::vector<int>> Borders(const TriangleMesh& mesh) {
   return borders;
 }
 
+void EvenBorders(TriangleMesh& mesh) {
+  for (const std::vector<int>& border : Borders(mesh)) {
+    const size_t count = border.size();
+    for (int round = 0; round < 16; ++round) {
+      Row before;
+      for (const int vertex : border) before.push_back(mesh.positions[vertex]);
+      for (size_t i = 0; i < count; ++i) {
+        const Vec3 &last = before[(i + count - 1) % count], &next = before[(i + 1) % count];
+        const double back = Distance(last, before[i]), on = Distance(next, before[i]);
+        const Vec3 pull = Lerp(last, next, back / (back + on + 1e-12)) - before[i];
+        mesh.positions[border[i]] += (round % 2 == 0 ? 0.5 : -0.48) * pull;
+      }
+    }
+  }
+}
+
 Panel Binding(const Panel& panel, std::span<const int> border, double width, double rise, const Look& look) {
   const std::vector<Vec3> normals = VertexNormals(panel.mesh);
   const TriangleTree tree(panel.mesh);

@@ -26,6 +26,9 @@ void DropFaces(Panel& panel, absl::FunctionRef<bool(int face)> unwanted);
 // The vertices of each border, in order.
 std::vector<std::vector<int>> Borders(const TriangleMesh& mesh);
 
+// Takes the ripples out of the borders, without drawing them in.
+void EvenBorders(TriangleMesh& mesh);
+
 // A binding that lies on the panel along one of its borders, `width` wide and `rise` proud. It takes the panel's
 // weights if it has any.
 Panel Binding(const Panel& panel, std::span<const int> border, double width, double rise, const Look& look);
