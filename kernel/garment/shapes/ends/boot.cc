@@ -81,7 +81,9 @@ Row AddUpper(const Piece& piece, const Foot& foot, const Block& last, int column
   for (const double height : heights) rows.push_back(last.Round(height, columns));
   Panel upper = Tube(rows, foot.leg, piece.look);
   AssignParts(upper, bench.under(), foot.parts());
-  Clear(upper, bench.under(), foot.parts(), 0.4 * piece.look.thickness);
+  // Close rows follow the last, which is clear already.
+  if (bench.spacing() > 0.035 * bench.form().scale())
+    Clear(upper, bench.under(), foot.parts(), 0.4 * piece.look.thickness);
   upper.raw.resize(upper.mesh.positions.size());
   std::fill(upper.raw.end() - columns, upper.raw.end(), true);
   upper.crease_degrees = 75;

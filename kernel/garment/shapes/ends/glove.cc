@@ -41,7 +41,7 @@ void AddCuff(const Piece& piece, const Hand& hand, Workbench& bench) {
     const std::optional<Contact> skin = bench.under().ClosestSkin(hand.parts(), point);
     if (skin) point = skin->point.position + 0.002 * skin->Normal();
   }
-  if (!bench.Coarse()) rows.push_back(closing);
+  rows.push_back(closing);
   Panel cuff = Tube(rows, hand.arm, look);
   cuff.raw.resize(cuff.mesh.positions.size());
   std::fill(cuff.raw.end() - columns, cuff.raw.end(), true);

@@ -56,14 +56,13 @@ double ShortOfFingers(const Hand& hand, const Form& form, const Vec3& point) {
 Panel Sheath(const Section& frame, std::span<const Vec3> points, double from, double to, bool closed, int columns,
              int steps, const Hand& hand, const Look& look) {
   Block block(frame, points, from, to, 0.004 * hand.size);
-  block.Span(from, to, 1);
-  block.Smooth(0, 0.2);
-  block.Grow(look.thickness + 0.03 * hand.size / columns);
+  block.Span(from, to, 0.3);
+  block.Grow(0.5 * look.thickness);
   std::vector<Row> rows;
   for (int step = 0; step <= steps; ++step)
     rows.push_back(block.Round(std::lerp(from, closed ? to - 0.06 * (to - from) : to, 1.0 * step / steps), columns));
   Panel panel = Tube(rows, hand.part, look);
-  if (closed) Cap(panel, columns, block.Centre(to) + (0.1 * (to - from) + look.thickness) * frame.along);
+  if (closed) Cap(panel, columns, block.Centre(to) + (0.04 * (to - from) + look.thickness) * frame.along);
   panel.turned = false;
   return panel;
 }

@@ -59,9 +59,11 @@ std::vector<Vec3> PointsInside(const Piece& piece, const Head& head, const Openi
   const Vec3 peak{head.centre.x, head.crown - 0.24 * tall,
                   (skull.Empty() ? head.centre.z : skull.low.z) - 0.001 * piece.Number("peak_mm") * head.size()};
   points.push_back(peak);
+
   // An arch over the crown from one side's widest point to the other's, or the tips of ears would show as corners.
   const double half = std::abs(widest.x - head.centre.x),
-               rise = std::max(skull.high.y, head.crown) + 0.025 * tall - widest.y;
+               rise = std::max(skull.high.y, head.crown) + 0.01 * tall - widest.y;
+  points.push_back({head.centre.x, widest.y + rise + 0.025 * tall, head.centre.z});
   for (int i = 0; i <= kRound; ++i) {
     const double across = Cos(kPi * i / kRound), up = Sin(kPi * i / kRound);
     points.push_back({head.centre.x + half * across, widest.y + rise * up, std::lerp(widest.z, head.centre.z, up)});
@@ -113,7 +115,7 @@ void BuildHood(const Piece& piece, Workbench& bench) {
   std::vector<Row> rows = RowsAcross(meridians, ColumnsFor(top - hem, spacing, 6));
   std::ranges::reverse(rows);
   Panel hood = Tube(rows, Part::kHead, piece.look);
-  Cap(hood, columns, block.Centre(block.high()) + Vec3{0, 0.002 * tall, 0});
+  Cap(hood, columns, block.Centre(block.high()) + Vec3{0, 0.025 * block.Girth(block.high()), 0});
   Trim(hood, [&](const Vec3& point) { return std::max(opening.Gauge(point) - 1, (head.centre.z - point.z) / tall); });
   CutRoundEars(hood, head, bench.under(), kEarRoom * tall);
   if (!bench.Coarse()) EvenBorders(hood.mesh);

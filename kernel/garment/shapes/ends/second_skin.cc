@@ -3,8 +3,10 @@
 #include <algorithm>
 
 #include "kernel/base/parallel.h"
+#include "kernel/base/portable_math.h"
 #include "kernel/garment/panel.h"
 #include "kernel/lod/simplifier.h"
+#include "kernel/mesh/adjacency.h"
 
 namespace vix::garment::ends {
 namespace {
@@ -50,6 +52,28 @@ void OverTheSkin(const TriangleMesh& cover, const TriangleMesh& skin, std::span<
   }
 }
 
+// Delaunay's flips, where the surface is flat enough for them to keep its shape. A sliver folds when it is pushed.
+void FlipSlivers(TriangleMesh& mesh) {
+  const std::vector<int> twins = Twins(mesh);
+  const Buckets neighbours = VertexNeighbours(mesh);
+  std::vector<bool> touched(mesh.positions.size());
+  for (int edge = 0; edge < twins.size(); ++edge) {
+    if (twins[edge] < edge) continue;
+    const std::array corners = {TailOf(mesh, edge), TailOf(mesh, PreviousInFace<3>(twins[edge])), HeadOf(mesh, edge),
+                                TailOf(mesh, PreviousInFace<3>(edge))};
+    if (std::ranges::any_of(corners, [&](int vertex) { return touched[vertex]; })) continue;
+    const auto [a, b, c, d] = corners;
+    const std::vector<Vec3>& at = mesh.positions;
+    if (b == d || std::ranges::count(neighbours[b], d) > 0 ||
+        Angle(at[a] - at[b], at[c] - at[b]) + Angle(at[a] - at[d], at[c] - at[d]) < 1.15 * kPi ||
+        Angle(AreaVector(at[a], at[b], at[d]), AreaVector(at[b], at[c], at[d])) > Radians(30))
+      continue;
+    mesh.faces[edge / 3] = {a, b, d};
+    mesh.faces[twins[edge] / 3] = {b, c, d};
+    for (const int vertex : corners) touched[vertex] = true;
+  }
+}
+
 // Wishes from two sides add up, but no further than the larger needs.
 std::vector<Vec3> Granted(const TriangleMesh& cover, const Wishes& wishes) {
   std::vector<Vec3> pushes(cover.positions.size());
@@ -90,6 +114,7 @@ void Simplify(TriangleMesh& mesh, int triangles) {
   lod::Surface surface = lod::MakeSurface(plain, {});
   lod::Simplifier(surface).ReduceTo(triangles);
   mesh = surface.Shape();
+  for (int pass = 0; pass < 4; ++pass) FlipSlivers(mesh);
 }
 
 void Inflate(TriangleMesh& cover, const TriangleTree& skin, double gap) {
