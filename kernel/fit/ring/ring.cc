@@ -7,6 +7,7 @@
 #include "kernel/base/status_macros.h"
 #include "kernel/fit/item.h"
 #include "kernel/fit/ring/bend.h"
+#include "kernel/fit/ring/cap.h"
 #include "kernel/fit/ring/clearance.h"
 #include "kernel/fit/ring/hole.h"
 #include "kernel/scene/decompose.h"
@@ -89,7 +90,7 @@ std::optional<double> GapAt(const TriangleTree& ring, const TriangleTree& hand, 
 
 FittedRing Describe(const Attempt& attempt, const Phalanx& phalanx, const TriangleTree& hand) {
   const Seat& seat = *attempt.seat;
-  FittedRing fitted{.mesh = PartOf(attempt.mesh, attempt.clear),
+  FittedRing fitted{.mesh = CutAndCap(attempt.mesh, attempt.clear, hand, kTouching),
                     .role = phalanx.role,
                     .frame = phalanx.to_world * Transform{.origin = seat.centre},
                     .place = seat.centre.z / phalanx.length,
@@ -101,6 +102,7 @@ FittedRing Describe(const Attempt& attempt, const Phalanx& phalanx, const Triang
                     .stone_kept = attempt.head_scale,
                     .cut_away = attempt.cut};
   const TriangleTree ring(SoupOf(fitted.mesh));
+  if (attempt.cut > 0) fitted.clearance = std::ranges::min(Clearances(ring.mesh(), hand, attempt.clearance));
   for (int side = 0; side < 4; ++side) fitted.gaps[side] = GapAt(ring, hand, seat.centre, side * kQuarter);
   for (const Vec3& position : ring.mesh().positions)
     fitted.reach = std::max(fitted.reach, Distance(position, seat.centre));

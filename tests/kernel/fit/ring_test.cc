@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "kernel/fit/item.h"
+#include "kernel/fit/ring/cap.h"
 #include "kernel/fit/ring/clearance.h"
 #include "kernel/fit/ring/hole.h"
 #include "kernel/sample/mannequin.h"
@@ -188,6 +189,28 @@ TEST(RingFit, GoesOverAGlove) {
   ASSERT_TRUE(gloved.ok());
   EXPECT_NEAR(gloved->section.y - bare->section.y, 2.4, 1);
   EXPECT_EQ(FacesInside(SoupOf(gloved->mesh), WindingNumber(rig::CharacterOf(body.scene).mesh)), 0);
+}
+
+TEST(RingFit, CapsACutBand) {
+  const Mesh whole = SamplePart([](int part, const Vec3&) { return part == 0; });
+  const TriangleMesh soup = SoupOf(whole);
+  const Box bounds = soup.Bounds();
+  std::vector<bool> kept(soup.faces.size());
+  for (int face = 0; face < kept.size(); ++face)
+    kept[face] = soup.Corner(face, 0).x < std::lerp(bounds.low.x, bounds.high.x, 0.7);
+  Mesh far = whole;
+  MoveItem(far, {.origin = {1, 1, 1}});
+  // The faces of a closed surface cancel.
+  const auto opening = [](const Mesh& mesh) {
+    const TriangleMesh faces = SoupOf(mesh);
+    Vec3 sum;
+    for (int face = 0; face < faces.faces.size(); ++face) sum += faces.AreaVector(face);
+    return Length(sum) / faces.Area();
+  };
+  EXPECT_GT(opening(PartOf(whole, kept)), 1e-3);
+  EXPECT_LT(opening(ring::CutAndCap(whole, kept, TriangleTree(SoupOf(far)), 1e-5)), 1e-9);
+  // No cap goes where it would touch the hand.
+  EXPECT_GT(opening(ring::CutAndCap(whole, kept, TriangleTree(soup), 1e-5)), 1e-3);
 }
 
 TEST(RingFit, SaysWhatIsMissing) {
