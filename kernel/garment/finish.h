@@ -31,4 +31,7 @@ FinishedGarment Finish(const Garment& garment, const Scene& scene, const Form& f
 // How many triangles Finish gives it.
 int TriangleCount(const Garment& garment, const Finishing& finishing);
 
+// Whether the stuff has a normal map, and so its vertices tangents.
+bool HasRelief(Stuff stuff, const Finishing& finishing);
+
 }  // namespace vix::garment

@@ -47,6 +47,8 @@ struct Panel {
   std::vector<Weights> weights;
   // For each face, or empty: it hangs free, as a skirt does, and may be given chains.
   std::vector<bool> loose;
+  // For each vertex, how far its border may be turned in. The workbench measures them.
+  std::vector<double> hem_depths;
 
   Part PartOfFace(int face) const { return static_cast<Part>(mesh.Region(face)); }
   void AddTriangle(const std::array<int, 3>& corners, const std::array<Vec2, 3>& uv, Part part);

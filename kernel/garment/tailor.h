@@ -27,4 +27,7 @@ struct Outfit {
 // `recipes` are the innermost first. Fails if they need more triangles than are allowed.
 absl::StatusOr<Outfit> Tailor(const Form& form, std::span<const Recipe> recipes, const TailorOptions& options);
 
+// Whether the skin's own normals show its facets. `scene` is the one that the form was measured on.
+bool IsShadedFlat(const Scene& scene, const Form& form);
+
 }  // namespace vix::garment

@@ -2,8 +2,11 @@
 
 #include <nlohmann/json.hpp>
 
+#include "kernel/base/parallel.h"
 #include "kernel/base/status_macros.h"
+#include "kernel/garment/morphs.h"
 #include "kernel/garment/tailor.h"
+#include "worker/jobs/garment/chains_step.h"
 #include "worker/jobs/garment/garment_sheet.h"
 #include "worker/jobs/garment/materials.h"
 #include "worker/jobs/garment/outfit_scene.h"
@@ -36,7 +39,8 @@ absl::StatusOr<JobResult> RunGarment(const v1::GarmentSettings& settings, const 
   VIX_RETURN_IF_ERROR(progress.Begin("grow", 0.15));
   const garment::TailorOptions options{
       .triangles = settings.has_triangles() ? std::optional(settings.triangles()) : std::nullopt,
-      .flat = settings.shading() == v1::SHADING_FLAT};
+      .flat = settings.shading() == v1::SHADING_UNSPECIFIED ? garment::IsShadedFlat(body, *form)
+                                                            : settings.shading() == v1::SHADING_FLAT};
   VIX_ASSIGN_OR_RETURN(garment::Outfit outfit, garment::Tailor(*form, recipes, options));
 
   VIX_RETURN_IF_ERROR(progress.Begin("try", 0.4));
@@ -44,21 +48,28 @@ absl::StatusOr<JobResult> RunGarment(const v1::GarmentSettings& settings, const 
       garment::TrialStep(body, *form, outfit, {.keep_covered = settings.keep_covered()}, result);
 
   VIX_RETURN_IF_ERROR(progress.Begin("write", 0.7));
+  std::vector<garment::FinishedGarment> meshes(outfit.garments.size());
+  const auto finish = [&](int i) { meshes[i] = garment::Finish(outfit.garments[i], body, *form, outfit.finishing); };
+  ParallelFor(meshes.size(), finish, 1);
+  const rig::SpringRig springs =
+      settings.chains() ? garment::ChainsStep(outfit.garments, *form, meshes, body, result) : rig::SpringRig();
   VIX_RETURN_IF_ERROR(garment::AddBodyInRegions(body, *form, outfit, trial, result));
   Scene dressed = garment::UncoveredBody(body, *form, trial);
   const std::span<const Transform> world = survey.character.skeleton.world;
   nlohmann::ordered_json garments = nlohmann::ordered_json::array();
   std::string summary;
   for (const garment::Garment& each : outfit.garments) {
-    const garment::FinishedGarment finished = garment::Finish(each, body, *form, outfit.finishing);
-    const Scene looks = garment::MaterialsFor(finished.looks, each.name);
-    VIX_RETURN_IF_ERROR(
-        rig::AddToFolder("garments/" + each.name + ".glb", rig::WornAlone(body, world, finished.mesh, looks), result));
+    const garment::FinishedGarment& finished = meshes[garments.size()];
+    VIX_ASSIGN_OR_RETURN(const Scene looks, garment::MaterialsFor(finished.looks, each.name, outfit.finishing));
+    Scene alone = rig::WornAlone(body, world, finished.mesh, looks);
+    garment::WriteSpringsOf(finished.mesh, springs, alone);
+    VIX_RETURN_IF_ERROR(rig::AddToFolder("garments/" + each.name + ".glb", alone, result));
     Mesh shown = garment::UncoveredGarment(finished, trial, static_cast<int>(garments.size()));
     if (!shown.primitives.empty()) rig::Dress(dressed, world, std::move(shown), looks);
     garments.push_back({{"name", each.name}, {"triangles", finished.origins.size()}});
     summary += each.name + " " + std::to_string(finished.origins.size()) + "; ";
   }
+  garment::DriveWornMorphs(static_cast<int>(body.nodes.size()), dressed);
   AddSection(result, "garments", garments.dump(), summary);
   VIX_RETURN_IF_ERROR(rig::AddToFolder("outfit.glb", dressed, result));
 

@@ -40,7 +40,9 @@ Panel Mound(const Loops& loops, bool filled, Part part, const Look& look) {
   for (const std::vector<Vec3>& loop : loops)
     panel.mesh.positions.insert(panel.mesh.positions.end(), loop.begin(), loop.end());
   // Walls are unfolded by their depth, so that they have some area in the plane.
-  const Vec3 middle = panel.mesh.Bounds().Centre();
+  Box bounds;
+  for (const Vec3& position : panel.mesh.positions) bounds.Add(position);
+  const Vec3 middle = bounds.Centre();
   const auto uv = [&](int vertex) {
     const Vec3& at = panel.mesh.positions[vertex];
     const Vec3 flat = at + (middle.z - at.z) * Normalized(Vec3{at.x - middle.x, at.y - middle.y, 0});
