@@ -4,6 +4,9 @@
 
 namespace vix::garment {
 
-std::vector<Shape> HangingShapes() { return {hanging::TrousersShape(), hanging::SkirtShape()}; }
+std::vector<Shape> HangingShapes() {
+  return {hanging::TrousersShape(), hanging::SkirtShape(), hanging::ApronShape(), hanging::TabardShape(),
+          hanging::CapeShape()};
+}
 
 }  // namespace vix::garment

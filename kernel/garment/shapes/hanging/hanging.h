@@ -7,5 +7,8 @@ namespace vix::garment::hanging {
 
 Shape TrousersShape();
 Shape SkirtShape();
+Shape ApronShape();
+Shape TabardShape();
+Shape CapeShape();
 
 }  // namespace vix::garment::hanging

@@ -118,23 +118,29 @@ void CutOpening(Panel& panel, const Outline& outline, int sides) {
   panel = WithoutHole(panel, cutter);
 }
 
-std::optional<Outline> TailOpening(const Panel& panel, const Workbench& bench) {
-  Outline crossing({bench.form().SectionAt(Limb::kTrunk, 0).centre, {0, 0, -1}, {0, 1, 0}, {1, 0, 0}});
+std::optional<Outline> OpeningFor(const Panel& panel, const Layers& under, Parts parts, const Section& section,
+                                  double margin) {
+  Outline crossing(section);
   std::optional<TriangleTree> cloth;
-  bench.under().ForEach({Part::kTail}, [&](const Patch& patch) {
+  under.ForEach(parts, [&](const Patch& patch) {
     if (!cloth) cloth.emplace(panel.mesh);
-    const TriangleMesh& tail = patch.tree.mesh();
-    for (int face = 0; face < tail.faces.size(); ++face) {
+    const TriangleMesh& mesh = patch.tree.mesh();
+    for (int face = 0; face < mesh.faces.size(); ++face) {
       for (const int corner : {0, 1, 2}) {
-        const Vec3 from = tail.Corner(face, corner), edge = tail.Corner(face, (corner + 1) % 3) - from;
+        const Vec3 from = mesh.Corner(face, corner), edge = mesh.Corner(face, (corner + 1) % 3) - from;
         const std::optional<SurfacePoint> hit = cloth->FirstHit(from, Normalized(edge), Length(edge));
-        if (hit && hit->position.z < crossing.section.centre.z) crossing.Add(hit->position);
+        if (hit && Dot(hit->position - section.centre, section.along) > 0) crossing.Add(hit->position);
       }
     }
   });
   if (crossing.Empty()) return std::nullopt;
-  crossing.Grow(panel.look.thickness + kOnLine);
+  crossing.Grow(margin + kOnLine);
   return OvalRound(crossing);
+}
+
+std::optional<Outline> TailOpening(const Panel& panel, const Workbench& bench) {
+  const Section behind{bench.form().SectionAt(Limb::kTrunk, 0).centre, {0, 0, -1}, {0, 1, 0}, {1, 0, 0}};
+  return OpeningFor(panel, bench.under(), {Part::kTail}, behind, panel.look.thickness);
 }
 
 void LetTailThrough(Panel& panel, const std::optional<Outline>& opening, const Workbench& bench) {

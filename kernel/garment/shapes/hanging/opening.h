@@ -10,7 +10,11 @@ namespace vix::garment::hanging {
 // section. The panel must have no weights yet, and no loose faces.
 void CutOpening(Panel& panel, const Outline& outline, int sides);
 
-// An oval round where a tail passes through the panel, if one does.
+// An oval with that margin round where those parts pass through the panel beyond the section, if they do.
+std::optional<Outline> OpeningFor(const Panel& panel, const Layers& under, Parts parts, const Section& section,
+                                  double margin);
+
+// That for a tail.
 std::optional<Outline> TailOpening(const Panel& panel, const Workbench& bench);
 
 // Cuts that opening, if there is one.

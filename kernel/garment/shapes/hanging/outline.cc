@@ -154,6 +154,23 @@ Outline Sweep::At(double index) const {
   return between;
 }
 
+std::vector<Outline> Sweep::Spanning(double from, double to, int steps) const {
+  std::vector<Outline> plain;
+  const double stride = (to - from) / steps;
+  for (int step = 0; step <= steps; ++step) plain.push_back(At(from + step * stride));
+  std::vector<Outline> widened = plain;
+  for (int i = static_cast<int>(from) + 1; i < to; ++i) {
+    const int step = std::min(static_cast<int>((i - from) / stride), steps - 1);
+    for (int d = 0; d < kCount; ++d) {
+      const double bulge =
+          outlines_[i].reach[d] - Mix(plain[step].reach[d], plain[step + 1].reach[d], (i - from) / stride - step);
+      for (const int end : {step, step + 1})
+        widened[end].reach[d] = std::max(widened[end].reach[d], plain[end].reach[d] + bulge);
+    }
+  }
+  return widened;
+}
+
 double Sweep::Run(double index) const {
   const int low = std::clamp(static_cast<int>(index), 0, size() - 2);
   return Mix(runs_[low], runs_[low + 1], index - low);

@@ -51,6 +51,8 @@ class Sweep {
   const Outline& operator[](int index) const { return outlines_[index]; }
   // Between two of the outlines.
   Outline At(double index) const;
+  // Outlines at even steps, widened so that the straight cloth between two of them clears those that it skips.
+  std::vector<Outline> Spanning(double from, double to, int steps) const;
   double Run(double index) const;  // From the first.
   double IndexAtRun(double run) const;
 

@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "kernel/base/portable_math.h"
-#include "kernel/garment/clear.h"
 #include "kernel/garment/shapes/hanging/hanging.h"
 #include "kernel/garment/shapes/hanging/opening.h"
 #include "kernel/garment/shapes/hanging/sway.h"
@@ -38,6 +37,8 @@ class Bell {
   double hem() const { return hem_; }
   Outline At(double y) const { return sweep_.At(IndexAt(y)); }
 
+  std::vector<Outline> Spanning(int steps) const { return sweep_.Spanning(0, sweep_.last(), steps); }
+
  private:
   double top_, hem_;
   Sweep sweep_;
@@ -53,7 +54,7 @@ struct Pattern {
 
   bool Closed() const { return opening == 0; }
   int Width() const { return columns + (Closed() ? 0 : 1); }
-  // The opening takes its room from the front half alone, so that slits stay at the sides.
+
   double AngleOf(int column) const {
     const double even = 2 * kPi * column / columns, from_front = std::min(even, 2 * kPi - even);
     const double shift = opening * (1 - from_front / kPi);
@@ -84,9 +85,8 @@ Rows Drape(const Piece& piece, const Bell& bell, const Pattern& pattern, const W
   const int steps = StepsIn(bell.top() - bell.hem(), 1.4 * bench.spacing(), 2);
   const double gathered = std::min(bell.top(), HeightOf(bench.form(), 0.4));
   Rows rows;
-  for (int step = 0; step <= steps; ++step) {
-    const double y = Mix(bell.top(), bell.hem(), static_cast<double>(step) / steps);
-    const Outline outline = bell.At(y);
+  for (const Outline& outline : bell.Spanning(steps)) {
+    const double y = outline.section.centre.y;
     const double depth = pattern.fold_depth * std::max(0.0, (gathered - y) / std::max(gathered - bell.hem(), 1e-3));
     std::vector<Vec3>& row = rows.emplace_back();
     for (int column = 0; column < pattern.Width(); ++column) {
@@ -145,7 +145,8 @@ void Build(const Piece& piece, Workbench& bench) {
     return panel;
   };
   Panel cloth = sheet(Drape(piece, bell, pattern, bench), piece.look);
-  Clear(cloth, bench.under(), kTrunkAndLegs, piece.Flag("flush") ? 0.5 * kFlushGap : 0.75 * piece.look.thickness);
+  ClearLevel(cloth, bench.under(), kTrunkAndLegs, 0.5 * (piece.Flag("flush") ? kFlushGap : piece.look.thickness),
+             static_cast<int>(cloth.mesh.positions.size()));
   const Rows rows = RowsOf(cloth, pattern.Width());
   if (piece.Flag("flush")) {
     cloth.raw.resize(cloth.mesh.positions.size());

@@ -12,17 +12,17 @@ constexpr double kFreeBelow = -0.3;  // The station where cloth has left the sea
 
 Weights OfLeg(const Form& form, Side side, double station) {
   return Blend({{form.NodeOf(OnSide(Role::kLeftUpperLeg, side)), 1}},
-               {{form.NodeOf(OnSide(Role::kLeftLowerLeg, side)), 1}}, Ease(-0.8, -1.25, station));
+               {{form.NodeOf(OnSide(Role::kLeftLowerLeg, side)), 1}}, Ease(-0.7, -1.4, station));
 }
 
 // A leg that swings out of the other's way drags the cloth across its own inner side, so the blend must be over before
 // the middle of either leg.
 Weights OfLegs(const Form& form, const Vec3& point, double station) {
-  constexpr double kBlend = 0.7;
+  const double blend = Mix(0.3, 0.7, Ease(-0.3, -1, station));
   const double along = std::clamp(-station, 0.0, 2.0), left = form.SectionAt(Limb::kLeftLeg, along).centre.x,
                right = form.SectionAt(Limb::kRightLeg, along).centre.x, middle = 0.5 * (left + right);
   return Blend(OfLeg(form, Side::kRight, station), OfLeg(form, Side::kLeft, station),
-               Ease(Mix(middle, right, kBlend), Mix(middle, left, kBlend), point.x));
+               Ease(Mix(middle, right, blend), Mix(middle, left, blend), point.x));
 }
 
 }  // namespace

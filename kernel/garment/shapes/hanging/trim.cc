@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "kernel/garment/clear.h"
 #include "kernel/garment/loft.h"
 #include "kernel/garment/shapes/hanging/outline.h"
 #include "kernel/garment/shapes/hanging/sway.h"
@@ -46,6 +47,51 @@ void SewOn(Panel patch, Parts parts, Workbench& bench) {
   patch.weights.clear();
   for (const Vec3& point : patch.mesh.positions) patch.weights.push_back(WeightsUnder(bench, parts, point));
   bench.Add(std::move(patch));
+}
+
+void AddStrap(std::span<const Vec3> path, double width, Parts parts, const Look& look, Workbench& bench) {
+  std::vector<Vec3> points = {path.front()};
+  for (size_t i = 1; i < path.size(); ++i) {
+    const int steps = StepsIn(Distance(path[i - 1], path[i]), 0.8 * bench.spacing());
+    for (int step = 1; step <= steps; ++step) points.push_back(Lerp(path[i - 1], path[i], 1.0 * step / steps));
+  }
+  const int last = static_cast<int>(points.size()) - 1, rounds = bench.Coarse() ? 1 : 4;
+  std::vector<Vec3> normals(points.size());
+  for (int round = 0; round < rounds; ++round) {
+    for (int i = 0; i <= last; ++i) {
+      const std::optional<Contact> contact = bench.under().Closest(parts, points[i] + 3 * look.thickness * normals[i]);
+      if (!contact) return;
+      normals[i] = contact->Normal();
+      points[i] = contact->point.position + look.thickness * normals[i];
+    }
+    if (bench.Coarse()) break;
+    for (std::vector<Vec3>* values : {&points, &normals}) {
+      const std::vector<Vec3> before = *values;
+      for (int i = 1; i < last; ++i) (*values)[i] = 0.25 * (before[i - 1] + 2 * before[i] + before[i + 1]);
+    }
+  }
+  Rows rows;
+  std::vector<Vec3> insides;
+  for (int i = 0; i <= last; ++i) {
+    const Vec3 aside =
+        0.5 * width * Normalized(Cross(points[std::min(i + 1, last)] - points[std::max(i - 1, 0)], normals[i]));
+    rows.push_back({points[i] - aside, points[i] + aside});
+    insides.push_back(points[i] - normals[i]);
+  }
+  Panel strap = LoftRows(rows, insides, false, Part::kTrunk, look);
+  Clear(strap, bench.under(), parts, 0.75 * look.thickness);
+  SewOn(std::move(strap), parts, bench);
+}
+
+void ClearLevel(Panel& panel, const Layers& under, Parts parts, double gap, int level_vertices) {
+  const std::vector<Vec3> before = panel.mesh.positions, normals = VertexNormals(panel.mesh);
+  Clear(panel, under, parts, gap);
+  for (int i = 0; i < level_vertices; ++i) {
+    // As far from the cloth's own plane, but straight out.
+    const Vec3 out = Normalized({normals[i].x, 0, normals[i].z});
+    Vec3& point = panel.mesh.positions[i];
+    point = before[i] + Distance(point, before[i]) / std::max(0.6, Dot(out, normals[i])) * out;
+  }
 }
 
 void AddStud(const Vec3& outside, const Vec3& inward, double radius, Workbench& bench) {

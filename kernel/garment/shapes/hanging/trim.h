@@ -21,9 +21,14 @@ Rows BandOf(Rows rows, double width, bool at_end);
 // Lifts a patch that lies on the cloth by `height`, which becomes its thickness.
 Panel Raised(Panel patch, double height);
 
-// Gives each of the patch's vertices the weights of the cloth under it, and each face its looseness. The cloth must be
-// on the bench.
+// Gives each of the patch's vertices the weights of the cloth under it, which must be on the bench.
 void SewOn(Panel patch, Parts parts, Workbench& bench);
+
+// A flat strap that is drawn tight on those parts from the path's first point to its last.
+void AddStrap(std::span<const Vec3> path, double width, Parts parts, const Look& look, Workbench& bench);
+
+// Clears a panel whose first `level_vertices` are level rows, and keeps those level.
+void ClearLevel(Panel& panel, const Layers& under, Parts parts, double gap, int level_vertices);
 
 // A domed brass stud on the outermost layer, where a ray along `inward` from `outside` meets it.
 void AddStud(const Vec3& outside, const Vec3& inward, double radius, Workbench& bench);

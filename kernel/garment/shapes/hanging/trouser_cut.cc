@@ -18,7 +18,7 @@ double Outward(Side side) { return side == Side::kLeft ? 1 : -1; }
 double CrotchHeight(const Workbench& bench) {
   const Form& form = bench.form();
   const Vec3 hips = form.SectionAt(Limb::kTrunk, 0.2).centre;
-  const double lowest = HeightOf(form, -0.5);
+  const double lowest = HeightOf(form, -0.6);
   double crotch = HeightOf(form, -0.05);
   for (int i = -6; i <= 6; ++i) {
     const Vec3 above = hips + Vec3{0, 0, 0.012 * i * form.scale()};
@@ -32,8 +32,7 @@ Heights HeightsOf(const Workbench& bench, const TrouserStyle& style) {
   const Form& form = bench.form();
   Heights heights{.waist = HeightOf(form, style.rise),
                   .crotch = CrotchHeight(bench) - style.thickness - 0.02 * style.fit * form.scale()};
-  heights.fork = std::min(std::max(heights.crotch + 0.09 * form.scale(), HeightOf(form, -0.1)),
-                          Mix(heights.crotch, heights.waist, 0.7));
+  heights.fork = std::min(heights.crotch + 0.09 * form.scale(), Mix(heights.crotch, heights.waist, 0.7));
   heights.hem = std::min(HeightOf(form, -style.length), heights.crotch - 0.04 * form.scale());
   return heights;
 }
@@ -70,7 +69,8 @@ Sweep DrapeHalf(const Workbench& bench, const TrouserStyle& style, Side side, co
   sweep.Bridge(form.scale() * Mix(0.2, 6, Square(style.fit)));
   for (int i = 0; i < sweep.size(); ++i) {
     const double at_hem = Mix(1, 1 - style.taper, Ease(0.5 * sweep.last(), sweep.last(), i));
-    sweep[i].Grow(style.thickness + 0.016 * form.scale() * Square(style.fit) * Ease(0, 1.5 * fork, i) * at_hem);
+    sweep[i].Grow(style.thickness +
+                  0.016 * form.scale() * Square(style.fit) * Ease(0, 0.2 * form.scale(), sweep.Run(i)) * at_hem);
   }
   sweep.Soften(6, 0.2 * style.thickness);
   return sweep;

@@ -1,6 +1,5 @@
 #include <algorithm>
 
-#include "kernel/garment/clear.h"
 #include "kernel/garment/loft.h"
 #include "kernel/garment/shapes/hanging/hanging.h"
 #include "kernel/garment/shapes/hanging/opening.h"
@@ -128,7 +127,7 @@ void Build(const Piece& piece, Workbench& bench) {
                            .taper = piece.Number("taper"),
                            .thickness = piece.look.thickness};
   Sewn sewn = Sew(CutTrousers(bench, style), piece.look);
-  Clear(sewn.panel, bench.under(), kTrunkAndLegs | kFeet, 0.75 * piece.look.thickness);
+  ClearLevel(sewn.panel, bench.under(), kTrunkAndLegs | kFeet, 0.6 * piece.look.thickness, sewn.seat.back().front());
   PartLegs(sewn, bench.form());
   const std::optional<Outline> tail = TailOpening(sewn.panel, bench);
   Panel panel = sewn.panel;
