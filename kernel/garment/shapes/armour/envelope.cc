@@ -8,7 +8,7 @@ namespace {
 
 constexpr int kRounds = 6;
 constexpr double kBelow = 0.05;                              // The weight of a sample under the sheet.
-constexpr double kStiffAlong = 0.005, kStiffRound = 0.0005;  // Of the weight of one knot's samples.
+constexpr double kStiffAlong = 0.005, kStiffRound = 0.0015;  // Of the weight of one knot's samples.
 constexpr double kTaut = 0.01;  // Of the stiffness. It levels a sheet whose samples lie in one line.
 
 struct Basis {

@@ -26,7 +26,7 @@ void AddBuckle(const Girth& girth, double run, double lift, double size, const V
   const Vec2 half{0.5 * size, 0.5 * girth.width() + 0.8 * bar};
   const bool plain = bench.Coarse() || size < 0.035 * bench.form().scale();
   const auto loop = [&](double in, double z) {
-    return Oblong({}, half - Vec2{in, in}, plain ? 0 : std::min(bar, 0.5 * half.y) - 0.55 * in, z);
+    return Oblong({}, half - Vec2{in, in}, plain ? 0 : std::min(bar, 0.5 * half.y) * (1 - 0.55 * in / bar), z);
   };
   const Loops frame = plain ? Loops{loop(0, -0.3 * lift), loop(0.4 * bar, high), loop(bar, 0)}
                             : Loops{loop(0, -0.4 * lift), loop(0.2 * bar, high), loop(0.8 * bar, high), loop(bar, 0)};

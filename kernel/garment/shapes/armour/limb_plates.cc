@@ -53,7 +53,7 @@ void AddStraps(const Piece& piece, const Layers& under, Limb limb, double from, 
     const Girth girth(bench.form(), under, PartOf(limb), AndEnd(limb), bench.form().SectionAt(limb, station),
                       0.018 * bench.form().scale());
     const double buckle = facing + half + 0.026 * bench.form().scale() / girth.length() * 2 * kPi;
-    AddBuckledStrap(girth, facing + 0.75 * half, facing + 2 * kPi - 0.75 * half, buckle, LeatherOf(piece), bench);
+    AddBuckledStrap(girth, facing + 0.85 * half, facing + 2 * kPi - 0.85 * half, buckle, LeatherOf(piece), bench);
   }
 }
 
@@ -121,7 +121,9 @@ void AddPauldron(const Piece& piece, Side side, Workbench& bench) {
   }
   casting.mandrel.dome = 0;
   casting.parts = {PartOf(limb), Part::kTrunk};
-  const double top = -Radians(piece.Number("over_degrees")) * casting.mandrel.radius;
+  // Less of the joint is bare when the arm is held out, and a whole dome would climb the neck.
+  const double droop = std::clamp(-casting.mandrel.base.along.y / 0.6, 0.25, 1.0);
+  const double top = -droop * Radians(piece.Number("over_degrees")) * casting.mandrel.radius;
   casting.outlines = {{[=](double u, double v) {
     const Vec2 at = Rounded(u, v, 0.8);
     return Spot{kOuter + half * at.x, std::lerp(top, edge, 0.5 * (at.y + 1))};

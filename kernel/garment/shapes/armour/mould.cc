@@ -9,8 +9,8 @@
 namespace vix::garment::armour {
 namespace {
 
-constexpr double kSlack = 0.2;  // Of its thickness, a plate may press into what is under it.
-constexpr double kLap = 0.45;   // Of its thickness, it stands over another plate: their edges are thinned to overlap.
+constexpr double kSlack = 0.26;  // Of its thickness, a plate may press into what is under it.
+constexpr double kLap = 0.6;     // Of its thickness, it stands over another plate: their edges are thinned to overlap.
 constexpr int kSamplesPerKnot = 5;
 
 // The greater of x and 0, with the corner rounded over `width` on each side.

@@ -9,7 +9,7 @@ Vec2 Footprint(const Bed& bed, double u, double v) { return {u * bed.half.x * (1
 
 // What lies under the bed, in its frame.
 std::vector<Vec3> Ground(const Bed& bed, const Layers& under, Parts parts, double limit) {
-  constexpr int kSteps = 5;
+  constexpr int kSteps = 8;
   std::vector<Vec3> ground;
   for (int i = -kSteps; i <= kSteps; ++i) {
     for (int j = -kSteps; j <= kSteps; ++j) {
@@ -66,6 +66,7 @@ void AddUnderside(Panel& mound, int corners) {
 
 void Settle(Bed& bed, const Layers& under, Parts parts, double limit) {
   constexpr double kSteepest = 0.6;
+  constexpr double kBetweenSamples = 0.02;  // Of its half width, for a peak that no ray met.
   std::vector<Vec3> ground = Ground(bed, under, parts, limit);
   if (ground.empty()) return;
   Vec3 mean;
@@ -84,7 +85,7 @@ void Settle(Bed& bed, const Layers& under, Parts parts, double limit) {
   frame.origin = middle - mean.z * frame.z;
   double highest = 0;
   for (const Vec3& point : Ground(bed, under, parts, limit)) highest = std::max(highest, point.z);
-  frame.origin += highest * frame.z;
+  frame.origin += (highest + kBetweenSamples * bed.half.x) * frame.z;
 }
 
 }  // namespace vix::garment::armour

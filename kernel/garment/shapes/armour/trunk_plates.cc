@@ -92,8 +92,8 @@ Casting TrunkCasting(const Piece& piece, const Form& form, double from, double t
   return {.mandrel = MandrelOf(form, Limb::kTrunk, from, to),
           .parts = to > 2 ? kChest : kTorso,
           .thickness = piece.look.thickness,
-          .knot_degrees = 30,
-          .knot_length = 0.085 * form.scale()};
+          .knot_degrees = 36,
+          .knot_length = 0.1 * form.scale()};
 }
 
 // A front and a back plate, hung from the shoulders.
