@@ -27,7 +27,7 @@ void AddCuff(const Piece& piece, const Hand& hand, Workbench& bench) {
   block.Span(-length, end, 0.7);
   block.Smooth(0.006, 0.25);
   block.Widen([&](double height) { return 0.003 + flare * Square(std::min(height, 0.0) / length); });
-  const int columns = ColumnsFor(block.Girth(-length), 0.75 * bench.spacing(), bench.Coarse() ? 6 : 14);
+  const int columns = ColumnsFor(block.Girth(-length), 0.75 * bench.spacing(), bench.Coarse() ? 8 : 14);
   const int steps = std::max(1, static_cast<int>(length / bench.spacing() / 1.2));
   std::vector<Row> rows;
   for (int step = 0; step <= steps; ++step)
@@ -80,7 +80,7 @@ void AddPlates(const Piece& piece, const Hand& hand, Workbench& bench) {
     if (Distance(knuckle, frame.centre) > 0.5 * hand.knuckles) frame.along = Normalized(knuckle - frame.centre);
     frame.centre -= 0.004 * hand.size * frame.front;
     Panel lame = Arch(glove, hand, frame, heights, hand.size * Vec2{0.04, 0.025}, bench.Coarse() ? 3 : 6, look);
-    Lift(lame, glove, {hand.part}, 0.001);
+    Lift(lame, glove, {hand.part}, bench.Coarse() ? 0.005 : 0.001);
     lame.bone = form.NodeOf(OnSide(Role::kLeftHand, hand.side));
     lame.turned = false;
     bench.Add(std::move(lame));
@@ -107,11 +107,8 @@ void BuildGloves(const Piece& piece, Workbench& bench) {
     const Hand hand = MeasureHand(bench, side);
     Look look = piece.look;
     look.thickness = std::min(look.thickness, 0.003);  // Fingers are close together.
-    if (hand.fingers && !bench.Coarse()) {
-      bench.Add(GloveOn(hand, bench, look, piece.Flag("fingerless")));
-    } else {
-      for (Panel& panel : MittenOn(hand, bench, look, piece.Flag("fingerless"))) bench.Add(std::move(panel));
-    }
+    const auto make = hand.fingers && !bench.Coarse() ? GloveOn : MittenOn;
+    bench.Add(make(hand, bench, look, piece.Flag("fingerless")));
     if (piece.Flag("plates")) AddPlates(piece, hand, bench);
     AddCuff(piece, hand, bench);
   }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "kernel/garment/loft.h"
 #include "kernel/garment/shapes/ends/second_skin.h"
 #include "kernel/mesh/subset.h"
 
@@ -12,15 +11,6 @@ namespace {
 using rig::Finger;
 
 constexpr double kUnderCuff = 0.012;  // Of a man's forearm.
-
-// The share of the vertex's weight that bones of the finger have, from that joint outward.
-double ShareOf(const Form& form, const Weights& weights, Side side, Finger finger, int joint) {
-  const int top = form.sidecar().roles[FingerRole(side, finger, joint)];
-  double share = 0;
-  for (const rig::BoneWeight& each : weights)
-    share += top != kNone && form.character().skeleton.IsUnder(each.node, top) ? each.weight : 0;
-  return share;
-}
 
 TriangleMesh SkinOf(const Hand& hand, const Form& form, double up_the_arm) {
   TriangleMesh skin = form.skin();
@@ -53,18 +43,26 @@ double ShortOfFingers(const Hand& hand, const Form& form, const Vec3& point) {
   return short_by;
 }
 
-Panel Sheath(const Section& frame, std::span<const Vec3> points, double from, double to, bool closed, int columns,
-             int steps, const Hand& hand, const Look& look) {
-  Block block(frame, points, from, to, 0.004 * hand.size);
-  block.Span(from, to, 0.3);
-  block.Grow(0.5 * look.thickness);
-  std::vector<Row> rows;
-  for (int step = 0; step <= steps; ++step)
-    rows.push_back(block.Round(std::lerp(from, closed ? to - 0.06 * (to - from) : to, 1.0 * step / steps), columns));
-  Panel panel = Tube(rows, hand.part, look);
-  if (closed) Cap(panel, columns, block.Centre(to) + (0.04 * (to - from) + look.thickness) * frame.along);
-  panel.turned = false;
-  return panel;
+// Brings a fine cover down to so many triangles, and off the skin again.
+void Settle(Panel& glove, const Hand& hand, const TriangleTree& skin, int triangles, double gap) {
+  Simplify(glove.mesh, triangles);
+  glove.mesh.regions.assign(glove.mesh.faces.size(), static_cast<int>(hand.part));
+  Inflate(glove.mesh, skin, gap);
+  glove.look.thickness = gap;
+  glove.turned = false;
+  glove.crease_degrees = 110;
+
+  // A back and a palm, each cut flat.
+  glove.uvs.resize(glove.mesh.faces.size());
+  for (int face = 0; face < glove.mesh.faces.size(); ++face) {
+    const Vec3 normal = glove.mesh.AreaVector(face);
+    const bool edge_on = std::abs(Dot(normal, hand.frame.side)) > 2 * std::abs(Dot(normal, hand.frame.front));
+    for (const int corner : {0, 1, 2}) {
+      const Vec3 offset = glove.mesh.Corner(face, corner) - hand.frame.centre;
+      glove.uvs[face][corner] = {Dot(offset, edge_on ? hand.frame.front : hand.frame.side),
+                                 Dot(offset, hand.frame.along)};
+    }
+  }
 }
 
 }  // namespace
@@ -112,67 +110,34 @@ Panel GloveOn(const Hand& hand, const Workbench& bench, const Look& look, bool f
   Trim(glove, [&](const Vec3& point) { return Dot(point - hand.wrist.centre, hand.wrist.along) + start; });
   if (fingerless) Trim(glove, [&](const Vec3& point) { return ShortOfFingers(hand, form, point); });
   const double fineness = std::min(1.0, 0.026 * form.scale() / bench.spacing());
-  Simplify(glove.mesh, static_cast<int>((fingerless ? 480 : 720) * fineness));
-  glove.mesh.regions.assign(glove.mesh.faces.size(), static_cast<int>(hand.part));
-  Inflate(glove.mesh, skin, gap);
-
-  // A back and a palm, each cut flat.
-  glove.uvs.resize(glove.mesh.faces.size());
-  for (int face = 0; face < glove.mesh.faces.size(); ++face) {
-    const Vec3 normal = glove.mesh.AreaVector(face);
-    const bool edge_on = std::abs(Dot(normal, hand.frame.side)) > 2 * std::abs(Dot(normal, hand.frame.front));
-    for (const int corner : {0, 1, 2}) {
-      const Vec3 offset = glove.mesh.Corner(face, corner) - hand.frame.centre;
-      glove.uvs[face][corner] = {Dot(offset, edge_on ? hand.frame.front : hand.frame.side),
-                                 Dot(offset, hand.frame.along)};
-    }
-  }
-  glove.look.thickness = gap;
-  glove.turned = false;
-  glove.crease_degrees = 110;
+  Settle(glove, hand, skin, static_cast<int>((fingerless ? 480 : 720) * fineness), gap);
   return glove;
 }
 
-std::vector<Panel> MittenOn(const Hand& hand, const Workbench& bench, const Look& look, bool fingerless) {
-  const Form& form = bench.form();
-  std::array<std::vector<Vec3>, 2> points;  // Of the hand, and of its thumb.
-  bench.under().ForEach(hand.parts(), [&](const Patch& patch) {
-    if (!patch.skin) return;
-    std::array<TriangleMesh, 2> halves = {patch.tree.mesh(), patch.tree.mesh()};
-    for (const int thumb : {0, 1}) {
-      TriangleMesh& half = halves[thumb];
-      RemoveFacesIf(half, [&](int face) {
-        const int vertex = half.faces[face][0];
-        return Distance(half.positions[vertex], hand.wrist.centre) >
-                   (patch.part == hand.part ? kInfinity : 0.08 * hand.size) ||
-               (ShareOf(form, patch.weights[vertex], hand.side, Finger::kThumb, 1) > 0.5) != (thumb == 1);
-      });
-      RemoveUnusedVertices(half);
-      Scatter(half, 0.004 * hand.size, points[thumb]);
-    }
-  });
-  const auto reach = [](const Section& frame, std::span<const Vec3> some) {
-    double most = 0.01;
-    for (const Vec3& point : some) most = std::max(most, Dot(point - frame.centre, frame.along));
-    return most;
-  };
-  const int columns = ColumnsFor(0.3 * hand.size, 0.8 * bench.spacing(), 8);
-  const double length = fingerless ? 1.05 * hand.knuckles : reach(hand.frame, points[0]);
-  std::vector<Panel> panels = {Sheath(hand.frame, points[0], -kUnderCuff * hand.size, length, !fingerless, columns,
-                                      std::max(3, columns / 2), hand, look)};
-  TriangleMesh flesh = SkinOf(hand, form, 3 * kUnderCuff * hand.size);
-  if (flesh.faces.empty()) return panels;
+// The thumb is a lobe of the same surface: a sheath of its own would have to pass through the mitten's wall.
+Panel MittenOn(const Hand& hand, const Workbench& bench, const Look& look, bool fingerless) {
+  constexpr int kColumns = 20, kRows = 20;
+  const double start = kUnderCuff * hand.size, grain = 0.004 * hand.size, gap = 0.8 * look.thickness * hand.size;
+  TriangleMesh flesh = SkinOf(hand, bench.form(), 3 * start);
+  if (flesh.faces.empty()) return {};
   const TriangleTree skin(std::move(flesh));
-  Inflate(panels[0].mesh, skin, look.thickness);
-  if (points[1].empty() || fingerless) return panels;
-  const Vec3 root = form.At(FingerRole(hand.side, Finger::kThumb, 1));
-  Vec3 along;
-  for (const Vec3& point : points[1]) along += point - root;
-  along = Normalized(along + 1e-6 * hand.frame.along);
-  const Section thumb{root, along, Perpendicular(along), Cross(along, Perpendicular(along))};
-  panels.push_back(Sheath(thumb, points[1], -0.005 * hand.size, reach(thumb, points[1]), true, 6, 2, hand, look));
-  Inflate(panels[1].mesh, skin, look.thickness);
-  return panels;
+  std::vector<Vec3> points;
+  Scatter(skin.mesh(), grain, points);
+  double end = hand.knuckles;
+  for (const Vec3& point : points) {
+    if (!fingerless) end = std::max(end, Dot(point - hand.frame.centre, hand.frame.along));
+  }
+  Block block(hand.frame, points, -2 * start, end, grain);
+  block.Span(-2 * start, end, 0.15);
+  block.Grow(gap);
+  std::vector<Row> rows;
+  for (int row = 0; row <= kRows; ++row)
+    rows.push_back(block.Round(std::lerp(-2 * start, end, 1.0 * row / kRows), kColumns));
+  Panel mitten = Tube(rows, hand.part, look);
+  if (!fingerless) Cap(mitten, kColumns, block.Centre(end) + 2 * gap * hand.frame.along);
+  Trim(mitten, [&](const Vec3& point) { return Dot(point - hand.wrist.centre, hand.wrist.along) + 0.5 * start; });
+  Settle(mitten, hand, skin, bench.Coarse() ? 84 : 300, gap);
+  return mitten;
 }
 
 }  // namespace vix::garment::ends

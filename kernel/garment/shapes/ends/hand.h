@@ -1,4 +1,4 @@
-// The surface of a glove, which is the hand's own, smoothed and offset, and that of a mitten, made on blocks.
+// The surface of a glove, which is the hand's own, smoothed and offset, and that of a mitten, made on a block.
 #pragma once
 
 #include "kernel/garment/shapes/ends/making.h"
@@ -23,6 +23,6 @@ Hand MeasureHand(const Workbench& bench, Side side);
 // It ends a little up the forearm, under the cuff.
 Panel GloveOn(const Hand& hand, const Workbench& bench, const Look& look, bool fingerless);
 
-std::vector<Panel> MittenOn(const Hand& hand, const Workbench& bench, const Look& look, bool fingerless);
+Panel MittenOn(const Hand& hand, const Workbench& bench, const Look& look, bool fingerless);
 
 }  // namespace vix::garment::ends
