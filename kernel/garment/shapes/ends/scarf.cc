@@ -94,8 +94,8 @@ void BuildScarf(const Piece& piece, Workbench& bench) {
 
   const std::vector<Vec3> normals = VertexNormals(collar.mesh);
   for (int vertex = 0; vertex < normals.size(); ++vertex) {
-    const int row = vertex / columns;
-    const double wave = 1 + 0.45 * Sin(2 * kPi * (vertex % columns) / columns + 2.4 * (row / each));
+    const int row = vertex / columns, wrap = row / each;
+    const double wave = 1 + 0.45 * Sin(2 * kPi * (vertex % columns) / columns + 2.4 * wrap);
     const double swell = bench.Coarse()    ? 0.004
                          : plated          ? 0.002 * (row % each)
                          : row % each == 0 ? 0.001
