@@ -42,6 +42,7 @@ Sweep DrapeFalls(const Mantle& mantle, const Look& look, const Workbench& bench)
 // From the yoke down.
 Rows Fall(const Mantle& mantle, const std::vector<Outline>& outlines, bool back) {
   constexpr double kMostRound = 0.9;  // Of the body's width: any further is under the arm.
+  const int folds = mantle.columns / 4;
   Rows rows;
   for (const Outline& outline : outlines) {
     const double down = (mantle.yoke - outline.section.centre.y) / (mantle.yoke - mantle.hem),
@@ -51,7 +52,7 @@ Rows Fall(const Mantle& mantle, const std::vector<Outline>& outlines, bool back)
     std::vector<Vec3>& row = rows.emplace_back();
     for (int column = 0; column <= mantle.columns; ++column) {
       const double across = mantle.Across(column), angle = outline.AngleAtWidth(std::abs(across) * half, back);
-      const double wave = 0.5 - 0.5 * Cos(2 * kPi * (mantle.columns / 4) * column / mantle.columns);
+      const double wave = 0.5 - 0.5 * Cos(2 * kPi * folds * column / mantle.columns);
       row.push_back(outline.PointAt(std::copysign(back ? kPi - angle : angle, across)) +
                     Vec3{0, 0, (back ? -1 : 1) * mantle.fold_depth * down * wave});
     }

@@ -8,7 +8,7 @@
 namespace vix::garment::hanging {
 namespace {
 
-constexpr double kOnLine = 0.0012;  // A vertex this near to a cut is on it: a nearer cut would leave a sliver.
+constexpr double kOnLine = 0.0006;  // A vertex this near to a cut is on it: a nearer cut would leave a sliver.
 
 struct Cutter {
   const Outline& outline;
