@@ -95,18 +95,50 @@ void Spread(const Buckets& neighbours, std::vector<double>& raises) {
   }
 }
 
+// A sliver's own normal may point anywhere, and there its neighbours decide.
+std::vector<Vec3> RisingDirections(const TriangleMesh& mesh, const Buckets& neighbours) {
+  const std::vector<Vec3> normals = VertexNormals(mesh);
+  std::vector<Vec3> directions = normals;
+  for (int vertex = 0; vertex < neighbours.size(); ++vertex) {
+    Vec3 around;
+    for (const int other : neighbours[vertex]) around += normals[other];
+    if (Dot(Normalized(around), normals[vertex]) < 0.7) directions[vertex] = Normalized(around);
+  }
+  return directions;
+}
+
+// Half of the way to a surface that faces the point.
+double RoomAbove(const Layers& under, Parts parts, const Vec3& point, const Vec3& direction, double most) {
+  under.ForEach(parts, [&](const Patch& patch) {
+    if (Distance(point, Min(Max(point, patch.bounds.low), patch.bounds.high)) > 2 * most) return;
+    const std::optional<SurfacePoint> hit = patch.tree.FirstHit(point, direction, 2 * most);
+    if (hit && patch.skin && Dot(patch.tree.mesh().AreaVector(hit->face), direction) < 0) most = 0.5 * hit->distance;
+  });
+  return most;
+}
+
 }  // namespace
 
-double Clear(Panel& panel, const Layers& under, Parts parts, double gap) {
+double Clear(Panel& panel, const Layers& under, Parts parts, double gap, double most) {
+  std::vector<Vec3>& positions = panel.mesh.positions;
   const Buckets neighbours = VertexNeighbours(panel.mesh);
-  const std::vector<Vec3> normals = VertexNormals(panel.mesh);
+  const std::vector<Vec3> normals = RisingDirections(panel.mesh, neighbours);
+  std::vector<double> room(positions.size(), kInfinity);  // Measured when it is first needed.
   for (int round = 0;; ++round) {
     std::vector<double> raises = Raises(panel, normals, under, parts, gap);
     const double worst = std::ranges::max(raises);
-    if (worst <= kSlack || round == kMostRounds) return worst;
+    for (size_t vertex = 0; vertex < raises.size(); ++vertex) {
+      if (room[vertex] == 0) raises[vertex] = 0;
+    }
+    if (std::ranges::max(raises) <= kSlack || round == kMostRounds) return worst;
     Spread(neighbours, raises);
-    for (size_t vertex = 0; vertex < raises.size(); ++vertex)
-      panel.mesh.positions[vertex] += raises[vertex] * normals[vertex];
+    ParallelFor(raises.size(), [&](int vertex) {
+      if (raises[vertex] == 0) return;
+      if (room[vertex] == kInfinity) room[vertex] = RoomAbove(under, parts, positions[vertex], normals[vertex], most);
+      const double raise = std::min(raises[vertex], room[vertex]);
+      room[vertex] -= raise;
+      positions[vertex] += raise * normals[vertex];
+    });
   }
 }
 

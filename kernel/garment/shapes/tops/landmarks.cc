@@ -75,6 +75,18 @@ Section NeckSection(const Form& form) {
   if (i > 0 && widths[i - 1] < kInfinity) {
     section.centre = Lerp(section.centre, sections[i - 1].centre, (most - widths[i]) / (widths[i - 1] - widths[i]));
   }
+  // On a short neck it dips further, about the nape, to pass under the chin.
+  const Box slice = SliceBounds(form.skin(), kNeckParts, section);
+  const double radius = slice.Empty() ? 0 : -slice.low.y;
+  const Vec3 nape = section.centre - radius * section.front;
+  for (int degrees = 27; degrees <= 39; degrees += 3) {
+    Section above = section;
+    above.centre += 0.012 * form.scale() * section.along;
+    if (SliceBounds(form.skin(), {Part::kHead}, above).high.y < 0.5 * radius) break;
+    section.along = {0, Cos(Radians(degrees)), Sin(Radians(degrees))};
+    section.front = {0, -section.along.z, section.along.y};
+    section.centre = nape + radius * section.front;
+  }
   return section;
 }
 

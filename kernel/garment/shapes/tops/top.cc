@@ -88,8 +88,12 @@ class Trimmer {
 
   // It stands on the neckline, and stays under the jaw. Over a low neckline it falls away toward the front.
   void AddCollar(const std::vector<Vec3>& neckline, const Section& plane) const {
-    const double height = std::min(Size("collar_mm"), 0.45 * (hanging::HeightOf(bench_.form(), 4) - plane.centre.y));
-    if (height < 0.005) return;
+    const double height = Size("collar_mm");
+    if (height == 0) return;
+    Section raised = plane;
+    raised.centre += height * plane.along;
+    hanging::Outline neck = NeckOutline(bench_, raised);
+    neck.Grow(piece_.look.thickness + 0.001);
     const Vec3 middle = MeanOf(neckline);
     const int count = static_cast<int>(neckline.size()), gap = piece_.Number("neck_drop_mm") > 0 ? count / 6 : 0;
     Rows rows(2);
@@ -97,14 +101,20 @@ class Trimmer {
       const Vec3& foot = neckline[i];
       const double share =
           Mix(0.55, 1, hanging::Ease(0, 0.3, static_cast<double>(std::min(i, count - i) - gap) / count));
-      rows[0].push_back(foot + share * height * plane.along);
-      rows[1].push_back(foot + 0.001 * Normalized(foot - middle));
+      const Vec3 rise = neck.PointAt(2 * kPi * i / count) - foot;
+      rows[0].push_back(foot + std::min(share * height / Length(rise), 1.0) * rise);
+      rows[1].push_back(foot);
+      bench_.under().ForEach({Part::kHead}, [&](const Patch& head) {
+        const double length = Distance(foot, rows[0].back());
+        const std::optional<SurfacePoint> jaw = head.tree.FirstHit(foot, Normalized(rise), 1.5 * length);
+        if (jaw) rows[0].back() = Lerp(foot, jaw->position, 0.6);
+      });
     }
     Panel collar = hanging::SheetThrough(rows, middle, gap == 0, Part::kNeck, look_);
     collar.look.thickness = std::min(collar.look.thickness, 0.003);
     collar.raw.resize(collar.mesh.positions.size());
     std::fill(collar.raw.begin() + std::ssize(rows[0]), collar.raw.end(), true);
-    Clear(collar, bench_.under(), {Part::kTrunk, Part::kNeck}, 0.0008);
+    Clear(collar, bench_.under(), {Part::kNeck}, 0.0008, 0.004);
     bench_.Add(std::move(collar));
   }
 
@@ -176,7 +186,9 @@ void Build(const Piece& piece, Workbench& bench) {
                                     .v_neck = piece.Flag("v_neck"),
                                     .thickness = piece.look.thickness});
   Sewing sewing(cut, piece.look);
-  Clear(sewing.panel(), bench.under(), kCovered, 0.75 * piece.look.thickness);
+  // The cut is already close, so a neck or an arm that stands further over it is beside it.
+  Clear(sewing.panel(), bench.under(), kCovered, 0.75 * piece.look.thickness,
+        0.35 * bench.spacing() + piece.look.thickness);
   Panel panel = sewing.panel();
   const std::optional<hanging::Outline> tail = hanging::TailOpening(panel, bench);
   hanging::LetTailThrough(panel, tail, bench);

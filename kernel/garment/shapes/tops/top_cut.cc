@@ -219,7 +219,7 @@ class Cutter {
       sections.push_back(form_.SectionAt(ArmOf(side), station));
     Sweep sweep(bench_.under(), {OnSide(Part::kLeftArm, side), OnSide(Part::kLeftHand, side)}, sections,
                 [&](Vec3& point) { return point.y > armpit.y || Outward(side) * (point.x - armpit.x) > 0; });
-    sweep.Bridge(0.7 * form_.scale());
+    sweep.Bridge(1.1 * form_.scale());
     const double length = sweep.Run(sweep.last());
     for (int i = 0; i < sweep.size(); ++i) {
       const double run = sweep.Run(i), clear_of_trunk = Ease(0, 0.12 * form_.scale(), run);
@@ -259,6 +259,24 @@ class Cutter {
     const double length = sweep.Run(sweep.last());
     const int steps = StepsIn(length, 1.2 * bench_.spacing(), style_.sleeve > 1.2 ? 3 : 1);
     for (int step = 0; step <= steps; ++step) rows.push_back(RingOf(sweep.At(sweep.IndexAtRun(length * step / steps))));
+    SpanShoulder(rows, cap + 2);
+  }
+
+  // Cloth spans the dips between the shoulder's muscles.
+  void SpanShoulder(Rows& rows, int count) const {
+    const int rounds = StepsIn(Square(0.08 * form_.scale()), Square(bench_.spacing())),
+              width = static_cast<int>(rows[0].size());
+    for (int round = 0; round < rounds; ++round) {
+      for (int row = 1; row <= count && row + 1 < rows.size(); ++row) {
+        const Vec3 middle = Lerp(rows[row][0], rows[row][width / 2], 0.5);
+        for (int i = underarm_ + 1; i < width - underarm_; ++i) {
+          const Vec3 outward = Normalized(rows[row][i] - middle);
+          const double along = Dot(Lerp(rows[row - 1][i], rows[row + 1][i], 0.5) - rows[row][i], outward);
+          const double round_it = Dot(Lerp(rows[row][i - 1], rows[row][i + 1], 0.5) - rows[row][i], outward);
+          rows[row][i] += 0.7 * std::max({0.0, along, round_it}) * outward;
+        }
+      }
+    }
   }
 
   const Workbench& bench_;
