@@ -9,7 +9,7 @@ namespace {
 
 // In metres on a man. Only what hangs free is further from what it covers than the snug reach.
 constexpr double kSnugReach = 0.09, kLooseReach = 0.3, kDeepestAtRest = 0.035;
-constexpr double kNearCorner = 0.02, kTouching = 0.0003;
+constexpr double kNearCorner = 0.03, kTouching = 0.0003;
 constexpr double kLargeFace = 1e-4;  // Square metres. A strap can pass between its corners.
 constexpr double kSameWay = 0.3;     // The least cosine between two surfaces that lie on each other.
 
@@ -89,17 +89,21 @@ void Covering::AddCovers(const Spot& spot, double back, double reach, int first_
   }
 }
 
-const Covers* Covering::OverNearby(const Spot& spot) const {
+Covers Covering::OverNearby(const Spot& spot) const {
   const std::array<int, 3>& corners = ensemble_->mesh.faces[spot.face];
   const int nearest = spot.shares.x >= std::max(spot.shares.y, spot.shares.z) ? 0
                       : spot.shares.y >= spot.shares.z                        ? 1
                                                                               : 2;
-  const Covers& covers = of_vertices_[corners[nearest]];
+  Covers covers;
+  if (Distance(ensemble_->At(tree_.positions(), spot), tree_.positions()[corners[nearest]]) > kNearCorner * scale_)
+    return covers;
   const auto ply = [&](const Cover& cover) { return ensemble_->mesh.regions[cover.spot.face]; };
-  const auto agrees = [&](int vertex) { return std::ranges::equal(covers, of_vertices_[vertex], {}, ply, ply); };
-  const bool near =
-      Distance(ensemble_->At(tree_.positions(), spot), tree_.positions()[corners[nearest]]) < kNearCorner * scale_;
-  return near && !covers.empty() && std::ranges::all_of(corners, agrees) ? &covers : nullptr;
+  for (const int step : {0, 1, 2}) {
+    for (const Cover& cover : of_vertices_[corners[(nearest + step) % 3]]) {
+      if (std::ranges::count(covers, ply(cover), ply) == 0) covers.push_back(cover);
+    }
+  }
+  return covers;
 }
 
 std::optional<Breach> FindBreach(const Ensemble& ensemble, const MovingTree& posed, const Spot& inner,
@@ -107,8 +111,11 @@ std::optional<Breach> FindBreach(const Ensemble& ensemble, const MovingTree& pos
   constexpr double kLeastUnder = 0.001, kMostUnder = 0.02;
   const std::vector<Vec3>& positions = posed.positions();
   const Vec3 point = ensemble.At(positions, inner);
-  const Vec3 home = ensemble.At(positions, cover.spot) - std::clamp(0.5 * cover.gap, kLeastUnder, kMostUnder) *
-                                                             ensemble.NormalOf(positions, cover.spot.face);
+  const Vec3 anchor = ensemble.At(positions, cover.spot), out = ensemble.NormalOf(positions, cover.spot.face);
+  // Most points are still right under their cover.
+  if (const double under = Dot(anchor - point, out); under < 2 * kMostUnder && Distance(anchor, point) < 1.5 * under)
+    return std::nullopt;
+  const Vec3 home = anchor - std::clamp(0.5 * cover.gap, kLeastUnder, kMostUnder) * out;
   const int ply = ensemble.mesh.regions[cover.spot.face];
   const Ply& over = ensemble.plies[ply];
   // It may have slid across a seam, and come through another panel of the same cloth.

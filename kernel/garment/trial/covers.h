@@ -13,7 +13,7 @@ struct Cover {
   double gap = 0;  // Below zero if the point stands through it already.
 };
 
-using Covers = absl::InlinedVector<Cover, 2>;
+using Covers = absl::InlinedVector<Cover, 3>;
 
 // The ensemble at rest, which must outlive it.
 class Covering {
@@ -26,8 +26,8 @@ class Covering {
 
   // One for each ply.
   Covers Over(const Spot& spot) const;
-  // Those of the nearest corner, if it is near and all three have the same plies over them. Else null.
-  const Covers* OverNearby(const Spot& spot) const;
+  // Those of its face's corners, one for each ply. Empty if no corner is near.
+  Covers OverNearby(const Spot& spot) const;
   const Covers& OverVertex(int vertex) const { return of_vertices_[vertex]; }
   // False if nothing is over its corners, nor over its middle if it is large.
   bool MayBeCovered(int face) const { return may_be_covered_[face] != 0; }

@@ -12,6 +12,7 @@ namespace vix::garment::trial {
 namespace {
 
 constexpr int kRounds = 3;
+constexpr double kNoticeable = 0.001;  // Of the outfit's visible area.
 // In metres on a man.
 constexpr double kClearance = 0.002;  // For the moments between those that are tried.
 constexpr double kMostRaise = 0.004;
@@ -100,15 +101,18 @@ class Mender {
   bool UndoFailures(std::span<const Sighting> before, std::span<const Sighting> after) {
     const std::vector<int> patches = Patches();
     const std::vector<double> was = Blemishes(patches, before), is = Blemishes(patches, after);
-    bool undone = false;
+    // To look again takes as long as the mending did, and is not worth a few pixels.
+    double harm = 0;
+    for (size_t patch = 0; patch < was.size(); ++patch)
+      harm = std::max(harm, std::sqrt(is[patch]) - std::sqrt(was[patch]));
+    if (harm < kNoticeable * before.front().outfit_pixels) return false;
     for (size_t vertex = 0; vertex < patches.size(); ++vertex) {
       if (!changed_[vertex] || is[patches[vertex]] <= was[patches[vertex]]) continue;
       all_.weights[vertex] = grown_weights_[vertex];
       all_.mesh.positions[vertex] = covering_.tree().positions()[vertex];
       changed_[vertex] = false;
-      undone = true;
     }
-    return undone;
+    return true;
   }
 
  private:
@@ -169,8 +173,10 @@ class Mender {
     Remedy remedy{.spot = yielding, .toward = all_.WeightsAt(leading)};
     // How far the cloth would get out of the way if it took those weights outright.
     const Vec3 rest = all_.At(all_.mesh.positions, yielding);
-    const Vec3 shift = Moved(rest, remedy.toward, moment.moves) - Moved(rest, all_.WeightsAt(yielding), moment.moves);
-    const double gain = std::max(0.0, (outer_yields ? 1 : -1) * Dot(shift, breach.normal));
+    const Vec3 now = Moved(rest, all_.WeightsAt(yielding), moment.moves);
+    const Vec3 then = Moved(rest, remedy.toward, moment.moves);
+    const double gain = std::max(0.0, (outer_yields ? 1 : -1) * Dot(then - now, breach.normal));
+
     const double need = breach.depth + kClearance * covering_.scale();
     // What a raise can mend is left to it, as it can't make another pose worse.
     const bool shallow = outer_yields && breach.depth < 0.5 * kMostRaise * covering_.scale();

@@ -10,7 +10,7 @@ namespace vix::garment::trial {
 namespace {
 
 constexpr double kPixel = 0.01;  // Metres on a man. An outfit then fills some 60,000 pixels in twelve views.
-constexpr int kTurnsAtRest = 4;
+constexpr int kTurnsAtRest = 2;
 
 std::array<Vec3, 6> AxesOf(int turn) {
   constexpr double kGolden = 1.618033988749895;
@@ -28,7 +28,7 @@ bool AddPokes(const Covering& covering, const MovingTree& posed, const Spot& spo
     return FindBreach(covering.ensemble(), posed, spot, cover).has_value();
   };
   // Most such pixels look in at an opening, and need no ray of their own.
-  if (const Covers* near = covering.OverNearby(spot); near != nullptr && std::ranges::none_of(*near, is_breached))
+  if (const Covers near = covering.OverNearby(spot); !near.empty() && std::ranges::none_of(near, is_breached))
     return false;
   const size_t before = pokes.size();
   for (const Cover& cover : covering.Over(spot)) {
