@@ -12,6 +12,7 @@ namespace vix::garment::trial {
 namespace {
 
 constexpr int kRounds = 3;
+constexpr double kWeightOfRest = 8;    // Against another moment, since nothing may show at rest.
 constexpr double kNoticeable = 0.001;  // Of the outfit's visible area.
 // In metres on a man.
 constexpr double kClearance = 0.002;  // For the moments between those that are tried.
@@ -104,7 +105,7 @@ class Mender {
     // To look again takes as long as the mending did, and is not worth a few pixels.
     double harm = 0;
     for (size_t patch = 0; patch < was.size(); ++patch)
-      harm = std::max(harm, std::sqrt(is[patch]) - std::sqrt(was[patch]));
+      harm += std::max(0.0, std::sqrt(is[patch]) - std::sqrt(was[patch]));
     if (harm < kNoticeable * before.front().outfit_pixels) return false;
     for (size_t vertex = 0; vertex < patches.size(); ++vertex) {
       if (!changed_[vertex] || is[patches[vertex]] <= was[patches[vertex]]) continue;
@@ -138,6 +139,7 @@ class Mender {
   std::vector<double> Blemishes(std::span<const int> patches, std::span<const Sighting> sightings) const {
     std::vector<double> blemishes(patches.size());
     for (const Sighting& sighting : sightings) {
+      const double weight = &sighting == sightings.data() ? kWeightOfRest : 1;
       std::vector<int> counts(patches.size());
       for (const Poke& poke : sighting.pokes) {
         for (const int face : {poke.inner.face, poke.breach.outer.face}) {
@@ -146,7 +148,7 @@ class Mender {
           if (corner != corners.end()) ++counts[patches[*corner]];
         }
       }
-      for (size_t patch = 0; patch < counts.size(); ++patch) blemishes[patch] += Square(counts[patch]);
+      for (size_t patch = 0; patch < counts.size(); ++patch) blemishes[patch] += Square(weight * counts[patch]);
     }
     return blemishes;
   }
