@@ -85,6 +85,8 @@ Outline FitBreast(const Form& form, const Layers& under, const Casting& casting,
     if (clear || cut == kMostCuts) return outline;
     narrow *= 0.97;
     breast.armpit = std::lerp(breast.armpit, breast.bottom, 0.1);
+    // Arms that lie against the ribs leave no room for the sides to meet.
+    if (cut >= kMostCuts / 2) breast.half = std::max(narrow, 0.95 * breast.half);
   }
 }
 

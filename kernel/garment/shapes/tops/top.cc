@@ -93,7 +93,9 @@ class Trimmer {
     Section raised = plane;
     raised.centre += height * plane.along;
     hanging::Outline neck = NeckOutline(bench_, raised);
-    neck.Grow(piece_.look.thickness + 0.001);
+    raised.centre -= 0.55 * height * plane.along;  // It goes over an inner collar too.
+    neck.Add(NeckOutline(bench_, raised));
+    neck.Grow(piece_.look.thickness);
     const Vec3 middle = MeanOf(neckline);
     const int count = static_cast<int>(neckline.size()), gap = piece_.Number("neck_drop_mm") > 0 ? count / 6 : 0;
     Rows rows(2);
@@ -114,7 +116,6 @@ class Trimmer {
     collar.look.thickness = std::min(collar.look.thickness, 0.003);
     collar.raw.resize(collar.mesh.positions.size());
     std::fill(collar.raw.begin() + std::ssize(rows[0]), collar.raw.end(), true);
-    Clear(collar, bench_.under(), {Part::kNeck}, 0.0008, 0.004);
     bench_.Add(std::move(collar));
   }
 
@@ -136,7 +137,7 @@ class Trimmer {
     if (Size("lapel_mm") == 0) return;
     const size_t count = neckline.size();
     for (const Side side : rig::kSides) {
-      const Vec3 out{Outward(side), 0, 0}, point = neckline[0] - Vec3{0, 0.05 * bench_.form().scale(), 0} + 0.002 * out;
+      const Vec3 out{Outward(side), 0, 0}, point = neckline[0] - Vec3{0, 0.02 * bench_.form().scale(), 0} + 0.002 * out;
       const Vec3 top = neckline[(side == Side::kLeft ? count / 7 : count - count / 7) % count] + 0.004 * out;
       AddPatch({top, top + Size("lapel_mm") * out - Vec3{0, 0.4 * Size("lapel_mm"), 0}}, {point, point + 0.006 * out},
                2);

@@ -132,7 +132,7 @@ class Cutter {
         const Vec3 side = outline.PointAt(i < count / 2 ? kPi / 2 : -kPi / 2),
                    lowest = outline.PointAt(0) - Vec3{0, drop, 0};
         point = LaidOnChest(style_.v_neck ? Lerp(side, lowest, to_front)
-                                          : point - Vec3{0, drop * Sin(kPi / 2 * to_front), 0});
+                                          : point - Vec3{0, drop * std::sqrt(1 - Square(1 - to_front)), 0});
       }
       cut_.neckline.push_back(point);
     }
