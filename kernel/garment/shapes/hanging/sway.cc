@@ -9,6 +9,7 @@ namespace {
 
 constexpr int kMostWhileBlending = 8;
 constexpr double kFreeBelow = -0.3;  // The station where cloth has left the seat.
+constexpr double kHipsBehind = 0.7;  // Their share in the middle of the back.
 
 Weights OfLeg(const Form& form, Side side, double station) {
   return Blend({{form.NodeOf(OnSide(Role::kLeftUpperLeg, side)), 1}},
@@ -16,13 +17,18 @@ Weights OfLeg(const Form& form, Side side, double station) {
 }
 
 // A leg that swings out of the other's way drags the cloth across its own inner side, so the blend must be over before
-// the middle of either leg.
+// the middle of either leg. A raised knee would also drag the back forward through the standing leg, so the middle of
+// the back hangs mostly from the hips. Not wholly, or a heel would kick through it.
 Weights OfLegs(const Form& form, const Vec3& point, double station) {
   const double blend = Mix(0.3, 0.7, Ease(-0.3, -1, station));
-  const double along = std::clamp(-station, 0.0, 2.0), left = form.SectionAt(Limb::kLeftLeg, along).centre.x,
-               right = form.SectionAt(Limb::kRightLeg, along).centre.x, middle = 0.5 * (left + right);
-  return Blend(OfLeg(form, Side::kRight, station), OfLeg(form, Side::kLeft, station),
-               Ease(Mix(middle, right, blend), Mix(middle, left, blend), point.x));
+  const double along = std::clamp(-station, 0.0, 2.0);
+  const Vec3 left = form.SectionAt(Limb::kLeftLeg, along).centre, right = form.SectionAt(Limb::kRightLeg, along).centre;
+  const Vec3 off = point - 0.5 * (left + right);
+  const double across = off.x / std::max(0.5 * (left.x - right.x), 1e-3 * form.scale());  // 1 at the left leg.
+  const Weights legs =
+      Blend(OfLeg(form, Side::kRight, station), OfLeg(form, Side::kLeft, station), Ease(-blend, blend, across));
+  const double behind = Ease(0.03, -0.03, off.z / form.scale());
+  return Blend(legs, {{form.NodeOf(Role::kHips), 1}}, kHipsBehind * behind * Ease(1.6, 0, std::abs(across)));
 }
 
 }  // namespace
