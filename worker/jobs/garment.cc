@@ -2,10 +2,12 @@
 
 #include <nlohmann/json.hpp>
 
+#include "absl/strings/str_join.h"
 #include "kernel/base/parallel.h"
 #include "kernel/base/status_macros.h"
 #include "kernel/garment/morphs.h"
 #include "kernel/garment/tailor.h"
+#include "worker/formats/wording.h"
 #include "worker/jobs/garment/chains_step.h"
 #include "worker/jobs/garment/garment_sheet.h"
 #include "worker/jobs/garment/materials.h"
@@ -18,6 +20,45 @@
 #include "worker/jobs/section.h"
 
 namespace vix {
+namespace {
+
+garment::TailorOptions OptionsOf(const v1::GarmentSettings& settings, const Scene& body, const garment::Form& form) {
+  return {.triangles = settings.has_triangles() ? std::optional(settings.triangles()) : std::nullopt,
+          .flat = settings.has_shading() ? settings.shading() == v1::SHADING_FLAT : garment::IsShadedFlat(body, form)};
+}
+
+void ReportGarments(std::span<const garment::FinishedGarment> meshes, JobResult& result) {
+  nlohmann::ordered_json all = nlohmann::ordered_json::array();
+  std::vector<std::string> names;
+  int64_t triangles = 0;
+  for (const garment::FinishedGarment& each : meshes) {
+    all.push_back({{"name", each.mesh.name}, {"triangles", each.origins.size()}});
+    names.push_back(each.mesh.name);
+    triangles += std::ssize(each.origins);
+  }
+  AddSection(result, "garments", all.dump(), Grouped(triangles) + " triangles: " + absl::StrJoin(names, ", "));
+}
+
+// Adds each garment's own file, and returns the body that wears what shows of them all.
+absl::StatusOr<Scene> AddGarments(const Scene& body, const garment::Form& form,
+                                  std::span<const garment::FinishedGarment> meshes, const garment::Finishing& finishing,
+                                  const rig::SpringRig& springs, const garment::OutfitTrial& trial, JobResult& result) {
+  Scene dressed = garment::UncoveredBody(body, form, trial);
+  const std::span<const Transform> world = form.character().skeleton.world;
+  for (int i = 0; i < meshes.size(); ++i) {
+    const Mesh& mesh = meshes[i].mesh;
+    VIX_ASSIGN_OR_RETURN(const Scene looks, garment::MaterialsFor(meshes[i].looks, mesh.name, finishing));
+    Scene alone = rig::WornAlone(body, world, mesh, looks);
+    garment::WriteSpringsOf(mesh, springs, alone);
+    VIX_RETURN_IF_ERROR(rig::AddToFolder("garments/" + mesh.name + ".glb", alone, result));
+    Mesh shown = garment::UncoveredGarment(meshes[i], trial, i);
+    if (!shown.primitives.empty()) rig::Dress(dressed, world, std::move(shown), looks);
+  }
+  garment::DriveWornMorphs(static_cast<int>(body.nodes.size()), dressed);
+  return dressed;
+}
+
+}  // namespace
 
 absl::StatusOr<JobResult> RunGarment(const v1::GarmentSettings& settings, const JobInput& input, Progress& progress) {
   JobResult result;
@@ -37,11 +78,7 @@ absl::StatusOr<JobResult> RunGarment(const v1::GarmentSettings& settings, const 
   }
 
   VIX_RETURN_IF_ERROR(progress.Begin("grow", 0.15));
-  const garment::TailorOptions options{
-      .triangles = settings.has_triangles() ? std::optional(settings.triangles()) : std::nullopt,
-      .flat = settings.shading() == v1::SHADING_UNSPECIFIED ? garment::IsShadedFlat(body, *form)
-                                                            : settings.shading() == v1::SHADING_FLAT};
-  VIX_ASSIGN_OR_RETURN(garment::Outfit outfit, garment::Tailor(*form, recipes, options));
+  VIX_ASSIGN_OR_RETURN(garment::Outfit outfit, garment::Tailor(*form, recipes, OptionsOf(settings, body, *form)));
 
   VIX_RETURN_IF_ERROR(progress.Begin("try", 0.4));
   const garment::OutfitTrial trial =
@@ -53,24 +90,9 @@ absl::StatusOr<JobResult> RunGarment(const v1::GarmentSettings& settings, const 
   ParallelFor(meshes.size(), finish, 1);
   const rig::SpringRig springs =
       settings.chains() ? garment::ChainsStep(outfit.garments, *form, meshes, body, result) : rig::SpringRig();
+  ReportGarments(meshes, result);
   VIX_RETURN_IF_ERROR(garment::AddBodyInRegions(body, *form, outfit, trial, result));
-  Scene dressed = garment::UncoveredBody(body, *form, trial);
-  const std::span<const Transform> world = survey.character.skeleton.world;
-  nlohmann::ordered_json garments = nlohmann::ordered_json::array();
-  std::string summary;
-  for (const garment::Garment& each : outfit.garments) {
-    const garment::FinishedGarment& finished = meshes[garments.size()];
-    VIX_ASSIGN_OR_RETURN(const Scene looks, garment::MaterialsFor(finished.looks, each.name, outfit.finishing));
-    Scene alone = rig::WornAlone(body, world, finished.mesh, looks);
-    garment::WriteSpringsOf(finished.mesh, springs, alone);
-    VIX_RETURN_IF_ERROR(rig::AddToFolder("garments/" + each.name + ".glb", alone, result));
-    Mesh shown = garment::UncoveredGarment(finished, trial, static_cast<int>(garments.size()));
-    if (!shown.primitives.empty()) rig::Dress(dressed, world, std::move(shown), looks);
-    garments.push_back({{"name", each.name}, {"triangles", finished.origins.size()}});
-    summary += each.name + " " + std::to_string(finished.origins.size()) + "; ";
-  }
-  garment::DriveWornMorphs(static_cast<int>(body.nodes.size()), dressed);
-  AddSection(result, "garments", garments.dump(), summary);
+  VIX_ASSIGN_OR_RETURN(const Scene dressed, AddGarments(body, *form, meshes, outfit.finishing, springs, trial, result));
   VIX_RETURN_IF_ERROR(rig::AddToFolder("outfit.glb", dressed, result));
 
   VIX_RETURN_IF_ERROR(progress.Begin("sheet", 0.8));

@@ -14,7 +14,15 @@ namespace {
 constexpr double kMargin = 0.02;
 constexpr double kDeepPoke = 0.03;  // A knee this far through a skirt would leave a stump if it were left out.
 constexpr double kPinhole = 0.05;   // Across.
-constexpr double kFarInside = 0.5;
+constexpr double kFarInside = 0.5, kFarFromOpening = 0.06;
+
+// Only plate or what hangs free covers it, so it can be seen from the side or from below.
+bool IsUnderLoose(const Covering& covering, int vertex) {
+  const Covers& covers = covering.OverVertex(vertex);
+  return !covers.empty() && std::ranges::all_of(covers, [&](const Cover& cover) {
+    return covering.ensemble().loose[cover.spot.face] || covering.ensemble().PlyOf(cover.spot.face).rigid;
+  });
+}
 
 // In a crease a normal may miss the cloth that is over it. `bare` loses such small islands, but not whole small pieces.
 void ClosePinholes(const Ensemble& all, double across, std::vector<bool>& bare) {
@@ -95,15 +103,22 @@ std::vector<bool> HiddenFaces(const Covering& covering, std::span<const int> fac
   const std::vector<bool> bare = shown;
   std::vector<bool> poking(all.mesh.faces.size());
   std::vector<uint8_t> seen = SeenAtRest(covering, faces);
+  std::vector<bool> deep(poking.size());
   for (const Sighting& sighting : sightings) {
     for (size_t face = 0; face < seen.size(); ++face) seen[face] |= sighting.seen[face];
     for (const Poke& poke : sighting.pokes) {
       poking[poke.inner.face] = true;
       if (all.loose[poke.breach.outer.face] && poke.breach.depth > kDeepPoke * covering.scale())
-        seen[poke.inner.face] = 1;
+        deep[poke.inner.face] = true;
     }
   }
+  // Far from any opening, whatever shows of a face that pokes is part of that poke.
+  const double far = kFarFromOpening * covering.scale();
+  const std::vector<double> from_bare = DistancesFrom(all, bare, far);
+  const auto is_far = [&](int vertex) { return from_bare[vertex] >= far && !IsUnderLoose(covering, vertex); };
   for (const int face : faces) {
+    if (poking[face] && std::ranges::all_of(all.mesh.faces[face], is_far)) seen[face] = 0;
+    if (deep[face]) seen[face] = 1;
     if (seen[face] == 0) continue;
     for (const int vertex : all.mesh.faces[face]) shown[vertex] = true;
   }

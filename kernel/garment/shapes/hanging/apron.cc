@@ -42,7 +42,11 @@ Rows Drape(const Piece& piece, const Workbench& bench) {
 void AddNeckStrap(const Rows& rows, const Look& look, Workbench& bench) {
   const Form& form = bench.form();
   const double nape = HeightOf(form, 3) + 0.01 * form.scale();
-  const Outline neck = Sweep(bench.under(), {Part::kNeck}, LevelSections(form, nape + 0.04 * form.scale(), nape))[0];
+  const std::vector<Section> sections = LevelSections(form, nape + 0.04 * form.scale(), nape);
+  // On some rigs the neck's bone moves little or none of the neck.
+  const Box own = SliceBounds(form.skin(), {Part::kNeck}, sections.front());
+  const bool whole = own.Diagonal() > 0.1 * form.scale();
+  const Outline neck = Sweep(bench.under(), whole ? Parts{Part::kNeck} : AndNeighbours(Part::kNeck), sections)[0];
   const auto anchor = [&](double across) {
     return Lerp(rows[0].front(), rows[0].back(), across) - Vec3{0, 0.025 * form.scale(), 0};
   };

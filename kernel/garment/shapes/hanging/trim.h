@@ -33,6 +33,9 @@ void ClearLevel(Panel& panel, const Layers& under, Parts parts, double gap, int 
 // A domed brass stud on the outermost layer, where a ray along `inward` from `outside` meets it.
 void AddStud(const Vec3& outside, const Vec3& inward, double radius, Workbench& bench);
 
+// Long facets bend less than the skin does, so coarse cloth keeps this much further from it.
+inline double AirFor(const Workbench& bench) { return bench.Coarse() ? 0.06 * bench.spacing() : 0; }
+
 // The look, in a colour that is a little darker: that of a doubled layer.
 Look Doubled(Look look);
 

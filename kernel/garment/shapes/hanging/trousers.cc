@@ -127,7 +127,8 @@ void Build(const Piece& piece, Workbench& bench) {
                            .taper = piece.Number("taper"),
                            .thickness = piece.look.thickness};
   Sewn sewn = Sew(CutTrousers(bench, style), piece.look);
-  ClearLevel(sewn.panel, bench.under(), kTrunkAndLegs | kFeet, 0.6 * piece.look.thickness, sewn.seat.back().front());
+  ClearLevel(sewn.panel, bench.under(), kTrunkAndLegs | kFeet, 0.6 * piece.look.thickness + AirFor(bench),
+             sewn.seat.back().front());
   PartLegs(sewn, bench.form());
   const std::optional<Outline> tail = TailOpening(sewn.panel, bench);
   Panel panel = sewn.panel;

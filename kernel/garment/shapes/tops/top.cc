@@ -188,7 +188,7 @@ void Build(const Piece& piece, Workbench& bench) {
                                     .thickness = piece.look.thickness});
   Sewing sewing(cut, piece.look);
   // The cut is already close, so a neck or an arm that stands further over it is beside it.
-  Clear(sewing.panel(), bench.under(), kCovered, 0.75 * piece.look.thickness,
+  Clear(sewing.panel(), bench.under(), kCovered, 0.75 * piece.look.thickness + hanging::AirFor(bench),
         0.35 * bench.spacing() + piece.look.thickness);
   Panel panel = sewing.panel();
   const std::optional<hanging::Outline> tail = hanging::TailOpening(panel, bench);

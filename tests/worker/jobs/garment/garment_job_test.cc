@@ -4,6 +4,7 @@
 #include "kernel/base/random.h"
 #include "kernel/sample/mannequin.h"
 #include "kernel/scene/flatten.h"
+#include "kernel/scene/vertex_frames.h"
 #include "kernel/spatial/winding_number.h"
 #include "proto/catalogue.h"
 #include "tests/support/khronos_validator.h"
@@ -112,6 +113,48 @@ TEST(GarmentJob, GivesTheSameBytesOnAnyNumberOfThreads) {
   for (size_t i = 0; i < results[0].artefacts.size(); ++i) {
     EXPECT_TRUE(results[0].artefacts[i].bytes == results[1].artefacts[i].bytes) << results[0].artefacts[i].name;
   }
+}
+
+TEST(GarmentJob, CarriesTheBodysMorphTargetsByName) {
+  Scene body = MakeMannequin({.build = MannequinBuild::kWoman}).scene;
+  Scene shirt = GarmentsIn(Dress(body, {{"garment", "undershirt"}}).value()).at(0);
+  const TriangleMesh unchanged = Flatten(shirt).soup;
+  for (Scene* scene : {&body, &shirt}) {
+    Mesh& mesh = scene->meshes.at(0);
+    mesh.morph_weights.at(std::ranges::find(mesh.morph_names, "belly") - mesh.morph_names.begin()) = 1;
+  }
+  const WindingNumber stout(Flatten(body).soup);
+  EXPECT_GT(ShareInside(unchanged, stout), 0.02);
+  EXPECT_LT(ShareInside(Flatten(shirt).soup, stout), 0.002);
+}
+
+TEST(GarmentJob, GivesChainsOnlyToWhatHangsFree) {
+  const Scene body = MakeMannequin({.detail = 0}).scene;
+  const JobResult result = Dress(body, {{"garment", "skirt"}, {"chains", true}}).value();
+  const Scene skirt = GarmentsIn(result).at(0);
+  EXPECT_GT(skirt.skins.at(0).joints.size(), body.skins[0].joints.size());
+  EXPECT_THAT(skirt.annex.json, testing::HasSubstr("VRMC_springBone"));
+  EXPECT_TRUE(IsValidGltf(FileOf(result, "garments/skirt.glb")));
+  EXPECT_THAT(Dress(body, {{"garment", "bracers"}, {"chains", true}})->warnings,
+              testing::Contains(testing::HasSubstr("chains")));
+}
+
+TEST(GarmentJob, FlatShadingGivesEachFaceItsOwnNormal) {
+  const auto bent_corners = [](const char* shading) {
+    const Json settings = {{"garment", "shorts"}, {"shading", shading}};
+    const Mesh mesh = GarmentsIn(Dress(MakeMannequin({.detail = 0}).scene, settings).value()).at(0).meshes.at(0);
+    const VertexSet& set = mesh.vertex_sets[mesh.primitives[0].vertex_set];
+    int bent = 0;
+    for (int face = 0; face < mesh.primitives[0].faces.Count(); ++face) {
+      const std::span<const int> at = mesh.primitives[0].faces[face];
+      const Vec3 own = Normalized(AreaVector(set.positions[at[0]], set.positions[at[1]], set.positions[at[2]]));
+      for (const int vertex : at)
+        bent += Dot(VectorAt(*FindAttribute(set.attributes, kNormals), vertex), own) < 0.999 ? 1 : 0;
+    }
+    return bent;
+  };
+  EXPECT_EQ(bent_corners("flat"), 0);
+  EXPECT_GT(bent_corners("smooth"), 100);
 }
 
 TEST(GarmentJob, NamesWhatTheBodyOrTheBudgetLacks) {
