@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "kernel/scene/vertices.h"
+#include "kernel/transfer/rig.h"
 
 namespace vix::garment {
 namespace {
@@ -121,6 +122,9 @@ void LeaveOut(Scene& scene, const rig::Character& character, const std::vector<b
 std::vector<std::vector<int>> SplitIntoRegions(Scene& scene, const rig::Character& character,
                                                const BodyRegions& regions) {
   std::vector<std::vector<int>> nodes(regions.names.size());
+  // An avatar's expressions name the meshes and nodes of its face.
+  const auto stays =
+      transfer::IsAvatar(scene) ? std::ranges::find(regions.names, "head") - regions.names.begin() : kNone;
   for (const Run& run : RunsOf(character)) {
     const std::span<const int> labels = std::span(regions.of_face).subspan(run.begin, run.end - run.begin);
     if (std::ranges::max(labels) == kNone) continue;
@@ -128,11 +132,16 @@ std::vector<std::vector<int>> SplitIntoRegions(Scene& scene, const rig::Characte
     UnfoldCorners(whole);
     for (int region = 0; region < nodes.size(); ++region) {
       if (std::ranges::find(labels, region) == labels.end()) continue;
+      if (region == stays) {
+        nodes[region].push_back(run.node);
+        continue;
+      }
       Mesh part = Selection(whole, [&](int triangle) { return labels[triangle] == region; }, false);
       part.name = regions.names[region] + (nodes[region].empty() ? "" : "." + std::to_string(nodes[region].size()));
       nodes[region].push_back(ShowLike(scene, run.node, std::move(part)));
     }
-    Show(scene, run.node, Selection(whole, [&](int triangle) { return labels[triangle] == kNone; }, true));
+    Show(scene, run.node,
+         Selection(whole, [&](int triangle) { return labels[triangle] == kNone || labels[triangle] == stays; }, true));
   }
   DropEmptyClips(scene);
   return nodes;

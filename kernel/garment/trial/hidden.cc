@@ -5,6 +5,7 @@
 #include <queue>
 #include <utility>
 
+#include "kernel/base/disjoint_sets.h"
 #include "kernel/base/parallel.h"
 
 namespace vix::garment::trial {
@@ -44,6 +45,33 @@ void ClosePinholes(const Ensemble& all, double across, std::vector<bool>& bare) 
     if (!has_shore || box.Diagonal() > across) continue;
     for (const int vertex : island) bare[vertex] = false;
   }
+}
+
+// Cloth goes round thighs that touch, and below an inner layer's armpit, where no normal meets it. Such an island in
+// close cloth shows in no view at rest.
+std::vector<bool> Enclosed(const Covering& covering, const std::vector<bool>& bare, std::span<const uint8_t> seen) {
+  constexpr Parts kLegs = {Part::kLeftLeg, Part::kRightLeg}, kUpper = {Part::kTrunk, Part::kLeftArm, Part::kRightArm};
+  const Ensemble& all = covering.ensemble();
+  const int count = static_cast<int>(bare.size());
+  std::vector<bool> enclosed = bare;
+  for (int vertex = 0; vertex < all.body_vertices; ++vertex)
+    enclosed[vertex] = bare[vertex] || IsUnderLoose(covering, vertex);
+  DisjointSets islands(count);
+  for (int vertex = 0; vertex < count; ++vertex) {
+    for (const int other : all.neighbours[vertex]) {
+      if (enclosed[vertex] && enclosed[other]) islands.Join(vertex, other);
+    }
+  }
+  std::vector<bool> open(count);
+  for (int face = 0; face < all.mesh.faces.size(); ++face) {
+    const bool creased = face < all.body_faces
+                             ? all.skin[face] && (kLegs | kUpper).Has(all.parts[face])
+                             : kUpper.Has(all.parts[face]) && !all.loose[face] && !all.PlyOf(face).rigid;
+    if (creased && seen[face] == 0) continue;
+    for (const int vertex : all.mesh.faces[face]) open[islands.Find(vertex)] = true;
+  }
+  for (int vertex = 0; vertex < count; ++vertex) enclosed[vertex] = enclosed[vertex] && !open[islands.Find(vertex)];
+  return enclosed;
 }
 
 // Along the edges, from the nearest source, up to `limit`. `sources` are for the ensemble's first vertices.
@@ -100,9 +128,13 @@ std::vector<bool> HiddenFaces(const Covering& covering, std::span<const int> fac
   std::vector<bool> shown(all.mesh.positions.size());
   for (int vertex = 0; vertex < shown.size(); ++vertex) shown[vertex] = covering.OverVertex(vertex).empty();
   ClosePinholes(all, kPinhole * covering.scale(), shown);
+  std::vector<uint8_t> seen = SeenAtRest(covering, faces);
+  const std::vector<bool> enclosed = Enclosed(covering, shown, seen);
+  for (size_t vertex = 0; vertex < shown.size(); ++vertex) shown[vertex] = shown[vertex] && !enclosed[vertex];
   const std::vector<bool> bare = shown;
   std::vector<bool> poking(all.mesh.faces.size());
-  std::vector<uint8_t> seen = SeenAtRest(covering, faces);
+  for (const int face : faces)
+    poking[face] = std::ranges::any_of(all.mesh.faces[face], [&](int vertex) { return enclosed[vertex]; });
   std::vector<bool> deep(poking.size());
   for (const Sighting& sighting : sightings) {
     for (size_t face = 0; face < seen.size(); ++face) seen[face] |= sighting.seen[face];
@@ -115,7 +147,9 @@ std::vector<bool> HiddenFaces(const Covering& covering, std::span<const int> fac
   // Far from any opening, whatever shows of a face that pokes is part of that poke.
   const double far = kFarFromOpening * covering.scale();
   const std::vector<double> from_bare = DistancesFrom(all, bare, far);
-  const auto is_far = [&](int vertex) { return from_bare[vertex] >= far && !IsUnderLoose(covering, vertex); };
+  const auto is_far = [&](int vertex) {
+    return from_bare[vertex] >= far && (enclosed[vertex] || !IsUnderLoose(covering, vertex));
+  };
   for (const int face : faces) {
     if (poking[face] && std::ranges::all_of(all.mesh.faces[face], is_far)) seen[face] = 0;
     if (deep[face]) seen[face] = 1;

@@ -37,6 +37,13 @@ void KeepFeatures(const Form& form, std::vector<bool>& hidden) {
   }
 }
 
+void KeepHair(const Form& form, std::vector<bool>& replaced) {
+  for (int face = 0; face < replaced.size(); ++face) {
+    if (form.sidecar().labels[form.character().mesh.Region(face)].kind == rig::SurfaceClass::kHair)
+      replaced[face] = false;
+  }
+}
+
 void Blame(const Ensemble& all, const Sighting& sighting, PoseTrial& pose) {
   std::map<std::pair<int, int>, int> counts;
   for (const trial::Poke& poke : sighting.pokes)
@@ -94,6 +101,7 @@ OutfitTrial TryOutfit(const Scene& body, const Form& form, std::span<Garment> ga
   const Covering covering(all, form.scale());
   const TriangleTree skin(form.skin());
   OutfitTrial result{.replaced = ReplacedFaces(form, covering, skin), .regions = RegionsOf(form)};
+  if (options.keep_covered) KeepHair(form, result.replaced);
   std::vector<int> faces = FacesInPlay(form, all, result.replaced);
 
   const std::vector<Sighting> before = Sight(covering, moments, faces);

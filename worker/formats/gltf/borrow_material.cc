@@ -30,6 +30,17 @@ int BorrowTexture(const Scene& from, int index, Scene& scene) {
   return Append(scene.textures, std::move(copy));
 }
 
+// VRM 0.x has an entry for each material, in their order.
+void DescribeForVrm0(const std::string& name, Scene& scene) {
+  nlohmann::json root = OpenAnnex(scene.annex);
+  nlohmann::json* const all = FindMember(root, {"extensions", "VRM", "materialProperties"});
+  if (all == nullptr || !all->is_array() || all->size() != scene.materials.size()) return;
+  nlohmann::json& entry = all->emplace_back(nlohmann::json{{"name", name}, {"shader", "VRM_USE_GLTFSHADER"}});
+  for (const char* key : {"floatProperties", "vectorProperties", "textureProperties", "keywordMap", "tagMap"})
+    entry[key] = nlohmann::json::object();
+  StoreAnnex(root, scene.annex);
+}
+
 }  // namespace
 
 int BorrowMaterial(const Scene& from, int material, Scene& scene) {
@@ -50,6 +61,7 @@ int BorrowMaterial(const Scene& from, int material, Scene& scene) {
     if (annex.contains(pointer)) annex[pointer]["index"] = BorrowTexture(from, slot.use.texture, scene);
   }
   StoreAnnex(annex, copy.annex);
+  DescribeForVrm0(copy.name, scene);
   return Append(scene.materials, std::move(copy));
 }
 
