@@ -25,8 +25,8 @@ double SpacingOfSkin(const Form& form) {
   return std::sqrt(2 * area / std::max(count, 1.0));
 }
 
-Outfit Grow(const Form& form, std::span<const Recipe> recipes, double spacing, bool flat) {
-  Workbench bench(form, spacing);
+Outfit Grow(const Form& form, std::span<const Recipe> recipes, double spacing, bool flat, bool plain) {
+  Workbench bench(form, spacing, plain);
   Outfit outfit{.finishing = {.flat = flat, .coarse = bench.Coarse()}, .spacing = spacing};
   for (const Recipe& recipe : recipes) {
     for (const Piece& piece : recipe.pieces) piece.shape->build(piece, bench);
@@ -63,14 +63,22 @@ double FirstSpacing(const Form& form, size_t garments, const TailorOptions& opti
 
 absl::StatusOr<Outfit> Tailor(const Form& form, std::span<const Recipe> recipes, const TailorOptions& options) {
   constexpr double kAim = 0.94, kCloseEnough = 0.82;  // Of the budget.
+  // The power of the spacing by which plate's count falls. With no budget to fill, one safe step beats two near ones.
+  constexpr double kSlowestFall = 1.15;
   constexpr int kMostRefinements = 2;
   const int most = options.triangles.value_or(kUsualMostTriangles);
   const double finest = kFinest * form.scale(), coarsest = kCoarsest * form.scale();
   double spacing = std::clamp(FirstSpacing(form, recipes.size(), options), finest, coarsest);
   double too_fine = 0;
+  bool plain = false;
   std::optional<Outfit> best;
   for (int misses = 0, refinements = 0;;) {
-    Outfit outfit = Grow(form, recipes, spacing, options.flat);
+    Outfit outfit = Grow(form, recipes, spacing, options.flat, plain);
+    // Details double the count or more, so once they are gone, what is left of the budget goes to finer sections.
+    if (options.triangles && outfit.finishing.coarse && !plain) {
+      plain = true;
+      too_fine = 0;
+    }
     const int count = TrianglesOf(outfit);
     double next = SpacingFor(outfit, kAim * most);
     if (count <= most) {
@@ -82,10 +90,11 @@ absl::StatusOr<Outfit> Tailor(const Form& form, std::span<const Recipe> recipes,
     } else {
       // Some details never get fewer, so each miss takes a longer stride.
       too_fine = spacing;
+      if (!options.triangles) next = spacing * Pow(count / (kAim * most), 1 / kSlowestFall);
       next *= 1 + 0.04 * Square(misses++);
     }
     if (best && refinements++ == kMostRefinements) return *std::move(best);
-    // The count leaps where the details go, and the estimate may then fall outside what is known.
+    // Counts rise in steps, so the estimate may fall outside what is known.
     if (best && (next <= too_fine || next >= best->spacing)) next = std::sqrt(too_fine * best->spacing);
     spacing = std::clamp(next, finest, coarsest);
   }

@@ -74,7 +74,8 @@ TEST_P(Outfits, FitAMannequinAndAreValid) {
 
 TEST_P(Outfits, FitALowPolyBudget) {
   const Scene body = MakeMannequin({.detail = 0}).scene;
-  EXPECT_LE(ExpectAllOutside(Dress(body, {{"outfit", GetParam()}, {"triangles", 3000}}).value(), body, 0.01), 3000);
+  EXPECT_THAT(ExpectAllOutside(Dress(body, {{"outfit", GetParam()}, {"triangles", 3000}}).value(), body, 0.01),
+              testing::AllOf(testing::Ge(2400), testing::Le(3000)));
 }
 
 INSTANTIATE_TEST_SUITE_P(Catalogue, Outfits, testing::ValuesIn(BuiltIns("outfit")));
