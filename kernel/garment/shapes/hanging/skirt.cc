@@ -47,6 +47,7 @@ class Bell {
 struct Pattern {
   int columns = 0;         // A multiple of four, round the whole turn.
   double opening = 0;      // Half of the front's, in radians.
+  double cutaway = 0;      // What that gains by the hem.
   std::vector<int> slits;  // Their columns.
   double slit_height = 0;  // Where they start.
   int folds = 0;
@@ -55,9 +56,10 @@ struct Pattern {
   bool Closed() const { return opening == 0; }
   int Width() const { return columns + (Closed() ? 0 : 1); }
 
-  double AngleOf(int column) const {
+  // `fall` is 0 above the hips and 1 at the hem.
+  double AngleOf(int column, double fall) const {
     const double even = 2 * kPi * column / columns, from_front = std::min(even, 2 * kPi - even);
-    const double shift = opening * (1 - from_front / kPi);
+    const double shift = Closed() ? 0 : (opening + fall * cutaway) * (1 - from_front / kPi);
     return even < kPi ? even + shift : even - shift;
   }
 };
@@ -66,6 +68,7 @@ Pattern PatternOf(const Piece& piece, const Bell& bell, const Workbench& bench) 
   const double girth = bell.At(Mix(bell.top(), bell.hem(), 0.5)).Girth();
   Pattern pattern{.columns = 4 * StepsIn(girth / 4, 1.1 * bench.spacing(), 3),
                   .opening = 0.5 * kDegree * piece.Number("open_degrees"),
+                  .cutaway = 0.5 * kDegree * piece.Number("cutaway_degrees"),
                   .slit_height = HeightOf(bench.form(), piece.Number("slit_from"))};
   const std::string& slits = piece.Word("slits");
   if (slits == "back" || slits == "both") pattern.slits.push_back(pattern.columns / 2);
@@ -87,12 +90,12 @@ Rows Drape(const Piece& piece, const Bell& bell, const Pattern& pattern, const W
   Rows rows;
   for (const Outline& outline : bell.Spanning(steps)) {
     const double y = outline.section.centre.y;
-    const double depth = pattern.fold_depth * std::max(0.0, (gathered - y) / std::max(gathered - bell.hem(), 1e-3));
+    const double fall = std::max(0.0, (gathered - y) / std::max(gathered - bell.hem(), 1e-3));
     std::vector<Vec3>& row = rows.emplace_back();
     for (int column = 0; column < pattern.Width(); ++column) {
-      const Vec3 point = outline.PointAt(pattern.AngleOf(column));
+      const Vec3 point = outline.PointAt(pattern.AngleOf(column, fall));
       const double wave = 0.5 - 0.5 * Cos(2 * kPi * pattern.folds * column / pattern.columns);
-      row.push_back(point + depth * wave * Normalized(point - outline.Middle()));
+      row.push_back(point + pattern.fold_depth * fall * wave * Normalized(point - outline.Middle()));
     }
   }
   if (!piece.Flag("flush")) return rows;
@@ -189,6 +192,7 @@ Shape SkirtShape() {
            {"flush", false, "Its upper edge lies on the piece under it with no ledge, so that the two read as one"},
            {"waistband_mm", 0.0, "The waistband's width, or 0 for none", 0, 120},
            {"open_degrees", 0.0, "How much of the front is open", 0, 180},
+           {"cutaway_degrees", 0.0, "How much wider an open front is at the hem", 0, 90},
            {"slits", std::string("none"), "Where it is slit up from the hem", 0, 0, {"none", "back", "sides", "both"}},
            {"slit_from", -0.3, "The trunk's station where the slits start", -2, 0.5},
            {"folds_mm", 0.0, "How deep its folds are at the hem", 0, 60},

@@ -87,6 +87,11 @@ TEST(GarmentJob, TheCheckForSunkenClothSeesAGarmentOnTheWrongBody) {
   EXPECT_GT(ShareInside(Flatten(GarmentsIn(result).at(0)).soup, orc), 0.1);
 }
 
+TEST(GarmentJob, ARaisedKneeDoesNotDragACoatThroughTheStandingLeg) {
+  const JobResult result = Dress(MakeMannequin({.build = MannequinBuild::kElf}).scene, {{"outfit", "noble"}}).value();
+  EXPECT_THAT(result.warnings, testing::IsEmpty());
+}
+
 class RandomMixes : public testing::TestWithParam<int> {};
 
 TEST_P(RandomMixes, StayOutsideABodyThatIsRolledTurnedAndInCentimetres) {
