@@ -13,6 +13,14 @@ Panel SheetThrough(const Rows& rows, const Vec3& inside, bool closed, Part part,
   return LoftRows(rows, std::vector<Vec3>(rows.size(), inside), closed, part, look);
 }
 
+Panel Tube(const Rows& rows, Part part, const Look& look) {
+  std::vector<Vec3> centres(rows.size());
+  for (size_t row = 0; row < rows.size(); ++row) {
+    for (const Vec3& point : rows[row]) centres[row] += point / static_cast<double>(rows[row].size());
+  }
+  return LoftRows(rows, centres, true, part, look);
+}
+
 Rows RowsOf(const Panel& panel, int width) {
   Rows rows;
   for (auto first = panel.mesh.positions.begin(); first != panel.mesh.positions.end(); first += width)

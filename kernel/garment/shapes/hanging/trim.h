@@ -12,6 +12,9 @@ using Rows = std::vector<std::vector<Vec3>>;
 // A panel through rows of points, facing away from `inside`.
 Panel SheetThrough(const Rows& rows, const Vec3& inside, bool closed, Part part, const Look& look);
 
+// A closed one, facing away from the middle of each row.
+Panel Tube(const Rows& rows, Part part, const Look& look);
+
 // The rows of a panel that was made so, as they lie now.
 Rows RowsOf(const Panel& panel, int width);
 

@@ -26,14 +26,6 @@ struct Sewn {
   }
 };
 
-Panel Tube(const Rows& rows, Part part, const Look& look) {
-  std::vector<Vec3> centres(rows.size());
-  for (size_t row = 0; row < rows.size(); ++row) {
-    for (const Vec3& point : rows[row]) centres[row] += point / static_cast<double>(rows[row].size());
-  }
-  return LoftRows(rows, centres, true, part, look);
-}
-
 // Adds a tube, whose first row takes any vertices that the panel has in the same places.
 Numbers SewTube(const Rows& rows, Part part, Panel& panel) {
   std::vector<Vec3>& positions = panel.mesh.positions;

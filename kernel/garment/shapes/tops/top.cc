@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <map>
 
+#include "kernel/base/portable_math.h"
 #include "kernel/garment/clear.h"
-#include "kernel/garment/loft.h"
 #include "kernel/garment/shapes/hanging/opening.h"
 #include "kernel/garment/shapes/shapes.h"
 #include "kernel/garment/shapes/tops/landmarks.h"
@@ -12,6 +12,7 @@ namespace vix::garment::tops {
 namespace {
 
 using hanging::Mix;
+using hanging::Tube;
 
 constexpr Parts kCovered = {Part::kTrunk,    Part::kNeck,      Part::kLeftArm, Part::kRightArm,
                             Part::kLeftHand, Part::kRightHand, Part::kLeftLeg, Part::kRightLeg};
@@ -20,12 +21,6 @@ Vec3 MeanOf(const std::vector<Vec3>& row) {
   Vec3 mean;
   for (const Vec3& point : row) mean += point / static_cast<double>(row.size());
   return mean;
-}
-
-Panel Tube(const Rows& rows, Part part, const Look& look) {
-  std::vector<Vec3> centres(rows.size());
-  std::ranges::transform(rows, centres.begin(), MeanOf);
-  return LoftRows(rows, centres, true, part, look);
 }
 
 // The cut's parts as one panel, welded where they have the same points.
