@@ -110,6 +110,7 @@ class Form {
 
   Section SectionAt(Limb limb, double station) const;
   double Length(Limb limb, double from, double to) const;  // Along the axis.
+  double HeightAt(double station) const;                   // On the trunk.
   double StationAtHeight(double y) const;                  // On the trunk.
 
  private:
@@ -128,7 +129,6 @@ class Form {
   void MeasureLimb(Limb limb);
   std::array<Vec3, 3> JointsOf(Limb limb) const;
   Section BoneSection(Limb limb, double station) const;
-  double HeightAt(double station) const;
 
   const rig::Character* character_;
   const rig::Sidecar* sidecar_;

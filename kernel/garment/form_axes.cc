@@ -3,6 +3,7 @@
 
 #include "kernel/base/portable_math.h"
 #include "kernel/garment/form.h"
+#include "kernel/rig/motion/t_pose.h"
 #include "kernel/scene/quaternion.h"
 
 namespace vix::garment {
@@ -13,7 +14,7 @@ constexpr double kStep = 0.125;  // Of a station, between measured centres.
 bool IsArm(Limb limb) { return limb == Limb::kLeftArm || limb == Limb::kRightArm; }
 Side SideOfLimb(Limb limb) { return limb == Limb::kLeftArm || limb == Limb::kLeftLeg ? Side::kLeft : Side::kRight; }
 
-Vec3 Rejected(const Vec3& v, const Vec3& unit_axis) { return v - Dot(v, unit_axis) * unit_axis; }
+using rig::Rejected;
 
 // Fills each gap from its nearest neighbour, and evens out the result.
 std::vector<Vec3> Evened(const std::vector<std::optional<Vec3>>& measured) {

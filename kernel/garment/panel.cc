@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "kernel/base/portable_math.h"
 #include "kernel/mesh/adjacency.h"
 
 namespace vix::garment {
@@ -35,20 +34,6 @@ void Panel::AddQuad(const std::array<int, 4>& corners, const std::array<Vec2, 4>
 void Panel::TurnOver() {
   for (std::array<int, 3>& face : mesh.faces) std::swap(face[1], face[2]);
   for (std::array<Vec2, 3>& face : uvs) std::swap(face[1], face[2]);
-}
-
-std::vector<Vec3> VertexNormals(const TriangleMesh& mesh) {
-  std::vector<Vec3> normals(mesh.positions.size());
-  for (int face = 0; face < mesh.faces.size(); ++face) {
-    const Vec3 normal = Normalized(mesh.AreaVector(face));
-    for (const int corner : {0, 1, 2}) {
-      const Vec3& at = mesh.Corner(face, corner);
-      normals[mesh.faces[face][corner]] +=
-          Angle(mesh.Corner(face, (corner + 1) % 3) - at, mesh.Corner(face, (corner + 2) % 3) - at) * normal;
-    }
-  }
-  for (Vec3& normal : normals) normal = Normalized(normal);
-  return normals;
 }
 
 Buckets VertexNeighbours(const TriangleMesh& mesh) {

@@ -9,6 +9,7 @@
 
 #include "kernel/base/buckets.h"
 #include "kernel/garment/form.h"
+#include "kernel/mesh/vertex_normals.h"
 
 namespace vix::garment {
 
@@ -61,9 +62,6 @@ struct Garment {
   std::string name;
   std::vector<Panel> panels;  // The innermost first.
 };
-
-// Of unit length, weighted by angle.
-std::vector<Vec3> VertexNormals(const TriangleMesh& mesh);
 
 // For each vertex, those that an edge joins it to.
 Buckets VertexNeighbours(const TriangleMesh& mesh);

@@ -6,6 +6,7 @@
 #include "absl/strings/str_cat.h"
 #include "kernel/base/portable_math.h"
 #include "kernel/base/status_macros.h"
+#include "kernel/mesh/vertex_normals.h"
 #include "kernel/mesh/weld.h"
 
 namespace vix::fit::necklace {
@@ -75,21 +76,6 @@ bool IsNearNeck(const TriangleMesh& mesh, int face, const Trunk& trunk) {
   return nearest - longest < 1.5 * std::max(trunk.length, trunk.width);
 }
 
-// Each face counts by its angle there, so their sign tells inside from outside (Baerentzen and Aanaes 2005).
-std::vector<Vec3> NormalsOf(const TriangleMesh& mesh) {
-  std::vector<Vec3> normals(mesh.positions.size());
-  for (int face = 0; face < mesh.faces.size(); ++face) {
-    const Vec3 normal = Normalized(mesh.AreaVector(face));
-    for (const int corner : {0, 1, 2}) {
-      const Vec3& at = mesh.Corner(face, corner);
-      normals[mesh.faces[face][corner]] +=
-          Angle(mesh.Corner(face, (corner + 1) % 3) - at, mesh.Corner(face, (corner + 2) % 3) - at) * normal;
-    }
-  }
-  for (Vec3& normal : normals) normal = Normalized(normal);
-  return normals;
-}
-
 }  // namespace
 
 absl::StatusOr<Bust> IndexBust(const Wearer& wearer) {
@@ -113,7 +99,7 @@ absl::StatusOr<Bust> IndexBust(const Wearer& wearer) {
   if (!(layers[kSupport].Area() > Square(10 * trunk.millimetre)))
     return absl::FailedPreconditionError("It has no chest to hang a necklace on.");
   all = Weld(all).mesh;
-  std::vector<Vec3> normals = NormalsOf(all);
+  std::vector<Vec3> normals = VertexNormals(all);
   return Bust{trunk,
               TriangleTree(std::move(layers[kSupport])),
               TriangleTree(std::move(layers[kHead])),

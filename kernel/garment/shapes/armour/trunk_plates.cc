@@ -14,8 +14,6 @@ constexpr double kStrappedDegrees = 148;
 constexpr double kLowestRib = 1.2;
 constexpr Parts kChest = {Part::kTrunk, Part::kNeck};
 
-double HeightOf(const Form& form, double station) { return form.SectionAt(Limb::kTrunk, station).centre.y; }
-
 double Eased(double t) {
   t = std::clamp(t, 0.0, 1.0);
   return t * t * (3 - 2 * t);
@@ -32,7 +30,7 @@ bool HasRoom(const Layers& under, const Mandrel& mandrel, const Spot& spot, doub
 // The greatest height at which plate can go all round the ribs.
 double ArmpitHeight(const Form& form, const Layers& under, const Casting& casting) {
   constexpr int kSteps = 20;
-  const double top = form.At(Role::kLeftUpperArm).y - 0.09 * form.scale(), bottom = HeightOf(form, 1.55);
+  const double top = form.At(Role::kLeftUpperArm).y - 0.09 * form.scale(), bottom = form.HeightAt(1.55);
   for (int step = 0; step < kSteps && top > bottom; ++step) {
     const double y = std::lerp(top, bottom, 1.0 * step / kSteps);
     const auto has_room = [&](double degrees) {
@@ -101,10 +99,10 @@ Casting TrunkCasting(const Piece& piece, const Form& form, double from, double t
 // A front and a back plate, hung from the shoulders.
 void AddBreastAndBack(const Piece& piece, double from, Breast breast, std::optional<Flare> flare, Workbench& bench) {
   const Form& form = bench.form();
-  breast.bottom = HeightOf(form, from);
+  breast.bottom = form.HeightAt(from);
   Casting casting = TrunkCasting(piece, form, from, 2.8);
   breast.armpit = ArmpitHeight(form, bench.under(), casting);
-  breast.top = std::max(HeightOf(form, 2.74), breast.armpit + 0.01 * form.height());
+  breast.top = std::max(form.HeightAt(2.74), breast.armpit + 0.01 * form.height());
 
   for (const double facing : {0.0, kPi})
     casting.outlines.push_back(FitBreast(form, bench.under(), casting, breast, facing));
@@ -137,7 +135,7 @@ struct Edge {
 // A hoop. It is open behind if a tail is in its way.
 void AddLame(const Piece& piece, Edge lower, Edge upper, double factor, int bone, Workbench& bench) {
   const Form& form = bench.form();
-  const double bottom = HeightOf(form, lower.behind), top = HeightOf(form, upper.behind);
+  const double bottom = form.HeightAt(lower.behind), top = form.HeightAt(upper.behind);
   const bool closed = TailTop(form, bench.under()) + 0.015 * form.scale() < bottom;
   const double half = closed ? kPi : Radians(138);
   Casting casting = TrunkCasting(piece, form, lower.behind, upper.behind);
@@ -145,7 +143,7 @@ void AddLame(const Piece& piece, Edge lower, Edge upper, double factor, int bone
                          const double front = Eased(1.35 - std::abs(u) * half / Radians(85));
                          const double station = std::lerp(std::lerp(lower.behind, lower.before, front),
                                                           std::lerp(upper.behind, upper.before, front), 0.5 * (v + 1));
-                         return Spot{u * half, HeightOf(form, station)};
+                         return Spot{u * half, form.HeightAt(station)};
                        },
                        closed}};
   casting.flare = FlareAt(form, Limb::kTrunk, lower.behind, factor, top, bottom);
@@ -159,7 +157,7 @@ void BuildCuirass(const Piece& piece, Workbench& bench) {
   if (part == "chest") {
     constexpr double kFrom = 1.35;
     const Flare flare =
-        FlareAt(form, Limb::kTrunk, kFrom, kChestFlare, HeightOf(form, kFrom + 0.3), HeightOf(form, kFrom));
+        FlareAt(form, Limb::kTrunk, kFrom, kChestFlare, form.HeightAt(kFrom + 0.3), form.HeightAt(kFrom));
     AddBreastAndBack(piece, kFrom, {.half = kPi / 2, .point = 0.02 * form.scale()}, flare, bench);
   } else if (part == "waist") {
     AddLame(piece, {0.85, 0.8}, {1.48, 1.4}, kWaistFlare, SpineBoneAt(form, bench.under(), 1.1), bench);

@@ -16,8 +16,8 @@ constexpr double kStrapWidth = 0.024, kStrapThickness = 0.004;
 
 Rows Drape(const Piece& piece, const Workbench& bench) {
   const Form& form = bench.form();
-  const double waist = HeightOf(form, kWaist), hem = HeightOf(form, piece.Number("to")),
-               top = HeightOf(form, piece.Flag("bib") ? 2.3 : kWaist + 0.1);
+  const double waist = form.HeightAt(kWaist), hem = form.HeightAt(piece.Number("to")),
+               top = form.HeightAt(piece.Flag("bib") ? 2.3 : kWaist + 0.1);
   Sweep sweep(bench.under(), kTrunkAndLegs, LevelSections(form, top, hem));
   sweep.Hang(0, -0.15);
   sweep.Hang(sweep.IndexAtRun(top - waist), 0.01);
@@ -41,7 +41,7 @@ Rows Drape(const Piece& piece, const Workbench& bench) {
 // From one corner of the bib round the nape to the other.
 void AddNeckStrap(const Rows& rows, const Look& look, Workbench& bench) {
   const Form& form = bench.form();
-  const double nape = HeightOf(form, 3) + 0.01 * form.scale();
+  const double nape = form.HeightAt(3) + 0.01 * form.scale();
   const std::vector<Section> sections = LevelSections(form, nape + 0.04 * form.scale(), nape);
   // On some rigs the neck's bone moves little or none of the neck.
   const Box own = SliceBounds(form.skin(), {Part::kNeck}, sections.front());
@@ -64,7 +64,7 @@ void AddNeckStrap(const Rows& rows, const Look& look, Workbench& bench) {
 
 // Round the waist and over the apron, with their ends hanging at the front.
 void AddTies(const Look& look, Workbench& bench) {
-  const double scale = bench.form().scale(), waist = HeightOf(bench.form(), kWaist), half = 0.5 * kStrapWidth * scale;
+  const double scale = bench.form().scale(), waist = bench.form().HeightAt(kWaist), half = 0.5 * kStrapWidth * scale;
   Sweep sweep(bench.under(), kTrunkAndLegs, LevelSections(bench.form(), waist + half, waist - half));
   sweep.Grow(kStrapThickness);
   const int columns = 4 * StepsIn(sweep[0].Girth() / 4, bench.spacing(), 2);
@@ -83,7 +83,7 @@ void AddTies(const Look& look, Workbench& bench) {
 }
 
 void AddPocket(const Rows& rows, const Look& look, Workbench& bench) {
-  const double top = HeightOf(bench.form(), 0.1), bottom = top - 0.15 * bench.form().scale();
+  const double top = bench.form().HeightAt(0.1), bottom = top - 0.15 * bench.form().scale();
   const int width = static_cast<int>(rows.front().size()), margin = std::max(1, width * 3 / 11);
   Rows patch;
   for (size_t row = 0; row + 1 < rows.size(); ++row) {

@@ -29,10 +29,10 @@ Sweep DrapeFalls(const Mantle& mantle, const Look& look, const Workbench& bench)
   const Form& form = bench.form();
   Sweep sweep(bench.under(), kTrunkAndLegs | kFeet | (mantle.cape ? kArms : Parts()),
               LevelSections(form, mantle.yoke, mantle.hem), [&](const Vec3& point) {
-                return point.y < HeightOf(form, 0.3) || !mantle.cape || std::abs(point.x) < 1.2 * mantle.half_width;
+                return point.y < form.HeightAt(0.3) || !mantle.cape || std::abs(point.x) < 1.2 * mantle.half_width;
               });
   sweep.Hang(0, mantle.cape ? mantle.slope : -0.15);
-  sweep.Hang(sweep.IndexAtRun(mantle.yoke - HeightOf(form, 0.5)), mantle.slope);
+  sweep.Hang(sweep.IndexAtRun(mantle.yoke - form.HeightAt(0.5)), mantle.slope);
   sweep.Bridge((mantle.cape ? 4 : 1) * form.scale());
   sweep.Grow(look.thickness);
   sweep.Soften(8, 0);
@@ -107,8 +107,8 @@ void Build(const Piece& piece, bool cape, Workbench& bench) {
   const double shoulders = 0.5 * std::abs(form.At(Role::kLeftUpperArm).x - form.At(Role::kRightUpperArm).x);
   Mantle mantle{.cape = cape,
                 .half_width = piece.Number("width") * std::max(shoulders, 0.02 * form.height()),
-                .yoke = HeightOf(form, kYoke),
-                .hem = HeightOf(form, piece.Number("to")),
+                .yoke = form.HeightAt(kYoke),
+                .hem = form.HeightAt(piece.Number("to")),
                 .slope = Sin(flare) / Cos(flare),
                 .fold_depth = bench.Coarse() ? 0 : piece.Number("folds_mm") * millimetre};
   mantle.columns = 2 * StepsIn(mantle.half_width, (cape ? 0.6 : 0.9) * bench.spacing(), 2);

@@ -229,8 +229,6 @@ std::vector<Section> LevelSections(const Form& form, double top, double bottom) 
   return sections;
 }
 
-double HeightOf(const Form& form, double station) { return form.SectionAt(Limb::kTrunk, station).centre.y; }
-
 double Ease(double from, double to, double at) {
   const double share = from == to ? static_cast<double>(at > to) : std::clamp((at - from) / (to - from), 0.0, 1.0);
   return share * share * (3 - 2 * share);

@@ -72,9 +72,6 @@ class Sweep {
 // Level sections about the body's upright axis, from the top down.
 std::vector<Section> LevelSections(const Form& form, double top, double bottom);
 
-// Of a station on the trunk.
-double HeightOf(const Form& form, double station);
-
 // From 0 at `from` to 1 at `to`, and level at both.
 double Ease(double from, double to, double at);
 

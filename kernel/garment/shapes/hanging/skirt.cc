@@ -16,11 +16,11 @@ constexpr double kFlushGap = 0.0006;  // Enough that two surfaces don't flicker.
 class Bell {
  public:
   Bell(const Piece& piece, const Workbench& bench)
-      : top_(HeightOf(bench.form(), piece.Number("from"))),
-        hem_(std::min(HeightOf(bench.form(), piece.Number("to")), top_ - 0.05 * bench.form().scale())),
+      : top_(bench.form().HeightAt(piece.Number("from"))),
+        hem_(std::min(bench.form().HeightAt(piece.Number("to")), top_ - 0.05 * bench.form().scale())),
         sweep_(bench.under(), kTrunkAndLegs | kFeet, LevelSections(bench.form(), top_, hem_)) {
     const double scale = bench.form().scale(), thickness = piece.look.thickness;
-    const double hips = IndexAt(HeightOf(bench.form(), 0)), flare = piece.Number("flare_degrees") * kDegree;
+    const double hips = IndexAt(bench.form().HeightAt(0)), flare = piece.Number("flare_degrees") * kDegree;
     sweep_.Hang(0, 0);
     sweep_.Hang(hips, Sin(flare) / Cos(flare));
     sweep_.Bridge(3 * scale);
@@ -69,7 +69,7 @@ Pattern PatternOf(const Piece& piece, const Bell& bell, const Workbench& bench) 
   Pattern pattern{.columns = 4 * StepsIn(girth / 4, 1.1 * bench.spacing(), 3),
                   .opening = 0.5 * kDegree * piece.Number("open_degrees"),
                   .cutaway = 0.5 * kDegree * piece.Number("cutaway_degrees"),
-                  .slit_height = HeightOf(bench.form(), piece.Number("slit_from"))};
+                  .slit_height = bench.form().HeightAt(piece.Number("slit_from"))};
   const std::string& slits = piece.Word("slits");
   if (slits == "back" || slits == "both") pattern.slits.push_back(pattern.columns / 2);
   if (slits == "sides" || slits == "both") {
@@ -86,7 +86,7 @@ Pattern PatternOf(const Piece& piece, const Bell& bell, const Workbench& bench) 
 
 Rows Drape(const Piece& piece, const Bell& bell, const Pattern& pattern, const Workbench& bench) {
   const int steps = StepsIn(bell.top() - bell.hem(), 1.4 * bench.spacing(), 2);
-  const double gathered = std::min(bell.top(), HeightOf(bench.form(), 0.4));
+  const double gathered = std::min(bell.top(), bench.form().HeightAt(0.4));
   Rows rows;
   for (const Outline& outline : bell.Spanning(steps)) {
     const double y = outline.section.centre.y;

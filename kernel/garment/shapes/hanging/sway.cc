@@ -75,7 +75,7 @@ void HangFromHips(Panel& panel, const Workbench& bench, double follow) {
                                       Mix(1, follow, Ease(1, 0, station)));
       },
       64);
-  const double free_height = HeightOf(form, kFreeBelow);
+  const double free_height = form.HeightAt(kFreeBelow);
   panel.loose.clear();
   for (const std::array<int, 3>& face : panel.mesh.faces)
     panel.loose.push_back(positions[face[0]].y + positions[face[1]].y + positions[face[2]].y < 3 * free_height);

@@ -4,6 +4,7 @@
 
 #include "kernel/base/portable_math.h"
 #include "kernel/garment/shapes/hanging/outline.h"
+#include "kernel/rig/motion/t_pose.h"
 
 namespace vix::garment::hanging {
 namespace {
@@ -12,14 +13,14 @@ struct Heights {
   double waist = 0, fork = 0, crotch = 0, hem = 0;
 };
 
-double Outward(Side side) { return side == Side::kLeft ? 1 : -1; }
+using rig::Outward;
 
 // The lowest point between the legs.
 double CrotchHeight(const Workbench& bench) {
   const Form& form = bench.form();
   const Vec3 hips = form.SectionAt(Limb::kTrunk, 0.2).centre;
-  const double lowest = HeightOf(form, -0.6);
-  double crotch = HeightOf(form, -0.05);
+  const double lowest = form.HeightAt(-0.6);
+  double crotch = form.HeightAt(-0.05);
   for (int i = -6; i <= 6; ++i) {
     const Vec3 above = hips + Vec3{0, 0, 0.012 * i * form.scale()};
     crotch =
@@ -30,10 +31,10 @@ double CrotchHeight(const Workbench& bench) {
 
 Heights HeightsOf(const Workbench& bench, const TrouserStyle& style) {
   const Form& form = bench.form();
-  Heights heights{.waist = HeightOf(form, style.rise),
+  Heights heights{.waist = form.HeightAt(style.rise),
                   .crotch = CrotchHeight(bench) - style.thickness - 0.02 * style.fit * form.scale()};
   heights.fork = std::min(heights.crotch + 0.09 * form.scale(), Mix(heights.crotch, heights.waist, 0.7));
-  heights.hem = std::min(HeightOf(form, -style.length), heights.crotch - 0.04 * form.scale());
+  heights.hem = std::min(form.HeightAt(-style.length), heights.crotch - 0.04 * form.scale());
   return heights;
 }
 
@@ -127,7 +128,7 @@ std::vector<double> LegRows(const Sweep& sweep, double fork, double knee, double
 // The first row dips with the seam and is unevenly spaced. Those below it grow level and even by the knee.
 Rows LegBelow(const std::vector<Vec3>& first, const Sweep& sweep, const Heights& heights, const Workbench& bench) {
   const int count = static_cast<int>(first.size());
-  const double fork = IndexAt(sweep, heights, heights.fork), knee_height = HeightOf(bench.form(), -1);
+  const double fork = IndexAt(sweep, heights, heights.fork), knee_height = bench.form().HeightAt(-1);
   const double knee =
       knee_height - heights.hem < 0.5 * bench.spacing() ? sweep.last() : IndexAt(sweep, heights, knee_height);
   std::vector<double> dips, twists;

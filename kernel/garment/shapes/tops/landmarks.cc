@@ -24,7 +24,7 @@ Vec3 FindArmpit(const Workbench& bench, Side side, double room) {
   const Parts parts = {Part::kTrunk, OnSide(Part::kLeftArm, side)};
   const Vec3 shoulder = form.At(OnSide(Role::kLeftUpperArm, side)), elbow = form.At(OnSide(Role::kLeftLowerArm, side));
   const double out = Outward(side), step = 0.004 * form.scale(), depth = form.height();
-  const double lowest = hanging::HeightOf(form, 1.2), width = out * shoulder.x;
+  const double lowest = form.HeightAt(1.2), width = out * shoulder.x;
   const auto filled = [&](double x, double y) {
     return bench.under().Reach(parts, {out * x, y, -depth}, {0, 0, 1}, 2 * depth).has_value();
   };
@@ -42,7 +42,7 @@ Vec3 FindArmpit(const Workbench& bench, Side side, double room) {
     if (filled(x + room, y) || filled(x + 0.5 * room, y) || filled(x + room, y + 0.5 * room)) continue;
     return {out * (x + 0.5 * room), y, form.SectionAt(Limb::kTrunk, form.StationAtHeight(y)).centre.z};
   }
-  return {shoulder.x, hanging::HeightOf(form, 1.8), shoulder.z};
+  return {shoulder.x, form.HeightAt(1.8), shoulder.z};
 }
 
 Outline ArmholeOf(const Workbench& bench, Side side, const Vec3& armpit, double inset, double thickness) {

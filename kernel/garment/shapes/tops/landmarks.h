@@ -3,10 +3,11 @@
 
 #include "kernel/garment/shapes/hanging/outline.h"
 #include "kernel/garment/workbench.h"
+#include "kernel/rig/motion/t_pose.h"
 
 namespace vix::garment::tops {
 
-inline double Outward(Side side) { return side == Side::kLeft ? 1 : -1; }
+using rig::Outward;
 
 // Seen from the front, the highest place between arm and trunk that leaves `room` across.
 Vec3 FindArmpit(const Workbench& bench, Side side, double room);

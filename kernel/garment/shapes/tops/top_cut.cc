@@ -65,7 +65,7 @@ class Cutter {
   Sweep TrunkSweep() const {
     const double top = std::min(armpits_[0].y, armpits_[1].y), scale = form_.scale();
     const std::vector<Section> sections =
-        hanging::LevelSections(form_, top, std::min(hanging::HeightOf(form_, style_.hem), top - 0.06 * scale));
+        hanging::LevelSections(form_, top, std::min(form_.HeightAt(style_.hem), top - 0.06 * scale));
     Sweep sweep(bench_.under(), hanging::kTrunkAndLegs, sections);
     // Beside the armpit, some of the trunk's skin moves with the arm.
     bench_.under().ForEach({Part::kLeftArm, Part::kRightArm}, [&](const Patch& patch) {
