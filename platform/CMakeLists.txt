@@ -1,6 +1,7 @@
 find_package(absl REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(OpenSSL REQUIRED)
+find_package(spdlog REQUIRED)
 find_package(Threads REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS "*.cc")
@@ -8,7 +9,7 @@ add_library(vix_platform STATIC ${sources})
 vix_expose_headers(vix_platform platform)
 target_link_libraries(vix_platform
   PUBLIC absl::status absl::statusor absl::strings absl::str_format absl::function_ref Threads::Threads
-  PRIVATE absl::cleanup nlohmann_json::nlohmann_json OpenSSL::Crypto)
+  PRIVATE absl::cleanup nlohmann_json::nlohmann_json OpenSSL::Crypto spdlog::spdlog)
 
 # The status macros are all that the service sees of the kernel.
 set(borrowed "${PROJECT_BINARY_DIR}/include/platform/kernel/base")

@@ -17,6 +17,9 @@ class Address {
   std::string ToString() const;
   bool is_socket() const { return !socket_.empty(); }
   const std::filesystem::path& socket() const { return socket_; }
+  // As it was given: an IPv6 address keeps its brackets.
+  const std::string& host() const { return host_; }
+  int port() const { return port_; }
   // Whether only this host can reach it.
   bool IsLocal() const;
   Address WithPort(int port) const;

@@ -56,5 +56,5 @@ add_library(vix_proto STATIC ${sources} "${catalogue}")
 vix_expose_headers(vix_proto proto)
 target_link_libraries(vix_proto PUBLIC vix_messages vix_platform nlohmann_json::nlohmann_json PRIVATE PkgConfig::Regex)
 
-add_library(vix_rpc STATIC rpc/channel.cc)
+add_library(vix_rpc STATIC rpc/channel.cc rpc/credentials.cc)
 target_link_libraries(vix_rpc PUBLIC vix_proto PRIVATE vix_services)

@@ -16,6 +16,7 @@ bool IsRetryable(v1::ErrorCode code) {
     case v1::ERROR_CODE_BUILD_CHANGED:
     case v1::ERROR_CODE_STORAGE_FULL:
     case v1::ERROR_CODE_SERVER_UNAVAILABLE:
+    case v1::ERROR_CODE_QUEUE_FULL:
       return true;
     default:
       return false;
@@ -33,6 +34,9 @@ v1::ErrorCode CodeOf(const absl::Status& status) {
       return v1::ERROR_CODE_BAD_REQUEST;
     case absl::StatusCode::kNotFound:
       return v1::ERROR_CODE_NOT_FOUND;
+    case absl::StatusCode::kUnauthenticated:
+    case absl::StatusCode::kPermissionDenied:
+      return v1::ERROR_CODE_NOT_ALLOWED;
     case absl::StatusCode::kDataLoss:
       return v1::ERROR_CODE_DATA_LOST;
     case absl::StatusCode::kResourceExhausted:

@@ -1,7 +1,7 @@
 find_package(CLI11 REQUIRED)
 find_package(spdlog REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS "*.cc")
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS "*.cc")
 list(FILTER sources EXCLUDE REGEX "/main.cc$")
 add_library(vix_server STATIC ${sources})
 vix_expose_headers(vix_server server)
