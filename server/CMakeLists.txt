@@ -1,4 +1,5 @@
 find_package(CLI11 REQUIRED)
+find_package(OpenSSL REQUIRED)
 find_package(spdlog REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS "*.cc")
@@ -8,6 +9,8 @@ vix_expose_headers(vix_server server)
 target_link_libraries(vix_server
   PUBLIC vix_build_id vix_proto vix_storage spdlog::spdlog
   PRIVATE vix_services gRPC::grpc++_reflection)
+
+target_link_libraries(vix_server PRIVATE CLI11::CLI11 OpenSSL::Crypto)
 
 add_executable(vixserver main.cc)
 target_link_libraries(vixserver PRIVATE vix_server CLI11::CLI11)

@@ -3,12 +3,14 @@
 #include <filesystem>
 #include <map>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <shared_mutex>
 #include <string>
 #include <string_view>
 
 #include "absl/status/statusor.h"
+#include "platform/file.h"
 #include "server/access/caller.h"
 
 namespace vix {
@@ -28,7 +30,24 @@ class Tokens {
   absl::Status Refresh();
 
  private:
-  std::filesystem::path path_;
+  // Tells one state of the file from another.
+  struct Stamp {
+    int error = 0;
+    uint64_t inode = 0;
+    int64_t size = 0;
+    int64_t changed_ns = 0;
+
+    friend bool operator==(const Stamp&, const Stamp&) = default;
+  };
+  static Stamp StampOf(const std::filesystem::path& path);
+
+  std::filesystem::path data_;
+
+  std::mutex refreshing_;
+  std::optional<Stamp> stamp_;
+  File stamped_;  // While it is open, no later file can have its inode.
+  bool failing_ = false;
+
   mutable std::shared_mutex mutex_;
   std::map<std::string, Caller> caller_of_hash_;
 };
