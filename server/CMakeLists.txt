@@ -1,6 +1,7 @@
 find_package(CLI11 REQUIRED)
 find_package(OpenSSL REQUIRED)
 find_package(spdlog REQUIRED)
+find_path(TOMLPLUSPLUS toml++/toml.h REQUIRED) # Used as headers alone.
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS "*.cc")
 list(FILTER sources EXCLUDE REGEX "/main.cc$")
@@ -13,4 +14,4 @@ target_link_libraries(vix_server
 target_link_libraries(vix_server PRIVATE CLI11::CLI11 OpenSSL::Crypto)
 
 add_executable(vixserver main.cc)
-target_link_libraries(vixserver PRIVATE vix_server CLI11::CLI11)
+target_link_libraries(vixserver PRIVATE vix_server)

@@ -1,67 +1,84 @@
 #include <spdlog/sinks/stdout_sinks.h>
 #include <spdlog/spdlog.h>
+#include <sys/stat.h>
 
-#include <CLI/CLI.hpp>
-#include <algorithm>
 #include <iostream>
-#include <thread>
 
-#include "proto/build_id.h"
+#include "platform/log.h"
+#include "platform/text.h"
+#include "server/cli/command_line.h"
+#include "server/cli/preflight.h"
+#include "server/cli/verbs.h"
 #include "server/serve.h"
+#include "storage/backup.h"
 
+namespace vix {
 namespace {
+
+using Verb = ServerCommand::Verb;
 
 constexpr int kFailed = 1;
 constexpr int kWrongCall = 2;
 
-// A job runs on all cores, so a few workers fill a host. With two, a quick job need not wait for a slow one.
-int DefaultWorkers() { return std::clamp(static_cast<int>(std::thread::hardware_concurrency()) / 4, 2, 8); }
+void Say(absl::string_view message) { std::cerr << "vixserver: " << WithoutControls(std::string(message)) << '\n'; }
 
-int Exit(int code, absl::string_view message) {
-  std::cerr << "vixserver: " << message << '\n';
-  return code;
+int RunServer(const ServerOptions& options) {
+  StartLog("server", options.log_format);
+  spdlog::set_default_logger(spdlog::stderr_logger_mt("server"));
+  const auto fail = [&](int code, const absl::Status& why) {
+    // Whoever asks for JSON reads each line as such.
+    options.log_format == LogFormat::kJson ? LogError("server failed", {{"error", why.message()}}) : Say(why.message());
+    return code;
+  };
+  if (const absl::Status checked = CheckCredentials(options); !checked.ok()) return fail(kWrongCall, checked);
+  if (const absl::Status whole = CheckNoBackupUnderWay(options.data); !whole.ok()) return fail(kFailed, whole);
+  const absl::Status served = Serve(options);
+  return served.ok() ? 0 : fail(kFailed, served);
+}
+
+absl::StatusOr<VerbOutput> RunVerb(const ServerCommand& command) {
+  switch (command.verb) {
+    case Verb::kInit:
+      return RunInit(command);
+    case Verb::kAddToken:
+      return RunAddToken(command);
+    case Verb::kRevokeToken:
+      return RunRevokeToken(command);
+    case Verb::kListTokens:
+      return RunListTokens(command);
+    case Verb::kBackUp:
+      return RunBackUp(command);
+    default:
+      return VerbOutput{.text = command.text};
+  }
+}
+
+int Run(const ServerCommand& command) {
+  if (command.verb == Verb::kServe) return RunServer(command.options);
+  umask(S_IRWXG | S_IRWXO);
+  const absl::StatusOr<VerbOutput> outcome = RunVerb(command);
+  const std::string fault(outcome.status().message());
+  const VerbOutput output = outcome.value_or(VerbOutput{.json = {{"error", {{"message", fault}}}}, .note = fault});
+  if (!output.note.empty()) Say(output.note);
+  std::cout << (command.json ? output.json.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n"
+                             : WithoutControls(output.text));
+  if (!std::cout.flush()) {
+    Say("Can't write to standard output.");
+    return kFailed;
+  }
+  if (outcome.ok()) return 0;
+  return absl::IsInvalidArgument(outcome.status()) ? kWrongCall : kFailed;
 }
 
 }  // namespace
+}  // namespace vix
 
 int main(int argc, char** argv) try {
-  std::string data;
-  std::string listen;
-  int workers = DefaultWorkers();
-  double idle_exit = 0;
-
-  CLI::App app("Accepts, caches and dispatches Vix's jobs.", "vixserver");
-  app.add_option("--data", data, "The folder for jobs and the cache")->type_name("DIR")->required();
-  app.add_option("--listen", listen, "A loopback address or a Unix socket")
-      ->type_name("HOST:PORT|unix:PATH")
-      ->required();
-  app.add_option("--workers", workers, "Workers to start and keep running")
-      ->type_name("N")
-      ->check(CLI::Range(0, 1024).description(""))
-      ->capture_default_str();
-  app.add_option("--idle-exit", idle_exit, "Stop after this long with no job")
-      ->type_name("SECONDS")
-      ->check(CLI::Range(0.001, 1e9).description(""));
-  app.set_version_flag("--version", std::string("vixserver ") + vix::Version() + ", build " + vix::BuildId());
-  app.footer("Example:\n  vixserver --data ~/vix-data --listen 127.0.0.1:7700 --workers 4");
-  try {
-    app.parse(argc, argv);
-  } catch (const CLI::ParseError& error) {
-    return app.exit(error) == 0 ? 0 : kWrongCall;
-  }
-
-  const absl::StatusOr<vix::Address> address = vix::Address::Parse(listen);
-  if (!address.ok()) return Exit(kWrongCall, address.status().message());
-  if (!address->IsLocal()) {
-    return Exit(kWrongCall,
-                "Whoever can reach the server can use it, so --listen takes only 127.0.0.1:PORT, "
-                "[::1]:PORT, localhost:PORT or unix:PATH.");
-  }
-
-  spdlog::set_default_logger(spdlog::stderr_logger_mt("server"));
-  const absl::Status served = vix::Serve(
-      {.data = data, .address = *address, .workers = workers, .idle_exit = std::chrono::duration<double>(idle_exit)});
-  return served.ok() ? 0 : Exit(kFailed, served.message());
+  const absl::StatusOr<vix::ServerCommand> command = vix::ParseServerCommand({argv + 1, argv + argc});
+  if (command.ok()) return vix::Run(*command);
+  vix::Say(command.status().message());
+  return vix::kWrongCall;
 } catch (const std::exception& error) {
-  return Exit(kFailed, error.what());
+  vix::Say(error.what());
+  return vix::kFailed;
 }

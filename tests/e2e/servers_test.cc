@@ -166,11 +166,11 @@ TEST_F(Servers, ASecondServerTakesNeitherFolderNorSocketNorPort) {
   EXPECT_THAT(Start("vixserver", {"--data", "a", "--listen", "unix:c.sock"}).Wait().err, HasSubstr("Another server"));
 }
 
-TEST_F(Servers, OnlyLocalAddressesAreListenedOn) {
+TEST_F(Servers, OtherAddressesNeedACertificate) {
   // Its data folder is a file, so this server could not listen even if the check were gone.
   const Finished run = Start("vixserver", {"--data", "in.obj", "--listen", "0.0.0.0:0"}).Wait();
   EXPECT_EQ(run.exit_code(), 2);
-  EXPECT_THAT(run.err, HasSubstr("127.0.0.1:PORT"));
+  EXPECT_THAT(run.err, HasSubstr("certificate.pem"));
 }
 
 TEST_F(Servers, AnAbsentServerIsWorthARetry) {

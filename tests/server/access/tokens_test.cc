@@ -20,7 +20,7 @@ class TokenFile : public testing::Test {
   std::string Add(const std::string& name, Role role = Role::kClient) { return AddToken(data_, name, role).value(); }
 
   Scratch scratch_;
-  fs::path data_ = (scratch_ / "tokens.json").parent_path();
+  fs::path data_ = scratch_.path();
 };
 
 TEST_F(TokenFile, TokensAreHonouredFromAddingUntilRevoking) {
