@@ -39,7 +39,8 @@ std::string Ending::Describe() const {
   return absl::StrCat("signal ", signal, " (", meaning != nullptr ? meaning : "unknown", ")");
 }
 
-absl::StatusOr<Process> Process::Start(const std::vector<std::string>& command, const std::vector<const File*>& files) {
+absl::StatusOr<Process> Process::Start(const std::vector<std::string>& command, const std::vector<const File*>& files,
+                                       char* const* environment) {
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawnattr_t attributes;
@@ -77,7 +78,8 @@ absl::StatusOr<Process> Process::Start(const std::vector<std::string>& command, 
   for (size_t i = 0; i < words.size(); ++i) arguments[i] = words[i].data();
 
   pid_t pid = 0;
-  errno = posix_spawn(&pid, command[0].c_str(), &actions, &attributes, arguments.data(), environ);
+  errno = posix_spawn(&pid, command[0].c_str(), &actions, &attributes, arguments.data(),
+                      environment != nullptr ? environment : environ);
   if (errno != 0) return SystemError("start", command[0]);
   return Process(pid);
 }

@@ -38,8 +38,9 @@ class Process {
  public:
   // Runs `command`, whose first word is an absolute path, with no shell and in the root folder. The child gets files[i]
   // as its descriptor i, or /dev/null for a null one, and no other. It has a session of its own, so a terminal's
-  // signals pass it by.
-  static absl::StatusOr<Process> Start(const std::vector<std::string>& command, const std::vector<const File*>& files);
+  // signals pass it by. `environment`, in the form of `environ`, replaces this process's.
+  static absl::StatusOr<Process> Start(const std::vector<std::string>& command, const std::vector<const File*>& files,
+                                       char* const* environment = nullptr);
 
   Process(Process&& other) noexcept : pid_(std::exchange(other.pid_, 0)), ending_(other.ending_) {}
   Process& operator=(Process&& other) noexcept;

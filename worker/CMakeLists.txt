@@ -1,5 +1,6 @@
 find_package(CLI11 REQUIRED)
-find_package(spdlog REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(libseccomp REQUIRED IMPORTED_TARGET libseccomp)
 
 add_subdirectory(formats)
 add_subdirectory(sample)
@@ -7,13 +8,17 @@ add_subdirectory(jobs)
 
 # The supervisor talks to the server and parses no model. The runner does the reverse.
 file(GLOB sources CONFIGURE_DEPENDS "supervisor/*.cc")
-add_executable(vixworker ${sources})
-vix_expose_headers(vixworker worker)
-target_link_libraries(vixworker PRIVATE vix_build_id vix_rpc vix_storage CLI11::CLI11 spdlog::spdlog)
+list(FILTER sources EXCLUDE REGEX "/main\\.cc$")
+add_library(vix_supervisor STATIC ${sources})
+vix_expose_headers(vix_supervisor worker)
+target_link_libraries(vix_supervisor PUBLIC vix_rpc vix_storage PRIVATE vix_build_id)
 
-add_library(vix_runner STATIC runner/runner.cc runner/result.cc)
+add_executable(vixworker supervisor/main.cc)
+target_link_libraries(vixworker PRIVATE vix_build_id vix_supervisor CLI11::CLI11)
+
+add_library(vix_runner STATIC runner/fork_server.cc runner/result.cc runner/runner.cc runner/sandbox.cc)
 vix_expose_headers(vix_runner worker)
-target_link_libraries(vix_runner PUBLIC vix_kernel vix_proto PRIVATE vix_build_id vix_formats)
+target_link_libraries(vix_runner PUBLIC vix_kernel vix_proto PRIVATE vix_build_id vix_formats PkgConfig::libseccomp)
 
 add_executable(vixrunner runner/main.cc)
 target_link_libraries(vixrunner PRIVATE vix_jobs vix_runner)

@@ -2,18 +2,24 @@
 //
 //   #! log PATH     Adds a line with its process id to that file.
 //   #! await PATH   Waits until that file exists.
-//   #! crash | throw | hog | refuse
+//   #! say TEXT     Prints a line.
+//   #! try ACT      Adds "ACT: done" or "ACT: refused" to its result: read PATH, socket, exec, fork or signal.
+//   #! tell         Adds its environment, its count of open files and its count of earlier jobs to its result.
+//   #! crash | throw | hog | flood | refuse
 //
 // Its result is the source followed by its dependencies, with an .mtl beside an .obj.
-#include <sys/resource.h>
+#include <fcntl.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 #include <csignal>
 #include <filesystem>
 #include <fstream>
+#include <iostream>
 #include <sstream>
 #include <thread>
 
+#include "absl/strings/str_cat.h"
 #include "kernel/base/status_macros.h"
 #include "worker/runner/runner.h"
 
@@ -31,7 +37,38 @@ constexpr std::chrono::milliseconds kPause(2);
   }
 }
 
-absl::Status Obey(const std::string& command, const std::string& path, const JobInput& input) {
+// Prints a gibibyte, holding none of it.
+void Flood() {
+  const std::string line(size_t{1} << 20, 'x');
+  for (int i = 0; i < 1024; ++i) std::cerr << line;
+}
+
+// Each act is harmless where it succeeds.
+bool Try(const std::string& act) {
+  if (act.starts_with("read ")) return open(act.substr(5).c_str(), O_RDONLY) >= 0;
+  if (act == "socket") return socket(AF_INET, SOCK_STREAM, 0) >= 0 || socket(AF_UNIX, SOCK_STREAM, 0) >= 0;
+  if (act == "exec") return execl("/bin/true", "true", nullptr) == 0;
+  if (act == "signal") return kill(0, 0) == 0;
+  if (act != "fork") throw std::invalid_argument(act);
+  const pid_t child = fork();
+  if (child == 0) _exit(0);
+  return child > 0;
+}
+
+std::string Tell() {
+  static int earlier_jobs = 0;
+  int files = 0;
+  for (int descriptor = 0; descriptor < 1024; ++descriptor) files += fcntl(descriptor, F_GETFD) >= 0 ? 1 : 0;
+  std::string told = absl::StrCat("earlier jobs: ", earlier_jobs++, "\nopen files: ", files, "\n");
+  for (char** variable = environ; *variable != nullptr; ++variable) absl::StrAppend(&told, *variable, "\n");
+  return told;
+}
+
+absl::Status Obey(const std::string& command, const std::string& path, const JobInput& input, std::string& echo) {
+  if (command == "say") std::cerr << path << '\n';
+  if (command == "try") absl::StrAppend(&echo, path, Try(path) ? ": done\n" : ": refused\n");
+  if (command == "tell") echo += Tell();
+  if (command == "flood") Flood();
   if (command == "log") std::ofstream(path, std::ios::app) << getpid() << '\n';
   while (command == "await" && !std::filesystem::exists(path)) std::this_thread::sleep_for(kPause);
   if (command == "crash") std::raise(SIGSEGV);
@@ -46,7 +83,7 @@ absl::StatusOr<JobResult> RunScript(const v1::Settings& settings, const JobInput
   std::istringstream script(echo);
   for (std::string mark, command, path; script >> mark >> command && mark == "#!" && std::getline(script, path);) {
     VIX_RETURN_IF_ERROR(progress.Begin(command, 0.5));
-    VIX_RETURN_IF_ERROR(Obey(command, path.erase(0, 1), input));
+    VIX_RETURN_IF_ERROR(Obey(command, path.erase(0, 1), input, echo));
   }
   VIX_RETURN_IF_ERROR(progress.Begin("echo", 0.9));
   for (const auto& [name, bytes] : input.dependencies) echo.append(name).append("=").append(bytes).append("\n");
@@ -69,8 +106,5 @@ absl::StatusOr<JobResult> RunScript(const v1::Settings& settings, const JobInput
 }  // namespace
 }  // namespace vix
 
-int main() {
-  const rlimit no_core = {};
-  setrlimit(RLIMIT_CORE, &no_core);
-  return vix::RunTask(vix::RunScript);
-}
+// A test may keep its log anywhere, and the runner is not told where. It can still read nothing.
+int main() { return vix::RunTasks(vix::RunScript, {"/"}); }

@@ -37,4 +37,4 @@ absl::StatusOr<JobResult> RunJob(const v1::Settings& settings, const JobInput& i
 }  // namespace
 }  // namespace vix
 
-int main() { return vix::RunTask(vix::RunJob); }
+int main() { return vix::RunTasks(vix::RunJob); }

@@ -3,26 +3,24 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include <iostream>
 #include <new>
 
 #include "absl/strings/str_cat.h"
 #include "kernel/base/parallel.h"
 #include "kernel/base/status_macros.h"
-#include "platform/process.h"
 #include "platform/text.h"
 #include "proto/build_id.h"
 #include "proto/errors.h"
 #include "proto/files.h"
 #include "vix/v1/task.pb.h"
 #include "worker/formats/scan.h"
-#include "worker/runner/descriptors.h"
+#include "worker/runner/fork_server.h"
+#include "worker/runner/protocol.h"
 #include "worker/runner/result.h"
 
 namespace vix {
 namespace {
 
-// Ends the process if the worker has gone, by SIGPIPE.
 void Send(const File& events, const v1::RunnerEvent& event) {
   const auto size = static_cast<uint32_t>(event.ByteSizeLong());
   std::string frame(reinterpret_cast<const char*>(&size), sizeof size);
@@ -33,7 +31,7 @@ void Send(const File& events, const v1::RunnerEvent& event) {
 // Mapped for the rest of the process's life.
 absl::StatusOr<std::string_view> Map(int descriptor) {
   const File file(descriptor, "the job's inputs");
-  VIX_ASSIGN_OR_RETURN(const int64_t size, file.Size());
+  const off_t size = lseek(descriptor, 0, SEEK_END);  // The sandbox refuses fstat, whose system call also takes paths.
   if (size == 0) return std::string_view();
   const void* start = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file.descriptor(), 0);
   if (start == MAP_FAILED) return SystemError("map", "the job's inputs");
@@ -43,9 +41,9 @@ absl::StatusOr<std::string_view> Map(int descriptor) {
 using BlobsBySha256 = std::map<std::string, std::string_view>;
 
 absl::StatusOr<BlobsBySha256> MapBlobs(const v1::RunnerInput& given) {
-  VIX_ASSIGN_OR_RETURN(const std::string_view packed, Map(kRunnerBlobs));
+  VIX_ASSIGN_OR_RETURN(const std::string_view packed, Map(runner_protocol::kBlobs));
   BlobsBySha256 blobs;
-  int next_whole = kRunnerFirstWhole;
+  int next_whole = runner_protocol::kFirstWhole;
   for (const Digest& digest : InputsOf(given.task().request())) {
     if (const auto offset = given.offsets().find(digest.sha256); offset != given.offsets().end()) {
       blobs[digest.sha256] = packed.substr(offset->second, digest.size);
@@ -90,7 +88,7 @@ absl::StatusOr<v1::Result> Perform(const v1::RunnerInput& given, JobFunction run
   absl::StatusOr<JobResult> result;
   WithThreads(request.run().threads(), [&] { result = run_job(request.settings(), input, progress); });
   VIX_RETURN_IF_ERROR(result.status());
-  return PackResult(*result, input.formats, File(kRunnerArtefacts, "the job's artefacts"));
+  return PackResult(*result, input.formats, File(runner_protocol::kArtefacts, "the job's artefacts"));
 }
 
 v1::Outcome Attempt(const v1::RunnerInput& given, JobFunction run_job, Progress& progress) {
@@ -113,25 +111,18 @@ v1::Outcome Attempt(const v1::RunnerInput& given, JobFunction run_job, Progress&
   }
 }
 
-}  // namespace
-
-int RunTask(JobFunction run_job) {
-  DieWithParent();
+void DoTask(JobFunction run_job) {
   v1::RunnerInput given;
-  if (lseek(kRunnerBlobs, 0, SEEK_SET) != 0 || !given.ParseFromFileDescriptor(kRunnerInput)) {
-    std::cerr << "vixworker starts this program, once for each job. To run a job, use vixclient.\n";
-    return 2;
-  }
+  const absl::StatusOr<std::string_view> bytes = Map(runner_protocol::kInput);
+  if (!bytes.ok() || !given.ParseFromArray(bytes->data(), static_cast<int>(bytes->size()))) return;
 
-  const File events(kRunnerEvents, "the worker's pipe");
-  const auto report = [&](const std::string& stage, double done) {
+  const File events(runner_protocol::kEvents, "the job's events");
+  Progress progress([&](const std::string& stage, double done) {
     v1::RunnerEvent event;
     event.mutable_progress()->set_stage(ToUtf8(stage));
     event.mutable_progress()->set_done(done);
     Send(events, event);
-  };
-  report("start", 0);  // This also notices a worker that died before DieWithParent.
-  Progress progress(report);
+  });
 
   v1::RunnerEvent last;
   v1::Outcome& outcome = *last.mutable_outcome() = Attempt(given, run_job, progress);
@@ -140,9 +131,19 @@ int RunTask(JobFunction run_job) {
     stage.set_name(ToUtf8(time.name));
     stage.set_seconds(time.seconds);
   }
-  outcome.set_peak_memory_bytes(PeakMemory(getpid()));
   Send(events, last);
-  return 0;
+}
+
+// Does once what libraries do on first use. Some of it needs files, which a runner can't open.
+void WarmUp() {
+  WithThreads(1, [] { ParallelChunks(2, 1, [](int /*begin*/, int /*end*/) {}); });  // oneTBB loads its allocator.
+  InputsOf({});                                                                     // Protobuf builds its descriptors.
+}
+
+}  // namespace
+
+int RunTasks(JobFunction run_job, const std::vector<std::filesystem::path>& writable) {
+  return ServeForks(WarmUp, [&] { DoTask(run_job); }, writable);
 }
 
 }  // namespace vix

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <filesystem>
+#include <vector>
+
 #include "absl/functional/function_ref.h"
 #include "vix/v1/settings.pb.h"
 #include "worker/jobs/job.h"
@@ -8,8 +11,9 @@ namespace vix {
 
 using JobFunction = absl::FunctionRef<absl::StatusOr<JobResult>(const v1::Settings&, const JobInput&, Progress&)>;
 
-// The whole life of a runner process: does the one task that its worker handed it, a scan or a call of `run_job`, and
-// returns the exit code. The worker enforces limits and cancels by killing it.
-int RunTask(JobFunction run_job);
+// The whole life of vixrunner: does each task that its worker hands it, a scan or a call of `run_job`, in a sandboxed
+// process of its own, and returns the exit code. The worker enforces limits and cancels by killing it.
+// A job can open no file, but to write under `writable`.
+int RunTasks(JobFunction run_job, const std::vector<std::filesystem::path>& writable = {});
 
 }  // namespace vix

@@ -1,9 +1,16 @@
 #include "worker/supervisor/attempt.h"
 
 #include <algorithm>
+#include <condition_variable>
+#include <mutex>
+#include <thread>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
 #include "kernel/base/status_macros.h"
+#include "platform/log.h"
+#include "platform/text.h"
 #include "proto/errors.h"
 #include "proto/files.h"
 #include "worker/supervisor/supervise.h"
@@ -14,40 +21,83 @@ namespace {
 // Each input starts as aligned as an allocation of its own would be.
 constexpr int64_t kInputAlignment = 64;
 
-// A large input in the server's store is handed over as it is. The rest share a file, as descriptors are few.
+// A large input is handed over as it is. The rest share a file, as descriptors are few.
 constexpr int64_t kSmallestWhole = int64_t{1} << 20;
 constexpr size_t kMostWhole = 128;
 
+constexpr size_t kLogBytes = 4096;
+
+// A scheduler kills a worker's processes one by one. If the worker is next, the job has not failed.
+constexpr std::chrono::milliseconds kKillGrace(250);
+
 // The server's blobs: in place for a worker that shares its disk, and otherwise by RPC.
 struct ServerBlobs {
+  const Workplace& workplace;
   Channel& server;
-  const std::optional<BlobStore>& store;
+  const std::string& lease;
   const std::stop_token& stop;
 
-  absl::Status Read(const Digest& digest, ChunkSink sink) const {
-    if (store) {
-      VIX_ASSIGN_OR_RETURN(const File blob, store->OpenVerified(digest));
-      return blob.Read({0, digest.size}, sink);
-    }
+  absl::StatusOr<File> Open(const Digest& digest) const {
+    if (!digest.IsWellFormed()) return absl::InternalError("The task names an input by a malformed digest.");
+    if (workplace.options.store) return workplace.options.store->OpenVerified(digest);
     v1::DownloadRequest request;
     *request.mutable_digest() = ToProto(digest);
-    return server.Download(request, sink, stop);
+    request.set_lease(lease);
+    return workplace.cache.Get(digest, [&](ChunkSink sink) { return server.Download(request, sink, stop); });
   }
 
+  // The digest is the word of a process that has parsed a user's file. Storing checks it only if the blob is new, and
+  // one that is not new may be another client's.
   absl::Status Write(const Digest& digest, const File& file, int64_t offset) const {
+    const std::optional<BlobStore>& store = workplace.options.store;
+    const auto is_true = [&] { return DigestOf(file, {offset, digest.size}).value_or(Digest()) == digest; };
+    if (!digest.IsWellFormed() || ((!store || store->Has(digest)) && !is_true()))
+      return absl::InternalError("An artefact does not match the digest that its runner gave.");
     return store ? store->Put(digest, file, offset) : server.Upload(digest, file, offset, stop);
   }
+};
+
+// Sends progress from a thread of its own, so that limits are enforced while the server is slow.
+class Reporter {
+ public:
+  Reporter(Channel& server, const std::string& lease) : server_(server), lease_(lease) {}
+
+  void Post(const v1::Progress& progress) {
+    const std::lock_guard lock(mutex_);
+    latest_ = progress;
+    posted_.notify_one();
+    if (!sender_.joinable()) sender_ = std::jthread([this](const std::stop_token& stop) { Send(stop); });
+  }
+
+ private:
+  void Send(const std::stop_token& stop) {
+    v1::ReportRequest request;
+    request.set_lease(lease_);
+    for (std::unique_lock lock(mutex_); posted_.wait(lock, stop, [&] { return latest_.has_value(); }); lock.lock()) {
+      *request.mutable_progress() = *std::exchange(latest_, std::nullopt);
+      lock.unlock();
+      server_.Report(request, stop).IgnoreError();  // A lost server ends the lease, which stops the run.
+    }
+  }
+
+  Channel& server_;
+  const std::string& lease_;
+  std::mutex mutex_;
+  std::condition_variable_any posted_;
+  std::optional<v1::Progress> latest_;
+  std::jthread sender_;
 };
 
 absl::Status GatherInputs(const ServerBlobs& blobs, v1::RunnerInput& input, RunnerFiles& files) {
   int64_t offset = 0;
   for (const Digest& digest : InputsOf(input.task().request())) {
-    if (blobs.store && digest.size >= kSmallestWhole && files.whole.size() < kMostWhole) {
-      VIX_ASSIGN_OR_RETURN(files.whole.emplace_back(), blobs.store->OpenVerified(digest));
+    VIX_ASSIGN_OR_RETURN(File blob, blobs.Open(digest));
+    if (digest.size >= kSmallestWhole && files.whole.size() < kMostWhole) {
+      files.whole.push_back(std::move(blob));
       continue;
     }
     VIX_RETURN_IF_ERROR(files.blobs.Resize(offset));
-    VIX_RETURN_IF_ERROR(blobs.Read(digest, [&](std::string_view chunk) { return files.blobs.Write(chunk); }));
+    VIX_RETURN_IF_ERROR(blob.Read({0, digest.size}, [&](std::string_view chunk) { return files.blobs.Write(chunk); }));
     (*input.mutable_offsets())[digest.sha256] = offset;
     offset += (digest.size + kInputAlignment - 1) / kInputAlignment * kInputAlignment;
   }
@@ -68,47 +118,75 @@ RunnerLimits LimitsOf(const v1::RunSettings& run, int64_t worker_memory) {
   return {.seconds = run.deadline(), .memory_bytes = std::min(job_memory, worker_memory)};
 }
 
-absl::StatusOr<v1::Outcome> Produce(Channel& server, const v1::Order& order, const WorkerOptions& options,
-                                    const std::stop_token& stop) {
-  RunnerFiles files;
+absl::StatusOr<v1::Outcome> Produce(const ServerBlobs& blobs, RunnerLink& runner, const v1::Task& task,
+                                    RunnerFiles& files) {
   VIX_ASSIGN_OR_RETURN(files.blobs, File::InMemory("the job's inputs"));
   VIX_ASSIGN_OR_RETURN(files.artefacts, File::InMemory("the job's artefacts"));
-  const ServerBlobs blobs = {server, options.store, stop};
+  VIX_ASSIGN_OR_RETURN(files.log, File::InMemory("the runner's log"));
   v1::RunnerInput input;
-  *input.mutable_task() = order.task();
+  *input.mutable_task() = task;
+  v1::RunSettings& run = *input.mutable_task()->mutable_request()->mutable_run();
+  if (run.threads() == 0) run.set_threads(blobs.workplace.options.cores);
+
   const absl::Status gathered = GatherInputs(blobs, input, files);
   if (absl::IsDataLoss(gathered)) {
-    return absl::DataLossError(absl::StrCat("The server's copy of ", order.task().request().source().name(),
+    return absl::DataLossError(absl::StrCat("The server's copy of ", task.request().source().name(),
                                             ", or of a file that goes with it, is damaged. Submit the job again."));
   }
   VIX_RETURN_IF_ERROR(gathered);
 
-  const auto report = [&](const v1::Progress& progress) {
-    v1::ReportRequest request;
-    request.set_lease(order.lease());
-    *request.mutable_progress() = progress;
-    server.Report(request, stop).IgnoreError();  // A lost server ends the lease, which stops the run.
-  };
-  const RunnerLimits limits = LimitsOf(order.task().request().run(), options.memory_limit_bytes);
-  absl::StatusOr<v1::Outcome> outcome = Supervise(input, files, limits, report, stop);
+  Reporter reporter(blobs.server, blobs.lease);
+  absl::StatusOr<v1::Outcome> outcome = Supervise(
+      runner, input, files, LimitsOf(run, blobs.workplace.options.memory_limit_bytes),
+      [&](const v1::Progress& progress) { reporter.Post(progress); }, blobs.stop);
   if (!outcome.ok()) return absl::InternalError(outcome.status().message());
   VIX_RETURN_IF_ERROR(StoreArtefacts(blobs, outcome->result(), files.artefacts));
   return outcome;
 }
 
+// As UTF-8, in which a stray byte takes three.
+std::string EndOf(const File& log) {
+  const std::string text = ToUtf8(log.ReadTail(kLogBytes).value_or(""));
+  size_t start = text.size() - std::min(text.size(), kLogBytes);
+  while (start < text.size() && (text[start] & 0xC0) == 0x80) ++start;
+  return text.substr(start);
+}
+
+std::string NameOf(const v1::Outcome& outcome) {
+  if (!outcome.has_error()) return "succeeded";
+  return absl::AsciiStrToLower(absl::StripPrefix(v1::ErrorCode_Name(outcome.error().code()), "ERROR_CODE_"));
+}
+
 }  // namespace
 
-absl::Status Attempt(Channel& server, const v1::Order& order, const WorkerOptions& options,
-                     const std::stop_token& stop) {
-  const absl::StatusOr<v1::Outcome> outcome = Produce(server, order, options, stop);
+absl::Status Attempt(const Workplace& workplace, Channel& server, RunnerLink& runner, const v1::Order& order,
+                     const std::stop_token& stop, const std::stop_token& hang_up) {
+  const auto start = std::chrono::steady_clock::now();
+  RunnerFiles files;
+  const absl::StatusOr<v1::Outcome> produced =
+      Produce({workplace, server, order.lease(), stop}, runner, order.task(), files);
   // Neither is the job's fault, so neither may become its outcome.
   if (stop.stop_requested()) return absl::CancelledError("The lease ended.");
-  if (absl::IsUnavailable(outcome.status())) return outcome.status();
+  if (absl::IsUnavailable(produced.status())) return produced.status();
 
   v1::CompleteRequest request;
   request.set_lease(order.lease());
-  *request.mutable_outcome() = outcome.ok() ? *outcome : FailedOutcome(ToError(outcome.status()));
-  return server.Complete(request, stop);
+  request.set_log(EndOf(files.log));
+  const v1::Outcome& outcome = *request.mutable_outcome() =
+      produced.ok() ? *produced : FailedOutcome(ToError(produced.status()));
+  if (outcome.error().code() == v1::ERROR_CODE_RUNNER_KILLED && !Pause(kKillGrace, workplace.departure.draining()))
+    return absl::AbortedError("The runner was killed while its worker was leaving.");
+  // The right program may be back on disk by the next task.
+  if (outcome.error().code() == v1::ERROR_CODE_BUILD_CHANGED) runner.Kill();
+
+  VIX_RETURN_IF_ERROR(server.Complete(request, hang_up));
+  const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
+  LogInfo(order.task().request().has_settings() ? "job ended" : "scan ended",
+          {{"lease", order.lease()},
+           {"outcome", NameOf(outcome)},
+           {"seconds", time.count()},
+           {"peak_memory_bytes", outcome.peak_memory_bytes()}});
+  return absl::OkStatus();
 }
 
 }  // namespace vix

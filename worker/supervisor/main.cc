@@ -1,69 +1,163 @@
-#include <spdlog/sinks/stdout_sinks.h>
-#include <spdlog/spdlog.h>
 #include <unistd.h>
 
 #include <CLI/CLI.hpp>
+#include <array>
+#include <climits>
 #include <iostream>
 
+#include "absl/strings/str_cat.h"
+#include "kernel/base/status_macros.h"
+#include "platform/log.h"
 #include "platform/process.h"
+#include "platform/signals.h"
 #include "proto/build_id.h"
+#include "worker/supervisor/allotment.h"
 #include "worker/supervisor/work.h"
 
+namespace vix {
 namespace {
 
 constexpr int kFailed = 1;
 constexpr int kWrongCall = 2;
 
-// Leaves a quarter of the host's memory to the server and the system.
-int64_t DefaultMemoryLimitMib() { return (sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) / 4 * 3) >> 20; }
+// The flags that are not yet options as they stand.
+struct Flags {
+  std::string server;
+  std::string token_file;
+  std::string authority_file;
+  int64_t memory_limit_mib = 0;
+  std::string cache;
+  double idle_exit = 0;
+  std::optional<double> drain_timeout;
+  std::string log_format = "text";
+  pid_t parent = 0;
+  std::string blobs;
+};
+
+std::string HostName() {
+  std::array<char, HOST_NAME_MAX + 1> name = {};
+  gethostname(name.data(), HOST_NAME_MAX);
+  return name.data();
+}
+
+// Empty for a user with no home.
+std::filesystem::path DefaultCache() {
+  for (const auto& [variable, rest] : {std::pair("XDG_CACHE_HOME", "vix/blobs"), {"HOME", ".cache/vix/blobs"}}) {
+    const char* folder = secure_getenv(variable);
+    if (folder != nullptr && folder[0] == '/') return std::filesystem::path(folder) / rest;
+  }
+  return {};
+}
+
+void AddFlags(CLI::App& app, Flags& flags, WorkerOptions& options) {
+  const auto add = [&](const char* name, const char* value_name, auto& value, const char* help) {
+    return app.add_option(name, value, help)->type_name(value_name);
+  };
+  const auto range = [](auto least, auto most) { return CLI::Range(least, most).description(""); };
+  add("--server", "HOST:PORT|unix:PATH", flags.server, "The server to work for")->required();
+  add("--token-file", "FILE", flags.token_file, "Holds a worker's token (default: $VIX_TOKEN or $VIX_TOKEN_FILE)");
+  add("--ca", "FILE", flags.authority_file, "The server's certificate, or one that signed it (default: $VIX_CA)");
+  add("--name", "NAME", options.name, "This worker's name in lists and logs (default: HOST:PID)");
+  add("--host", "NAME", options.host, "Its host's name, by which a failing host is set aside")->capture_default_str();
+  add("--cores", "N", options.cores, "Threads for a job that names no number")
+      ->check(range(1, 1024))
+      ->capture_default_str();
+  add("--memory-limit", "MIB", flags.memory_limit_mib, "Fail a job once it holds this much memory")
+      ->check(range(1, 1 << 24))
+      ->capture_default_str();
+  add("--cache", "DIR", flags.cache, "Keep inputs here; workers may share it (default: ~/.cache/vix/blobs)");
+  add("--cache-size", "SIZE", options.cache_bytes, "The most that the cache holds; 0 keeps nothing (default: 10GiB)")
+      ->transform(CLI::AsSizeValue(/*kb_is_1000=*/true).description(""))
+      ->check(range(int64_t{0}, int64_t{1} << 60));
+  add("--idle-exit", "SECONDS", flags.idle_exit, "Leave after this long with nothing to do (default: never)")
+      ->check(range(0.0, 1e9));
+  add("--drain-timeout", "SECONDS", flags.drain_timeout, "Give the job back this long after SIGTERM (default: never)")
+      ->check(range(0.0, 1e9));
+  add("--log-format", "text|json", flags.log_format, "How to log, on standard error")
+      ->check(CLI::IsMember({"text", "json"}).description(""));
+  add("--parent", "PID", flags.parent, "End with this process, which started the worker");
+  add("--blobs", "DIR", flags.blobs, "Read and write the server's blobs in place, in this folder of its data")
+      ->check(CLI::Validator(CLI::ExistingDirectory).description(""));
+  app.set_version_flag("--version", absl::StrCat("vixworker ", Version(), ", build ", BuildId()));
+  app.footer("Example:\n  vixworker --server farm.example:7700 --token-file worker.token --ca certificate.pem");
+}
+
+absl::Status Apply(const Flags& flags, WorkerOptions& options) {
+  VIX_ASSIGN_OR_RETURN(options.server, Address::Parse(flags.server));
+  VIX_ASSIGN_OR_RETURN(options.credentials, LoadCredentials(flags.token_file, flags.authority_file));
+  if (options.name.empty()) options.name = absl::StrCat(options.host, ":", getpid());
+  options.memory_limit_bytes = flags.memory_limit_mib << 20;
+  options.cache = flags.cache.empty() ? DefaultCache() : std::filesystem::path(flags.cache);
+  if (flags.idle_exit > 0) options.idle_exit = Departure::Seconds(flags.idle_exit);
+  if (flags.drain_timeout) options.drain_timeout = Departure::Seconds(*flags.drain_timeout);
+  if (flags.blobs.empty()) return absl::OkStatus();
+  VIX_ASSIGN_OR_RETURN(options.store, BlobStore::Open(flags.blobs));
+  return absl::OkStatus();
+}
+
+// A server's own worker has no need to drain: the server does that, and signals end it as they would any program.
+absl::Status WorkUntilSignalled(const WorkerOptions& options, bool drains) {
+  if (drains) {
+    // Before the departure starts its thread.
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGINT);
+    sigaddset(&signals, SIGTERM);
+    pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+  }
+  Departure departure(options.idle_exit, options.drain_timeout);
+  std::optional<StopSignals> signals;
+  if (drains) {
+    signals.emplace([&departure, first = true](int signal) mutable {
+      if (signal == SIGINT) return departure.Halt("SIGINT");
+      if (std::exchange(first, false)) return departure.Drain("SIGTERM");
+      departure.Halt("a second SIGTERM");
+    });
+  }
+  LogInfo("started", {{"name", options.name},
+                      {"build", BuildId()},
+                      {"cores", options.cores},
+                      {"memory_bytes", options.memory_limit_bytes}});
+  return Work(options, departure);
+}
 
 int Exit(int code, absl::string_view message) {
   std::cerr << "vixworker: " << message << '\n';
   return code;
 }
 
-}  // namespace
-
-int main(int argc, char** argv) try {
-  std::string server;
-  int64_t memory_limit_mib = DefaultMemoryLimitMib();
-  pid_t parent = 0;
-  std::string blobs;
-
-  CLI::App app("Takes jobs from a Vix server, and runs each in a process of its own.", "vixworker");
-  app.add_option("--server", server, "The server to work for")->type_name("HOST:PORT|unix:PATH")->required();
-  app.add_option("--memory-limit", memory_limit_mib, "Fail a job once it holds this much memory")
-      ->type_name("MIB")
-      ->check(CLI::Range(1, 1 << 24).description(""))
-      ->capture_default_str();
-  app.add_option("--parent", parent, "End with this process, which started the worker")->type_name("PID");
-  app.add_option("--blobs", blobs, "Read and write the server's blobs in place, in this folder of its data")
-      ->type_name("DIR")
-      ->check(CLI::Validator(CLI::ExistingDirectory).description(""));
-  app.set_version_flag("--version", std::string("vixworker ") + vix::Version() + ", build " + vix::BuildId());
-  app.footer("Example:\n  vixworker --server 127.0.0.1:7700 --memory-limit 8192");
+int Main(int argc, char** argv) {
+  const Allotment allotment = OwnAllotment();
+  // The last quarter is for the worker, a scan, the job's files in memory, and any server.
+  Flags flags = {.memory_limit_mib = std::max<int64_t>((allotment.memory_bytes / 4 * 3) >> 20, 1)};
+  WorkerOptions options = {.host = HostName(), .cores = allotment.cores};
+  CLI::App app("Takes jobs from a Vix server, and runs each in a sandboxed process of its own.", "vixworker");
+  AddFlags(app, flags, options);
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : kWrongCall;
   }
-
-  const absl::StatusOr<vix::Address> address = vix::Address::Parse(server);
-  if (!address.ok()) return Exit(kWrongCall, address.status().message());
-  if (parent != 0) {
-    vix::DieWithParent();
-    if (getppid() != parent) return Exit(kFailed, "--parent is not this worker's parent, or has ended.");
+  if (const absl::Status applied = Apply(flags, options); !applied.ok())
+    return Exit(absl::IsInvalidArgument(applied) ? kWrongCall : kFailed, applied.message());
+  if (flags.parent != 0) {
+    DieWithParent();
+    if (getppid() != flags.parent) return Exit(kFailed, "--parent is not this worker's parent, or has ended.");
   }
 
-  vix::WorkerOptions options = {.memory_limit_bytes = memory_limit_mib << 20};
-  if (!blobs.empty()) {
-    absl::StatusOr<vix::BlobStore> store = vix::BlobStore::Open(blobs);
-    if (!store.ok()) return Exit(kFailed, store.status().message());
-    options.store = *std::move(store);
+  StartLog("vixworker", flags.log_format == "json" ? LogFormat::kJson : LogFormat::kText);
+  const absl::Status worked = WorkUntilSignalled(options, /*drains=*/flags.parent == 0);
+  if (!worked.ok()) {
+    LogError("refused", {{"cause", worked.message()}});
+    return kFailed;
   }
+  LogInfo("left");
+  return 0;
+}
 
-  spdlog::set_default_logger(spdlog::stderr_logger_mt("worker " + std::to_string(getpid())));
-  return Exit(kFailed, vix::Work(*address, options).message());
-} catch (const std::exception& error) {
-  return Exit(kFailed, error.what());
+}  // namespace
+}  // namespace vix
+
+int main(int argc, char** argv) try { return vix::Main(argc, argv); } catch (const std::exception& error) {
+  return vix::Exit(vix::kFailed, error.what());
 }
