@@ -22,3 +22,12 @@ target_link_libraries(vix_runner PUBLIC vix_kernel vix_proto PRIVATE vix_build_i
 
 add_executable(vixrunner runner/main.cc)
 target_link_libraries(vixrunner PRIVATE vix_jobs vix_runner)
+
+# Abseil's thirty small libraries are half of the mappings that each job's fork copies and its exit drops. Named first,
+# their archives take their place; only mold lets libraries that come later draw on them.
+find_library(VIX_ABSEIL_ARCHIVE libabsl_base.a)
+if(VIX_MOLD AND VIX_ABSEIL_ARCHIVE)
+  cmake_path(REPLACE_FILENAME VIX_ABSEIL_ARCHIVE "libabsl_*.a" OUTPUT_VARIABLE pattern)
+  file(GLOB archives "${pattern}")
+  target_link_libraries(vixrunner PRIVATE ${archives})
+endif()

@@ -137,7 +137,9 @@ void DoTask(JobFunction run_job) {
 // Does once what libraries do on first use. Some of it needs files, which a runner can't open.
 void WarmUp() {
   WithThreads(1, [] { ParallelChunks(2, 1, [](int /*begin*/, int /*end*/) {}); });  // oneTBB loads its allocator.
-  InputsOf({});                                                                     // Protobuf builds its descriptors.
+  v1::JobRequest request;
+  request.mutable_settings()->mutable_import();
+  InputsOf(request);  // Protobuf builds its descriptors.
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <climits>
 #include <iostream>
 
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "kernel/base/status_macros.h"
 #include "platform/log.h"
@@ -54,6 +55,13 @@ void AddFlags(CLI::App& app, Flags& flags, WorkerOptions& options) {
     return app.add_option(name, value, help)->type_name(value_name);
   };
   const auto range = [](auto least, auto most) { return CLI::Range(least, most).description(""); };
+  // Unlike a range, this refuses "nan".
+  const CLI::Validator seconds(
+      [](const std::string& text) {
+        double value = 0;
+        return absl::SimpleAtod(text, &value) && value >= 0 && value <= 1e9 ? "" : "give from 0 to 1e9 seconds";
+      },
+      "");
   add("--server", "HOST:PORT|unix:PATH", flags.server, "The server to work for")->required();
   add("--token-file", "FILE", flags.token_file, "Holds a worker's token (default: $VIX_TOKEN or $VIX_TOKEN_FILE)");
   add("--ca", "FILE", flags.authority_file, "The server's certificate, or one that signed it (default: $VIX_CA)");
@@ -70,9 +78,9 @@ void AddFlags(CLI::App& app, Flags& flags, WorkerOptions& options) {
       ->transform(CLI::AsSizeValue(/*kb_is_1000=*/true).description(""))
       ->check(range(int64_t{0}, int64_t{1} << 60));
   add("--idle-exit", "SECONDS", flags.idle_exit, "Leave after this long with nothing to do (default: never)")
-      ->check(range(0.0, 1e9));
+      ->check(seconds);
   add("--drain-timeout", "SECONDS", flags.drain_timeout, "Give the job back this long after SIGTERM (default: never)")
-      ->check(range(0.0, 1e9));
+      ->check(seconds);
   add("--log-format", "text|json", flags.log_format, "How to log, on standard error")
       ->check(CLI::IsMember({"text", "json"}).description(""));
   add("--parent", "PID", flags.parent, "End with this process, which started the worker");

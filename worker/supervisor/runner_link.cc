@@ -28,7 +28,9 @@ constexpr std::array<std::string_view, 6> kHandedVariables = {
     "LD_LIBRARY_PATH=", "GLIBC_TUNABLES=", "ASAN_OPTIONS=", "LSAN_OPTIONS=", "TSAN_OPTIONS=", "UBSAN_OPTIONS="};
 
 std::vector<char*> RunnerEnvironment() {
-  std::vector<char*> handed;
+  // Otherwise each runner would look up its libraries' symbols anew.
+  static char bind_now[] = "LD_BIND_NOW=1";
+  std::vector<char*> handed = {bind_now};
   for (char** variable = environ; *variable != nullptr; ++variable) {
     const std::string_view text = *variable;
     if (std::ranges::any_of(kHandedVariables, [&](std::string_view name) { return text.starts_with(name); }))

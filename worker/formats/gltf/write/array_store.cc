@@ -171,9 +171,9 @@ std::vector<std::string_view> ArrayStore::Finish(Json& root) {
 
   std::vector<PackedView> packed(views_.size());
   const auto pack = [&](int i) {
-    if (compress_ && views_[i].format.use != Use::kWholeView) packed[i] = PackView(views_[i].pieces, views_[i].format);
+    if (views_[i].format.use != Use::kWholeView) packed[i] = PackView(views_[i].pieces, views_[i].format);
   };
-  ParallelFor(views_.size(), pack, 1);
+  if (compress_) ParallelFor(views_.size(), pack, 1);
 
   std::vector<std::string_view> buffer;
   size_t stored = 0, unpacked = 0;  // The second buffer has no data. It is where packed views would be decoded to.
