@@ -1,116 +1,140 @@
 #include "server/ledger.h"
 
-#include <google/protobuf/util/time_util.h>
-
 #include <algorithm>
-#include <limits>
 
-#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "kernel/base/status_macros.h"
-#include "proto/errors.h"
+#include "proto/files.h"
+#include "server/job_rows.h"
 
 namespace vix {
 namespace {
 
-using google::protobuf::util::TimeUtil;
+using enum Index::Need;
 
-constexpr int kDefaultPageSize = 100;
-constexpr int kLargestPageSize = 1000;
-// A page ends early once it is this large, to stay inside one message.
-constexpr size_t kFullPageBytes = size_t{1} << 20;
+constexpr size_t kLongestShownId = 64;
 
-v1::Job ToJob(const JobRow& row) {
-  v1::Job job;
-  job.set_id(row.id);
-  job.set_state(v1::JOB_STATE_QUEUED);
-  job.set_key(row.key);
-  job.set_cached(row.cached);
-  job.set_attempts(row.attempts);
-  *job.mutable_create_time() = TimeUtil::MillisecondsToTimestamp(row.created_ms);
-  v1::Outcome outcome;
-  if (!job.mutable_request()->ParseFromString(row.request) || !outcome.ParseFromString(row.outcome.value_or(""))) {
-    End(job, FailedOutcome(MakeError(v1::ERROR_CODE_DATA_LOST, "The job's record is damaged. Submit it again.")));
-  } else if (row.outcome) {
-    End(job, outcome);
-  }
-  return job;
+// The job's old key may be left with nothing.
+absl::Status MoveToKey(const Index::Tables& tables, const v1::Job& job) {
+  VIX_ASSIGN_OR_RETURN(const std::optional<JobRow> row, tables.jobs().Find(job.id()));
+  if (!row) return NoSuchJob(job.id());
+  if (row->key == job.key()) return absl::OkStatus();
+  VIX_RETURN_IF_ERROR(tables.jobs().Rekey(job.id(), job.key()));
+  return tables.cache().DropIdleUses(row->key);
 }
 
-void Abridge(v1::Job& job) {
-  job.mutable_request()->clear_dependencies();
-  job.mutable_request()->clear_warnings();
-  if (job.outcome().has_result()) job.mutable_outcome()->mutable_result()->Clear();
+absl::Status CacheResult(const Index::Tables& tables, const std::string& key, const v1::Result& result) {
+  std::vector<Digest> artefacts;
+  for (const v1::Artefact& artefact : result.artefacts()) artefacts.push_back(FromProto(artefact.digest()));
+  for (const Digest& artefact : artefacts) VIX_RETURN_IF_ERROR(tables.cache().AddBlob(artefact, NowUs() / 1000));
+  VIX_RETURN_IF_ERROR(tables.cache().AddUses(key, artefacts, BlobPart::kArtefact));
+  return tables.cache().PutResult(key, result.SerializeAsString());
 }
 
 }  // namespace
 
-void End(v1::Job& job, const v1::Outcome& outcome) {
-  *job.mutable_outcome() = outcome;
-  if (outcome.has_result()) {
-    job.set_state(v1::JOB_STATE_SUCCEEDED);
-  } else {
-    job.set_state(outcome.error().code() == v1::ERROR_CODE_CANCELLED ? v1::JOB_STATE_CANCELLED : v1::JOB_STATE_FAILED);
-  }
+absl::Status NoSuchJob(const std::string& id) {
+  return absl::NotFoundError(absl::StrCat("There is no job '", id.substr(0, kLongestShownId), "'."));
 }
 
 absl::Status Ledger::Add(const v1::Job& job) {
-  return index_.AddJob(
-      {.id = job.id(),
-       .key = job.key(),
-       .created_ms = TimeUtil::TimestampToMilliseconds(job.create_time()),
-       .attempts = job.attempts(),
-       .cached = job.cached(),
-       .request = job.request().SerializeAsString(),
-       .outcome = job.has_outcome() ? std::optional(job.outcome().SerializeAsString()) : std::nullopt});
+  const JobRow row = ToRow(job);
+  const Index::Tables tables = index_.Lock();
+  return tables.Transact(kOrdinary, [&] {
+    VIX_RETURN_IF_ERROR(tables.jobs().Add(row));
+    return ClaimInputs(tables, row.key, job.request());
+  });
 }
 
-absl::StatusOr<v1::Job> Ledger::Find(const std::string& id) {
-  VIX_ASSIGN_OR_RETURN(const std::optional<JobRow> row, index_.FindJob(id));
-  if (!row) return absl::NotFoundError(absl::StrCat("There is no job '", id.substr(0, 64), "'."));
-  return ToJob(*row);
+absl::Status Ledger::Reopen(const v1::Job& job, const std::string& why) {
+  const Index::Tables tables = index_.Lock();
+  return tables.Transact(kOrdinary, [&] {
+    VIX_RETURN_IF_ERROR(MoveToKey(tables, job));
+    VIX_RETURN_IF_ERROR(tables.jobs().Reopen(job.id()));
+    VIX_RETURN_IF_ERROR(tables.jobs().AddEvent(job.id(), why));
+    return ClaimInputs(tables, job.key(), job.request());
+  });
 }
 
-absl::StatusOr<std::vector<v1::Job>> Ledger::Unfinished() {
-  VIX_ASSIGN_OR_RETURN(const std::vector<JobRow> rows, index_.UnfinishedJobs());
-  std::vector<v1::Job> jobs(rows.size());
-  std::ranges::transform(rows, jobs.begin(), ToJob);
-  return jobs;
-}
-
-absl::StatusOr<v1::ListJobsResponse> Ledger::List(const v1::ListJobsRequest& request) {
-  int64_t before = std::numeric_limits<int64_t>::max();
-  if (request.page_size() < 0) return absl::InvalidArgumentError("The page size is negative.");
-  if (!request.page_token().empty() && !absl::SimpleAtoi(request.page_token(), &before)) {
-    return absl::InvalidArgumentError("The page token is not one that ListJobs gave.");
-  }
-  const int size = request.page_size() == 0 ? kDefaultPageSize : std::min(request.page_size(), kLargestPageSize);
-  VIX_ASSIGN_OR_RETURN(const std::vector<JobRow> rows, index_.JobsBefore(before, size + 1));
-
-  v1::ListJobsResponse page;
-  size_t bytes = 0;
-  for (const JobRow& row : rows) {
-    if (page.jobs_size() == size || bytes > kFullPageBytes) {
-      page.set_next_page_token(absl::StrCat(row.number + 1));
-      break;
+absl::Status Ledger::Rekey(std::span<const v1::Job> jobs) {
+  const Index::Tables tables = index_.Lock();
+  return tables.Transact(kVital, [&] {
+    for (const v1::Job& job : jobs) {
+      VIX_RETURN_IF_ERROR(MoveToKey(tables, job));
+      VIX_RETURN_IF_ERROR(tables.cache().AddUses(job.key(), InputsOf(job.request()), BlobPart::kInput));
     }
-    v1::Job& job = *page.add_jobs() = ToJob(row);
-    Abridge(job);
-    bytes += job.ByteSizeLong();
-  }
-  return page;
+    return absl::OkStatus();
+  });
+}
+
+absl::Status Ledger::Note(std::span<const std::string> ids, const std::string& text) {
+  const Index::Tables tables = index_.Lock();
+  return tables.Transact(kOrdinary, [&] {
+    for (const std::string& id : ids) VIX_RETURN_IF_ERROR(tables.jobs().AddEvent(id, text));
+    return absl::OkStatus();
+  });
+}
+
+absl::Status Ledger::CountAttempt(std::span<const std::string> ids, const std::string& note) {
+  const Index::Tables tables = index_.Lock();
+  return tables.Transact(kVital, [&] {
+    for (const std::string& id : ids) {
+      VIX_RETURN_IF_ERROR(tables.jobs().CountAttempt(id));
+      VIX_RETURN_IF_ERROR(tables.jobs().AddEvent(id, note));
+    }
+    return absl::OkStatus();
+  });
 }
 
 absl::Status Ledger::Finish(std::span<const std::string> ids, const std::string& key, const v1::Outcome& outcome) {
-  return index_.Finish(ids, key, outcome.SerializeAsString(),
-                       outcome.has_result() ? std::optional(outcome.result().SerializeAsString()) : std::nullopt);
+  const std::string bytes = outcome.SerializeAsString();
+  const Index::Tables tables = index_.Lock();
+  return tables.Transact(kVital, [&] {
+    for (const std::string& id : ids) VIX_RETURN_IF_ERROR(tables.jobs().End(id, EndingOf(outcome), bytes));
+    return outcome.has_result() ? CacheResult(tables, key, outcome.result()) : absl::OkStatus();
+  });
+}
+
+absl::Status Ledger::CacheScan(const std::string& key, const v1::JobRequest& request, const v1::Result& result) {
+  const Index::Tables tables = index_.Lock();
+  return tables.Transact(kOrdinary, [&] {
+    VIX_RETURN_IF_ERROR(tables.cache().AddUses(key, InputsOf(request), BlobPart::kScanned));
+    return CacheResult(tables, key, result);
+  });
+}
+
+absl::StatusOr<v1::Job> Ledger::Find(const std::string& id) {
+  VIX_ASSIGN_OR_RETURN(const std::optional<JobRow> row, index_.Lock().jobs().Find(id));
+  if (!row) return NoSuchJob(id);
+  return ToJob(*row);
+}
+
+absl::StatusOr<std::optional<v1::Job>> Ledger::Predecessor(const v1::Job& job) {
+  const int64_t lineage = LineageOf(job);
+  VIX_ASSIGN_OR_RETURN(const std::optional<JobRow> row, index_.Lock().jobs().LastOfLineage(lineage));
+  return row && row->client == job.client() ? std::optional(ToJob(*row)) : std::nullopt;
 }
 
 absl::StatusOr<std::optional<v1::Outcome>> Ledger::FindResult(const std::string& key) {
-  VIX_ASSIGN_OR_RETURN(const std::optional<std::string> bytes, index_.FindResult(key));
+  VIX_ASSIGN_OR_RETURN(const std::optional<std::string> bytes, index_.Lock().cache().FindResult(key));
   v1::Outcome outcome;
   if (!bytes || !outcome.mutable_result()->ParseFromString(*bytes)) return std::nullopt;
   return outcome;
+}
+
+absl::Status Ledger::DropResult(const std::string& key) {
+  const Index::Tables tables = index_.Lock();
+  return tables.Transact(kVital, [&] { return tables.cache().DropResult(key); });
+}
+
+// Blobs are removed only under the index's lock, so one that is here now is here when its use is committed.
+absl::Status Ledger::ClaimInputs(const Index::Tables& tables, const std::string& key,
+                                 const v1::JobRequest& request) const {
+  const std::vector<Digest> inputs = InputsOf(request);
+  if (!std::ranges::all_of(inputs, [&](const Digest& input) { return blobs_.Has(input); })) {
+    return absl::AbortedError("An input has left the cache.");
+  }
+  return tables.cache().AddUses(key, inputs, BlobPart::kInput);
 }
 
 }  // namespace vix

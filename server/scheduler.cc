@@ -1,15 +1,13 @@
 #include "server/scheduler.h"
 
-#include <google/protobuf/util/message_differencer.h>
-#include <google/protobuf/util/time_util.h>
-#include <spdlog/spdlog.h>
-
 #include <algorithm>
 
 #include "absl/strings/str_cat.h"
 #include "kernel/base/status_macros.h"
+#include "platform/log.h"
 #include "proto/errors.h"
-#include "proto/files.h"
+#include "server/job_rows.h"
+#include "server/queue/waiting.h"
 #include "server/request.h"
 #include "server/task.h"
 
@@ -17,81 +15,142 @@ namespace vix {
 namespace {
 
 using Clock = std::chrono::steady_clock;
-using google::protobuf::util::MessageDifferencer;
-using google::protobuf::util::TimeUtil;
 
-// gRPC's blocking interface can't wake a call whose caller has gone, so each wait looks this often.
-constexpr std::chrono::milliseconds kCallerCheckInterval(100);
 constexpr std::chrono::seconds kWaitForScanner(2);
+// Why a job waits can change while the job does not.
+constexpr std::chrono::seconds kReasonCheckInterval(1);
+constexpr int kJobsPerRecoveryStep = 1000;
+// Past the limit, a flow of jobs is let in while it has less than this part of the limit; at twice the limit, none is.
+constexpr int64_t kLimitPerSmallFlow = 100;
 
 absl::Status Await(std::condition_variable& signal, std::unique_lock<std::mutex>& lock, absl::FunctionRef<bool()> ready,
-                   Scheduler::CallerWaits waits) {
+                   CallerWaits waits) {
   while (waits()) {
     if (signal.wait_for(lock, kCallerCheckInterval, ready)) return absl::OkStatus();
   }
   return absl::UnavailableError("The call was cut off.");
 }
 
-v1::Outcome TooManyAttempts() {
-  return FailedOutcome(MakeError(
-      v1::ERROR_CODE_WORKER_LOST,
-      absl::StrCat("The job was started ", Scheduler::kMaxAttempts, " times, and lost its worker each time.")));
-}
-
-void LogEnd(const std::string& id, const v1::Outcome& outcome) {
-  spdlog::info("job {}: {}", id, outcome.has_result() ? "succeeded" : v1::ErrorCode_Name(outcome.error().code()));
+// Another build may have accepted the job, with other settings than this one has.
+absl::StatusOr<v1::Task> TaskInThisBuild(const v1::Job& job) {
+  VIX_ASSIGN_OR_RETURN(const v1::JobRequest request, CompleteRequest(job.request()));
+  return JobTask(request);
 }
 
 }  // namespace
 
 absl::Status Scheduler::Recover() {
   const std::lock_guard lock(mutex_);
-  VIX_ASSIGN_OR_RETURN(const std::vector<v1::Job> jobs, ledger_.Unfinished());
-  for (const v1::Job& job : jobs) VIX_RETURN_IF_ERROR(Resume(job));
-  if (!jobs.empty()) spdlog::info("resumed {} unfinished jobs", jobs.size());
+  VIX_RETURN_IF_ERROR(RestoreHolds());
+  for (int64_t after = 0;;) {
+    VIX_ASSIGN_OR_RETURN(const std::vector<JobRow> rows,
+                         ledger_.index().Lock().jobs().UnfinishedAfter(after, kJobsPerRecoveryStep));
+    if (rows.empty()) break;
+    VIX_RETURN_IF_ERROR(Resume(rows));
+    after = rows.back().number;
+  }
+  if (!queue_.IsEmpty()) LogInfo("jobs resumed", {{"jobs", queue_.claims().waiting()}});
   return absl::OkStatus();
 }
 
 absl::StatusOr<std::optional<v1::Outcome>> Scheduler::Scan(const v1::JobRequest& request, CallerWaits waits) {
   const v1::Task task = ScanTask(request);
-  std::unique_lock lock(mutex_);
   VIX_ASSIGN_OR_RETURN(std::optional<v1::Outcome> cached, ledger_.FindResult(KeyOf(task)));
   if (cached) return cached;
 
-  const std::shared_ptr<Execution> scan = queue_.Join(task);
+  std::unique_lock lock(mutex_);
+  const std::shared_ptr<Execution> scan = queue_.AddScan(task).shared_from_this();
   Assign();
   const Clock::time_point give_up = Clock::now() + kWaitForScanner;
-  const auto settled = [&] { return scan->outcome || (scan->attendee == nullptr && Clock::now() > give_up); };
+  const auto settled = [&] { return scan->scan_outcome || (scan->attendee == nullptr && Clock::now() > give_up); };
   VIX_RETURN_IF_ERROR(Await(scan->changed, lock, settled, waits));
-  return scan->outcome;
+  return scan->scan_outcome ? std::optional(*scan->scan_outcome) : std::nullopt;
 }
 
-absl::StatusOr<v1::Job> Scheduler::Accept(const std::string& id, const v1::JobRequest& request,
-                                          const std::optional<v1::Outcome>& failure) {
-  const v1::Task task = JobTask(request);
-  v1::Job job;
-  job.set_id(id);
-  *job.mutable_request() = request;
-  *job.mutable_create_time() = TimeUtil::GetCurrentTime();
-  if (!failure) job.set_key(KeyOf(task));
-
+bool Scheduler::HasRoomFor(const v1::Job& job) {
   const std::lock_guard lock(mutex_);
-  last_busy_ = Clock::now();
-  if (absl::StatusOr<v1::Job> earlier = Snapshot(id); !absl::IsNotFound(earlier.status())) {
-    if (!earlier.ok() || MessageDifferencer::Equals(earlier->request(), request)) return earlier;
-    return absl::AlreadyExistsError(absl::StrCat("Another request has the id '", id, "'."));
-  }
+  const FairQueue& claims = queue_.claims();
+  if (claims.waiting() < limits_.queued_jobs) return true;
+  const int64_t own = claims.CountLike({.client = job.client(), .batch = job.batch_id(), .priority = job.priority()});
+  return own < std::max<int64_t>(1, limits_.queued_jobs / kLimitPerSmallFlow) &&
+         claims.waiting() < 2 * limits_.queued_jobs;
+}
 
-  std::optional<v1::Outcome> outcome = failure;
-  if (!failure && !request.run().no_cache()) {
-    VIX_ASSIGN_OR_RETURN(outcome, ledger_.FindResult(job.key()));
-    job.set_cached(outcome.has_value());
+absl::Status Scheduler::Accept(v1::Job& job) {
+  const auto record = [&] {
+    VIX_RETURN_IF_ERROR(ledger_.Add(job));
+    const std::string kind = KindNameOf(job);
+    metrics_.Accepted(kind, job.cached());
+    LogInfo("job accepted", {{"job", job.id()},
+                             {"client", job.client()},
+                             {"kind", kind},
+                             {"batch", job.batch_id()},
+                             {"cached", job.cached() ? "true" : "false"}});
+    if (job.cached()) metrics_.Ended(kind, job.outcome());
+    if (job.outcome().has_error()) Count(job.id(), kind, job.outcome());
+    return absl::OkStatus();
+  };
+  // One that has ended is nothing to the queue, so it is recorded without the lock.
+  std::unique_lock lock(mutex_, std::defer_lock);
+  if (!job.has_outcome()) lock.lock();
+  if (!job.has_outcome() && !job.request().run().no_cache()) {
+    VIX_ASSIGN_OR_RETURN(const std::optional<v1::Outcome> cached, ledger_.FindResult(job.key()));
+    if (cached) {
+      End(job, *cached);
+      job.set_cached(true);
+      job.clear_cache_miss();
+    }
   }
-  if (outcome) End(job, *outcome);
-  VIX_RETURN_IF_ERROR(ledger_.Add(job));
-  spdlog::info("job {}: accepted{}", id, job.cached() ? ", from the cache" : "");
-  if (!outcome) Enqueue(job, task);
-  return Snapshot(id);
+  VIX_RETURN_IF_ERROR(record());
+  if (!lock) lock.lock();
+  last_busy_ = Clock::now();
+  if (job.has_outcome()) {
+    *job.mutable_end_time() = job.create_time();
+  } else {
+    queue_.AddJob(job, JobTask(job.request()));
+    Assign();
+  }
+  AddLiveState(job);
+  return absl::OkStatus();
+}
+
+absl::Status Scheduler::Cancel(std::span<const std::string> ids) {
+  const std::lock_guard lock(mutex_);
+  std::vector<std::string> live;
+  std::ranges::copy_if(ids, std::back_inserter(live),
+                       [&](const std::string& id) { return queue_.FindJob(id) != nullptr; });
+  if (live.empty()) return absl::OkStatus();
+  const v1::Outcome cancelled = FailedOutcome(MakeError(v1::ERROR_CODE_CANCELLED, "The job was cancelled."));
+  VIX_RETURN_IF_ERROR(ledger_.Finish(live, "", cancelled));
+  for (const std::string& id : live) {
+    Count(id, queue_.FindJob(id)->kind, cancelled);
+    queue_.RemoveJob(id);
+  }
+  Assign();
+  return absl::OkStatus();
+}
+
+absl::Status Scheduler::Reopen(const std::string& id, const std::string& why,
+                               absl::FunctionRef<bool(const v1::Job&)> is_due) {
+  const std::lock_guard lock(mutex_);
+  VIX_ASSIGN_OR_RETURN(v1::Job job, ledger_.Find(id));
+  if (!job.has_outcome() || job.key().empty() || !is_due(job)) return absl::OkStatus();
+  const auto fail = [&](const v1::Error& error) { return ledger_.Finish({&id, 1}, "", FailedOutcome(error)); };
+  const absl::StatusOr<v1::Task> task = TaskInThisBuild(job);
+  if (!task.ok()) return fail(ToError(task.status()));
+
+  job.set_key(KeyOf(*task));
+  job.set_attempts(0);
+  const absl::Status reopened = ledger_.Reopen(job, why);
+  if (absl::IsAborted(reopened)) {
+    return fail(MakeError(v1::ERROR_CODE_DATA_LOST,
+                          "The job would have to run again, and its input has left the cache. Submit it again."));
+  }
+  VIX_RETURN_IF_ERROR(reopened);
+  LogInfo("job reopened", {{"job", id}, {"cause", why}});
+  queue_.AddJob(job, *task);
+  Assign();
+  return absl::OkStatus();
 }
 
 absl::StatusOr<v1::Job> Scheduler::Get(const std::string& id) {
@@ -99,104 +158,48 @@ absl::StatusOr<v1::Job> Scheduler::Get(const std::string& id) {
   return Snapshot(id);
 }
 
-absl::StatusOr<v1::ListJobsResponse> Scheduler::List(const v1::ListJobsRequest& request) {
+void Scheduler::AddLiveState(std::span<v1::Job> jobs) {
   const std::lock_guard lock(mutex_);
-  VIX_ASSIGN_OR_RETURN(v1::ListJobsResponse page, ledger_.List(request));
-  for (v1::Job& job : *page.mutable_jobs()) AddLiveState(job);
-  return page;
+  for (v1::Job& job : jobs) AddLiveState(job);
 }
 
 absl::Status Scheduler::Watch(const std::string& id, absl::FunctionRef<void(const v1::Job&)> send, CallerWaits waits) {
   std::unique_lock lock(mutex_);
   while (true) {
     VIX_ASSIGN_OR_RETURN(const v1::Job job, Snapshot(id));
-    const auto live = execution_of_job_.find(id);
-    const std::shared_ptr<Execution> execution = live == execution_of_job_.end() ? nullptr : live->second;
+    Execution* const live = queue_.FindJob(id);
+    const std::shared_ptr<Execution> execution = live == nullptr ? nullptr : live->shared_from_this();
     const int seen = execution ? execution->version : 0;
     lock.unlock();
     send(job);
     if (!execution) return absl::OkStatus();
     lock.lock();
-    VIX_RETURN_IF_ERROR(Await(execution->changed, lock, [&] { return execution->version != seen; }, waits));
+    Clock::time_point next_check = Clock::now() + kReasonCheckInterval;
+    const auto has_news = [&] {
+      if (execution->version != seen) return true;
+      if (job.waiting().empty() || Clock::now() < next_check) return false;
+      next_check = Clock::now() + kReasonCheckInterval;
+      return WhyWaits(execution->demand) != job.waiting();
+    };
+    VIX_RETURN_IF_ERROR(Await(execution->changed, lock, has_news, waits));
   }
 }
 
-absl::StatusOr<v1::Job> Scheduler::Cancel(const std::string& id) {
+std::vector<std::string> Scheduler::RunningJobs(const std::string& batch) {
   const std::lock_guard lock(mutex_);
-  if (const auto live = execution_of_job_.find(id); live != execution_of_job_.end()) {
-    const std::shared_ptr<Execution> execution = live->second;
-    const v1::Outcome cancelled = FailedOutcome(MakeError(v1::ERROR_CODE_CANCELLED, "The job was cancelled."));
-    VIX_RETURN_IF_ERROR(ledger_.Finish({&id, 1}, execution->key, cancelled));
-    LogEnd(id, cancelled);
-    execution_of_job_.erase(live);
-    std::erase(execution->job_ids, id);
-    execution->Announce();
-    if (execution->job_ids.empty()) queue_.Remove(*execution);
-    Assign();
-  }
-  return Snapshot(id);
-}
-
-absl::Status Scheduler::Remake(const std::string& id, const v1::Digest& lost) {
-  const std::lock_guard lock(mutex_);
-  VIX_ASSIGN_OR_RETURN(v1::Job job, ledger_.Find(id));
-  const auto is_lost = [&](const v1::Artefact& artefact) { return FromProto(artefact.digest()) == FromProto(lost); };
-  if (std::ranges::none_of(job.outcome().result().artefacts(), is_lost)) return absl::OkStatus();
-  spdlog::warn("job {}: its blob {} is lost, so it runs again", id, lost.sha256());
-  VIX_RETURN_IF_ERROR(ledger_.DropResult(job.key()));
-  VIX_RETURN_IF_ERROR(ledger_.Reopen(id));
-  job.set_attempts(0);
-  return Resume(job);
-}
-
-void Scheduler::Attend(const v1::Worker& worker, absl::FunctionRef<void(const v1::Order&)> send, CallerWaits waits) {
-  std::unique_lock lock(mutex_);
-  spdlog::info("worker {}:{} joined", worker.host(), worker.pid());
-  Attendee& attendee = queue_.AddWorker(worker);
-  Assign();
-
-  const auto has_orders = [&] { return !attendee.orders.empty(); };
-  while (Await(attendee.ordered, lock, has_orders, waits).ok()) {
-    const std::deque<v1::Order> orders = std::exchange(attendee.orders, {});
-    lock.unlock();
-    for (const v1::Order& order : orders) send(order);
-    lock.lock();
-  }
-
-  spdlog::info("worker {}:{} left", worker.host(), worker.pid());
-  for (const std::shared_ptr<Execution>& execution : queue_.RemoveWorker(attendee)) {
-    if (execution->attempts >= kMaxAttempts) Finish(*execution, TooManyAttempts());
-    execution->Announce();
-  }
-  Assign();
-}
-
-void Scheduler::Report(const std::string& lease, const v1::Progress& progress) {
-  const std::lock_guard lock(mutex_);
-  if (const std::shared_ptr<Execution> execution = queue_.FindLease(lease)) {
-    execution->progress = progress;
-    execution->Announce();
-  }
-}
-
-void Scheduler::Complete(const std::string& lease, const v1::Outcome& outcome) {
-  const std::lock_guard lock(mutex_);
-  if (const std::shared_ptr<Execution> execution = queue_.FindLease(lease)) {
-    Finish(*execution, outcome);
-    Assign();
-  }
-}
-
-v1::ListWorkersResponse Scheduler::Workers() {
-  const std::lock_guard lock(mutex_);
-  v1::ListWorkersResponse list;
-  for (const Attendee& attendee : queue_.attendees()) {
-    v1::Worker& worker = *list.add_workers() = attendee.worker;
-    if (const std::shared_ptr<Execution>& execution = attendee.running[kJobLane]) {
-      worker.mutable_job_ids()->Assign(execution->job_ids.begin(), execution->job_ids.end());
+  std::vector<std::string> ids;
+  for (const auto& [lease, execution] : queue_.leases()) {
+    for (const auto& [id, claim] : execution->jobs) {
+      if (batch.empty() || claim.batch == batch) ids.push_back(id);
     }
   }
-  return list;
+  std::ranges::sort(ids);
+  return ids;
+}
+
+std::string Scheduler::WhyJobsWait() {
+  const std::lock_guard lock(mutex_);
+  return WhyWaits({.memory_bytes = queue_.claims().LargestMemoryDemand()});
 }
 
 void Scheduler::Drain() {
@@ -206,7 +209,7 @@ void Scheduler::Drain() {
 
 bool Scheduler::IsDrained() {
   const std::lock_guard lock(mutex_);
-  return draining_ && !queue_.HasLeases();
+  return draining_ && queue_.leases().empty();
 }
 
 Clock::duration Scheduler::IdleTime() {
@@ -222,61 +225,71 @@ absl::StatusOr<v1::Job> Scheduler::Snapshot(const std::string& id) {
 }
 
 void Scheduler::AddLiveState(v1::Job& job) const {
-  if (const auto failed = unrecorded_.find(job.id()); failed != unrecorded_.end())
-    End(job, FailedOutcome(failed->second));
-  if (const auto live = execution_of_job_.find(job.id()); live != execution_of_job_.end()) {
-    const Execution& execution = *live->second;
-    job.set_key(execution.key);
-    if (execution.attendee != nullptr) {
+  if (const auto failed = unrecorded_.find(job.id()); failed != unrecorded_.end()) End(job, failed->second);
+  if (const Execution* execution = job.has_outcome() ? nullptr : queue_.FindJob(job.id())) {
+    if (execution->attendee == nullptr) {
+      job.set_state(v1::JOB_STATE_QUEUED);
+      job.set_waiting(WhyWaits(execution->demand));
+    } else {
       job.set_state(v1::JOB_STATE_RUNNING);
-      *job.mutable_progress() = execution.progress;
+      job.set_worker(execution->attendee->worker.name());
+      *job.mutable_progress() = execution->progress;
     }
   }
   RestoreNames(job);
 }
 
-absl::Status Scheduler::Resume(const v1::Job& job) {
-  // Another build may have accepted it, with other settings than this one has.
-  const absl::StatusOr<v1::JobRequest> request = CompleteRequest(job.request());
-  if (request.ok() && job.attempts() < kMaxAttempts) {
-    Enqueue(job, JobTask(*request));
-    return absl::OkStatus();
-  }
-  return ledger_.Finish({&job.id(), 1}, job.key(),
-                        request.ok() ? TooManyAttempts() : FailedOutcome(ToError(request.status())));
+std::string Scheduler::WhyWaits(const Demand& demand) const {
+  if (draining_) return "The server is stopping. The next one will go on with the queue.";
+  return paused_ ? "The queue is paused." : WhyWaiting(queue_, demand);
 }
 
-void Scheduler::Enqueue(const v1::Job& job, const v1::Task& task) {
-  const std::shared_ptr<Execution> execution = queue_.Join(task);
-  execution->job_ids.push_back(job.id());
-  execution->attempts = std::max(execution->attempts, job.attempts());
-  execution_of_job_[job.id()] = execution;
-  Assign();
-}
-
-void Scheduler::Assign() {
-  if (draining_) return;
-  for (const std::shared_ptr<Execution>& execution : queue_.Assign()) {
-    execution->Announce();
-    if (execution->job_ids.empty()) continue;
-    // The count only bounds retries, so work goes on without it.
-    if (const absl::Status counted = ledger_.CountAttempt(execution->job_ids); !counted.ok()) {
-      spdlog::error("{}", std::string(counted.message()));
+absl::Status Scheduler::Resume(const std::vector<JobRow>& rows) {
+  std::vector<v1::Job> rekeyed;
+  for (const JobRow& row : rows) {
+    v1::Job job = ToJob(row);
+    const absl::StatusOr<v1::Task> task = TaskInThisBuild(job);
+    if (!task.ok()) {
+      VIX_RETURN_IF_ERROR(ledger_.Finish({&job.id(), 1}, "", FailedOutcome(ToError(task.status()))));
+      continue;
     }
+    queue_.AddJob(job, *task);
+    Execution& execution = *queue_.FindJob(job.id());
+    if (execution.key != job.key()) {
+      job.set_key(execution.key);
+      rekeyed.push_back(std::move(job));
+    }
+    if (execution.attempts >= kMaxAttempts) Finish(execution, TooManyAttempts());
   }
+  return rekeyed.empty() ? absl::OkStatus() : ledger_.Rekey(rekeyed);
+}
+
+v1::Outcome Scheduler::TooManyAttempts() {
+  return FailedOutcome(MakeError(v1::ERROR_CODE_WORKER_LOST, absl::StrCat("The job was started ", kMaxAttempts,
+                                                                          " times, and lost its worker each time.")));
 }
 
 void Scheduler::Finish(Execution& execution, const v1::Outcome& outcome) {
-  const absl::Status recorded = ledger_.Finish(execution.job_ids, execution.key, outcome);
-  const v1::Outcome& told = execution.outcome.emplace(recorded.ok() ? outcome : FailedOutcome(ToError(recorded)));
-  for (const std::string& id : execution.job_ids) {
-    LogEnd(id, told);
-    execution_of_job_.erase(id);
-    if (!recorded.ok()) unrecorded_[id] = told.error();
+  const std::vector<std::string> ids = execution.JobIds();
+  absl::Status recorded;
+  if (execution.lane() == kJobLane) {
+    recorded = ledger_.Finish(ids, execution.key, outcome);
+  } else if (outcome.has_result()) {
+    recorded = ledger_.CacheScan(execution.key, execution.Task().request(), outcome.result());
+  }
+  const v1::Outcome told = recorded.ok() ? outcome : FailedOutcome(ToError(recorded));
+  if (execution.lane() == kScanLane) execution.scan_outcome = std::make_unique<v1::Outcome>(told);
+  for (const std::string& id : ids) {
+    Count(id, execution.kind, told);
+    if (!recorded.ok()) unrecorded_[id] = told;
   }
   last_busy_ = Clock::now();
-  execution.Announce();
   queue_.Remove(execution);
+}
+
+void Scheduler::Count(const std::string& id, const std::string& kind, const v1::Outcome& outcome) {
+  metrics_.Ended(kind, outcome);
+  LogInfo("job ended", {{"job", id}, {"code", CodeOf(outcome)}});
 }
 
 }  // namespace vix

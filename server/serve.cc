@@ -1,7 +1,7 @@
 #include "server/serve.h"
 
 #include <fcntl.h>
-#include <spdlog/spdlog.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 
 #include <atomic>
@@ -11,8 +11,11 @@
 #include "kernel/base/status_macros.h"
 #include "platform/signals.h"
 #include "proto/build_id.h"
-#include "server/listener.h"
+#include "server/housekeeper.h"
+#include "server/http/listener.h"
+#include "server/rpc/listener.h"
 #include "server/worker_pool.h"
+#include "storage/disk.h"
 
 namespace vix {
 namespace {
@@ -23,6 +26,7 @@ constexpr int kTicksToWaitForLock = 5;
 
 absl::StatusOr<File> LockDataFolder(const std::filesystem::path& data) {
   VIX_RETURN_IF_ERROR(MakeFolders(data));
+  VIX_RETURN_IF_ERROR(RefuseNetworkDisk(data));
   VIX_ASSIGN_OR_RETURN(File lock, File::Open(data / "server.lock", O_RDWR | O_CREAT));
   for (int tick = 0; tick < kTicksToWaitForLock; ++tick) {
     if (lock.TryLock()) return lock;
@@ -38,6 +42,54 @@ bool HasLostSocket(const Address& address) {
          std::filesystem::status(address.socket(), ignored).type() == std::filesystem::file_type::not_found;
 }
 
+// All that lives in the data folder.
+struct Core {
+  Core(std::unique_ptr<Index> opened_index, BlobStore opened_blobs, const ServerOptions& options)
+      : index(std::move(opened_index)),
+        blobs(std::move(opened_blobs)),
+        cache(*index, blobs, metrics, options.cache_bytes),
+        scheduler(ledger, metrics, {.queued_jobs = options.queue_limit, .worker_silence = options.worker_timeout}) {}
+
+  std::unique_ptr<Index> index;
+  BlobStore blobs;
+  Metrics metrics;
+  Ledger ledger{*index, blobs};
+  Cache cache;
+  Scheduler scheduler;
+  Intake intake{cache, ledger, scheduler, metrics};
+};
+
+using Listeners = std::vector<std::unique_ptr<Listener>>;
+
+// The owner's socket comes last, since whoever sees it takes the server for ready.
+absl::StatusOr<Listeners> Listen(const ServerOptions& options, const Address& own, const Tokens& tokens,
+                                 const Backend& backend) {
+  const Gate gate(options.require_token ? &tokens : nullptr);
+  Listeners listeners;
+  if (options.http) {
+    VIX_ASSIGN_OR_RETURN(listeners.emplace_back(), ListenForHttp({*options.http, gate, options.tls}, backend));
+    LogInfo("serving HTTP", {{"address", listeners.back()->address().ToString()}});
+  }
+  const Address& address = options.address;
+  const bool is_own = address.is_socket() && Resolved(address.socket()) == Resolved(own.socket());
+  if (!is_own) {
+    VIX_ASSIGN_OR_RETURN(listeners.emplace_back(),
+                         ListenForRpcs({address, gate, address.is_socket() ? std::nullopt : options.tls}, backend));
+  }
+  const Address shown = is_own ? address : listeners.back()->address();
+  VIX_ASSIGN_OR_RETURN(listeners.emplace_back(), ListenForRpcs({own, Gate(nullptr), std::nullopt}, backend));
+  LogInfo("listening", {{"address", shown.ToString()}, {"build", BuildId()}});
+  return listeners;
+}
+
+// Each connection is a descriptor, and a farm has more than the usual 1,024.
+void RaiseFileLimit() {
+  rlimit files = {};
+  if (getrlimit(RLIMIT_NOFILE, &files) != 0) return;
+  files.rlim_cur = files.rlim_max;
+  setrlimit(RLIMIT_NOFILE, &files);
+}
+
 }  // namespace
 
 absl::Status Serve(const ServerOptions& options) {
@@ -45,36 +97,42 @@ absl::Status Serve(const ServerOptions& options) {
   const StopSignals signals([&](int /*signal*/) { stop = true; });
   // The socket and the users' files are for this user alone.
   umask(S_IRWXG | S_IRWXO);
+  RaiseFileLimit();
 
   VIX_ASSIGN_OR_RETURN(const File lock, LockDataFolder(options.data));
-  VIX_ASSIGN_OR_RETURN(const std::unique_ptr<Index> index, Index::Open(options.data / "index.sqlite"));
-  VIX_ASSIGN_OR_RETURN(const BlobStore blobs, BlobStore::Open(options.data / "blobs"));
-  Ledger ledger(*index);
-  Scheduler scheduler(ledger);
-  Intake intake(blobs, ledger, scheduler);
+  VIX_ASSIGN_OR_RETURN(const std::unique_ptr<Tokens> tokens, Tokens::Open(options.data));
+  VIX_ASSIGN_OR_RETURN(std::unique_ptr<Index> index, Index::Open(options.data / "index.sqlite"));
+  VIX_ASSIGN_OR_RETURN(BlobStore blobs, BlobStore::Open(Resolved(options.data) / "blobs"));
+  Core core(std::move(index), std::move(blobs), options);
+  Scheduler& scheduler = core.scheduler;
   VIX_RETURN_IF_ERROR(scheduler.Recover());
 
-  const Backend backend = {blobs, intake, scheduler, options.workers, [&] { stop = true; }};
-  VIX_ASSIGN_OR_RETURN(const std::unique_ptr<Listener> listener, Listener::Start(options.address, backend));
-  WorkerPool pool(options.workers, listener->address(), Resolved(options.data / "blobs"));
+  const Backend backend = {core.ledger,  core.cache,      core.intake,         scheduler,
+                           core.metrics, options.workers, [&] { stop = true; }};
+  const Address own = Address::OfSocket(options.data / "server.sock");
+  VIX_ASSIGN_OR_RETURN(const Listeners listeners, Listen(options, own, *tokens, backend));
+  WorkerPool pool(options.workers, own, core.blobs.folder(), options.log_format);
   VIX_RETURN_IF_ERROR(pool.Replenish());
-  spdlog::info("build {} is listening on {}", BuildId(), listener->address().ToString());
+  const Housekeeper housekeeper(*core.index, core.cache, options.keep_jobs);
 
   const auto reason_to_stop = [&]() -> const char* {
     if (stop) return "it was told to";
     if (scheduler.IsDrained()) return "it has drained";
     if (lock.IsDeleted()) return "its data folder was deleted";
-    if (HasLostSocket(options.address)) return "its socket was deleted";
+    if (HasLostSocket(options.address) || HasLostSocket(own)) return "its socket was deleted";
     if (options.idle_exit.count() > 0 && scheduler.IdleTime() > options.idle_exit) return "it is idle";
     return nullptr;
   };
   const char* reason = nullptr;
   while ((reason = reason_to_stop()) == nullptr) {
+    for (const v1::Worker& silent : scheduler.Tick()) pool.Discard(silent);
     if (const absl::Status started = pool.Replenish(); !started.ok())
-      spdlog::error("{}", std::string(started.message()));
+      LogError("worker not started", {{"cause", started.message()}});
+    if (const absl::Status read = tokens->Refresh(); !read.ok())
+      LogError("tokens not read", {{"cause", read.message()}});
     std::this_thread::sleep_for(kTick);
   }
-  spdlog::info("the server is stopping: {}", reason);
+  LogInfo("stopping", {{"cause", reason}});
   scheduler.Drain();  // Or the job of each worker that goes would pass to the next.
   return absl::OkStatus();
 }

@@ -65,6 +65,12 @@ std::string KeyOf(const v1::Task& task) {
   return DigestOf(text).sha256;
 }
 
+void RestoreNames(v1::JobRequest request, std::string& text) {
+  std::vector<std::pair<std::string, std::string>> names;
+  for (const v1::File* file : NamedFiles(request)) names.emplace_back(StandIn(names.size()), file->name());
+  absl::StrReplaceAll(names, &text);
+}
+
 void RestoreNames(v1::Job& job) {
   if (!job.has_outcome()) return;
   std::vector<std::pair<std::string, std::string>> in_text;

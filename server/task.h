@@ -16,5 +16,7 @@ std::string KeyOf(const v1::Task& task);
 
 // Puts the names of the job's own files in place of the stand-ins in its outcome.
 void RestoreNames(v1::Job& job);
+// The same in some other text about it.
+void RestoreNames(v1::JobRequest request, std::string& text);
 
 }  // namespace vix

@@ -1,7 +1,9 @@
 #include "server/worker_pool.h"
 
-#include <spdlog/spdlog.h>
 #include <unistd.h>
+
+#include <array>
+#include <climits>
 
 #include "kernel/base/status_macros.h"
 
@@ -19,22 +21,26 @@ absl::Status WorkerPool::Replenish() {
     if (slot.process) {
       const std::optional<Ending> ending = slot.process->Poll();
       if (!ending) continue;
-      spdlog::warn("worker process {} ended with {}", slot.process->pid(), ending->Describe());
+      LogWarning("own worker ended", {{"pid", slot.process->pid()}, {"cause", ending->Describe()}});
       slot.process.reset();
     }
     if (now < slot.next_start) continue;
     slot.next_start = now + kTimeBetweenStarts;
     const File log(dup(STDERR_FILENO), "the log");
-    const std::vector<std::string> command = {SiblingProgram("vixworker"),
-                                              "--server",
-                                              server_.ToString(),
-                                              "--parent",
-                                              std::to_string(getpid()),
-                                              "--blobs",
-                                              blobs_};
+    std::vector<std::string> command = {SiblingProgram("vixworker"), "--server", server_.ToString(), "--blobs", blobs_};
+    command.insert(command.end(), {"--parent", std::to_string(getpid())});
+    if (log_format_ == LogFormat::kJson) command.insert(command.end(), {"--log-format", "json"});
     VIX_ASSIGN_OR_RETURN(slot.process, Process::Start(command, {nullptr, nullptr, &log}));
   }
   return absl::OkStatus();
+}
+
+void WorkerPool::Discard(const v1::Worker& worker) {
+  std::array<char, HOST_NAME_MAX + 1> host = {};
+  gethostname(host.data(), HOST_NAME_MAX);
+  for (Slot& slot : slots_) {
+    if (slot.process && slot.process->pid() == worker.pid() && worker.host() == host.data()) slot.process.reset();
+  }
 }
 
 }  // namespace vix

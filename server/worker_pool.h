@@ -5,7 +5,9 @@
 #include <vector>
 
 #include "platform/address.h"
+#include "platform/log.h"
 #include "platform/process.h"
+#include "vix/v1/service.pb.h"
 
 namespace vix {
 
@@ -13,11 +15,13 @@ namespace vix {
 class WorkerPool {
  public:
   // They read and write the server's `blobs` in place.
-  WorkerPool(int size, Address server, std::filesystem::path blobs)
-      : server_(std::move(server)), blobs_(std::move(blobs)), slots_(size) {}
+  WorkerPool(int size, Address server, std::filesystem::path blobs, LogFormat log_format)
+      : server_(std::move(server)), blobs_(std::move(blobs)), log_format_(log_format), slots_(size) {}
 
   // Starts a worker in place of each that has ended or never began.
   absl::Status Replenish();
+  // Kills the worker if it is one of these, so that a stopped or hung one is replaced.
+  void Discard(const v1::Worker& worker);
 
  private:
   struct Slot {
@@ -27,6 +31,7 @@ class WorkerPool {
 
   Address server_;
   std::filesystem::path blobs_;
+  LogFormat log_format_;
   std::vector<Slot> slots_;
 };
 

@@ -9,8 +9,11 @@
 #include <cstdlib>
 #include <optional>
 
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
 #include "kernel/base/status_macros.h"
+#include "storage/disk.h"
 
 namespace vix {
 namespace {
@@ -23,6 +26,7 @@ constexpr std::chrono::hours kAbandonedAfter(24);
 constexpr int64_t kSyncStep = int64_t{4} << 20;
 // One job opens its input several times within moments. A small blob costs less to hash than to seal.
 constexpr int64_t kSmallestSealed = int64_t{1} << 20;
+constexpr int64_t kSlowToFree = int64_t{16} << 20;
 constexpr time_t kSealSeconds = 60;
 
 // Marks a blob as just checked, in a way that every process sees and that any write undoes: its modification time
@@ -57,6 +61,10 @@ std::optional<File> Claim(const fs::path& path, int flags) {
 
 }  // namespace
 
+absl::Status MissingBlob(const Digest& digest) {
+  return absl::DataLossError(absl::StrCat("The blob ", NameOf(digest), " is missing."));
+}
+
 absl::Status BlobUpload::Append(std::string_view bytes) {
   if (std::ssize(bytes) > digest_.size - received()) {
     return absl::InvalidArgumentError("The upload is longer than its digest says.");
@@ -89,12 +97,17 @@ absl::Status BlobUpload::Commit() && {
 
 absl::StatusOr<BlobStore> BlobStore::Open(const fs::path& folder) {
   VIX_RETURN_IF_ERROR(MakeFolders(folder / kIncoming));
+  BlobStore store(folder);
+  store.DiscardAbandonedUploads();
+  return store;
+}
+
+void BlobStore::DiscardAbandonedUploads() const {
   std::error_code ignored;  // What can't be swept only takes up room.
-  for (const fs::directory_entry& partial : fs::directory_iterator(folder / kIncoming, ignored)) {
+  for (const fs::directory_entry& partial : fs::directory_iterator(folder_ / kIncoming, ignored)) {
     if (partial.last_write_time(ignored) < fs::file_time_type::clock::now() - kAbandonedAfter)
       fs::remove(partial, ignored);
   }
-  return BlobStore(folder);
 }
 
 bool BlobStore::Has(const Digest& digest) const {
@@ -103,12 +116,19 @@ bool BlobStore::Has(const Digest& digest) const {
 }
 
 absl::StatusOr<File> BlobStore::OpenVerified(const Digest& digest) const {
+  return OpenChecked(digest, /*trust_seal=*/true);
+}
+
+absl::Status BlobStore::Verify(const Digest& digest) const {
+  return OpenChecked(digest, /*trust_seal=*/false).status();
+}
+
+absl::StatusOr<File> BlobStore::OpenChecked(const Digest& digest, bool trust_seal) const {
   const fs::path path = PathOf(digest);
   absl::StatusOr<File> file = File::OpenToRead(path);
-  if (absl::IsNotFound(file.status()))
-    return absl::DataLossError(absl::StrCat("The blob ", NameOf(digest), " is missing."));
+  if (absl::IsNotFound(file.status())) return MissingBlob(digest);
   VIX_RETURN_IF_ERROR(file.status());
-  if (IsSealed(*file, digest)) return file;
+  if (trust_seal && IsSealed(*file, digest)) return file;
   if (const absl::StatusOr<Digest> actual = DigestOf(*file); actual.ok() && *actual == digest) {
     Seal(*file, digest);
     return file;
@@ -117,16 +137,21 @@ absl::StatusOr<File> BlobStore::OpenVerified(const Digest& digest) const {
   return absl::DataLossError(absl::StrCat("The blob ", NameOf(digest), " was damaged."));
 }
 
-int64_t BlobStore::ResumeOffset(const Digest& digest) const {
-  const std::optional<File> partial = Claim(PartialPathOf(digest), 0);
+int64_t BlobStore::ResumeOffset(const Digest& digest, const std::string& uploader) const {
+  const std::optional<File> partial = Claim(PartialPathOf(digest, uploader), 0);
   return partial ? std::min(partial->Size().value_or(0), digest.size) : 0;
 }
 
-absl::StatusOr<BlobUpload> BlobStore::BeginUpload(const Digest& digest, int64_t offset) const {
+absl::StatusOr<BlobUpload> BlobStore::BeginUpload(const Digest& digest, int64_t offset,
+                                                  const std::string& uploader) const {
   if (offset < 0 || offset > digest.size) return absl::InvalidArgumentError("The offset lies outside the blob.");
+  if (const DiskSpace disk = SpaceOf(folder_); digest.size - offset > disk.free - disk.Reserve()) {
+    return absl::ResourceExhaustedError(
+        absl::StrCat("Can't store ", digest.size, " bytes in ", folder_.native(), ": the disk is full."));
+  }
   BlobUpload upload;
   upload.digest_ = digest;
-  upload.path_ = PartialPathOf(digest);
+  upload.path_ = PartialPathOf(digest, uploader);
   upload.destination_ = PathOf(digest);
 
   std::optional<File> partial = Claim(upload.path_, O_CREAT);
@@ -152,8 +177,32 @@ absl::Status BlobStore::Put(const Digest& digest, const File& file, int64_t offs
   return std::move(upload).Commit();
 }
 
+File BlobStore::Remove(const Digest& digest) const {
+  const fs::path path = PathOf(digest);
+  File held = digest.size < kSlowToFree ? File() : File::OpenToRead(path).value_or(File());
+  unlink(path.c_str());
+  return held;
+}
+
+std::vector<BlobStore::Entry> BlobStore::ListShelf(int shelf) const {
+  std::vector<Entry> entries;
+  std::error_code ignored;  // A shelf is made with its first blob.
+  for (const fs::directory_entry& file : fs::directory_iterator(folder_ / absl::StrFormat("%02x", shelf), ignored)) {
+    const std::string name = file.path().filename();
+    Digest digest = {.sha256 = name.substr(0, name.find('-'))};
+    struct stat facts = {};
+    if (absl::SimpleAtoi(name.substr(name.find('-') + 1), &digest.size) && digest.IsWellFormed() &&
+        file.path() == PathOf(digest) && stat(file.path().c_str(), &facts) == 0) {
+      entries.push_back({std::move(digest), int64_t{facts.st_ctime} * 1000});
+    }
+  }
+  return entries;
+}
+
 fs::path BlobStore::PathOf(const Digest& digest) const { return folder_ / digest.sha256.substr(0, 2) / NameOf(digest); }
 
-fs::path BlobStore::PartialPathOf(const Digest& digest) const { return folder_ / kIncoming / NameOf(digest); }
+fs::path BlobStore::PartialPathOf(const Digest& digest, const std::string& uploader) const {
+  return folder_ / kIncoming / absl::StrCat(NameOf(digest), uploader.empty() ? "" : "+", uploader);
+}
 
 }  // namespace vix

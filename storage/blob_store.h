@@ -1,7 +1,9 @@
 #pragma once
 
 #include <filesystem>
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "platform/digest.h"
@@ -31,6 +33,9 @@ class BlobUpload {
   int64_t syncing_ = 0;  // So much of the file is on its way to the disk.
 };
 
+// What opening a blob that is not there fails with.
+absl::Status MissingBlob(const Digest& digest);
+
 // Files named by their contents. A blob appears whole or not at all, and is checked whenever it is opened.
 // Any thread may call, and several processes may share a folder. Digests must be well formed.
 class BlobStore {
@@ -45,19 +50,39 @@ class BlobStore {
   // A large one that passed within the last minute, and has not been written to since, is not hashed again.
   absl::StatusOr<File> OpenVerified(const Digest& digest) const;
 
-  // The offset at which an upload can go on.
-  int64_t ResumeOffset(const Digest& digest) const;
+  // The same, and always hashes it.
+  absl::Status Verify(const Digest& digest) const;
 
-  // Any number of uploads of one blob may run at once. Fails with kAborted if `offset` is past ResumeOffset.
-  absl::StatusOr<BlobUpload> BeginUpload(const Digest& digest, int64_t offset) const;
+  // The offset at which an upload can go on. One uploader, a plain name, can't go on with another's: it would come to
+  // own a blob of which it knew only the end.
+  int64_t ResumeOffset(const Digest& digest, const std::string& uploader = "") const;
+
+  // Any number of uploads of one blob may run at once. Fails with kAborted if `offset` is past ResumeOffset, and
+  // with kResourceExhausted if the blob would leave less than the disk's reserve free.
+  absl::StatusOr<BlobUpload> BeginUpload(const Digest& digest, int64_t offset, const std::string& uploader = "") const;
 
   // Stores the blob that starts at `offset` in `file`, unless a sound copy is here.
   absl::Status Put(const Digest& digest, const File& file, int64_t offset) const;
 
+  // Takes the blob's name away. Freeing a large file is slow, so that waits until the file returned is closed.
+  File Remove(const Digest& digest) const;
+  void DiscardAbandonedUploads() const;
+
+  struct Entry {
+    Digest digest;
+    int64_t changed_ms = 0;  // Since 1970.
+  };
+  static constexpr int kShelves = 256;
+  // The blobs whose SHA-256 starts with that byte.
+  std::vector<Entry> ListShelf(int shelf) const;
+
+  const std::filesystem::path& folder() const { return folder_; }
+
  private:
   explicit BlobStore(std::filesystem::path folder) : folder_(std::move(folder)) {}
   std::filesystem::path PathOf(const Digest& digest) const;
-  std::filesystem::path PartialPathOf(const Digest& digest) const;
+  std::filesystem::path PartialPathOf(const Digest& digest, const std::string& uploader) const;
+  absl::StatusOr<File> OpenChecked(const Digest& digest, bool trust_seal) const;
 
   std::filesystem::path folder_;
 };

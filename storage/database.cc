@@ -2,6 +2,8 @@
 
 #include <sqlite3.h>
 
+#include <cerrno>
+
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/str_cat.h"
 #include "kernel/base/status_macros.h"
@@ -47,11 +49,14 @@ absl::StatusOr<Database> Database::Open(const std::filesystem::path& path, std::
   Database database;
   database.path_ = path;
   sqlite3* connection = nullptr;
-  const int opened = sqlite3_open_v2(path.c_str(), &connection, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, nullptr);
+  const int opened = sqlite3_open_v2(path.c_str(), &connection,
+                                     SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX, nullptr);
   database.connection_.reset(connection);
   VIX_RETURN_IF_ERROR(database.Check(opened));
   sqlite3_busy_timeout(connection, kBusyTimeoutMs);
-  VIX_RETURN_IF_ERROR(database.RunScript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL"));
+  VIX_RETURN_IF_ERROR(
+      database.RunScript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON; PRAGMA "
+                         "temp_store = MEMORY; PRAGMA cache_size = -16384"));
   VIX_RETURN_IF_ERROR(database.Migrate(migrations));
   return database;
 }
@@ -75,6 +80,21 @@ absl::Status Database::Query(const std::string& sql, std::initializer_list<Param
   return Check(code);
 }
 
+absl::StatusOr<std::optional<int64_t>> Database::QueryInteger(const std::string& sql,
+                                                              std::initializer_list<Parameter> parameters) {
+  std::optional<int64_t> value;
+  VIX_RETURN_IF_ERROR(Query(sql, parameters, [&](const Row& row) {
+    if (!value && !row.IsNull(0)) value = row.Integer(0);
+  }));
+  return value;
+}
+
+absl::StatusOr<bool> Database::HasRow(const std::string& sql, std::initializer_list<Parameter> parameters) {
+  VIX_ASSIGN_OR_RETURN(const std::optional<int64_t> found,
+                       QueryInteger(absl::StrCat("SELECT EXISTS (", sql, ")"), parameters));
+  return found == 1;
+}
+
 absl::Status Database::Transact(absl::FunctionRef<absl::Status()> body) {
   VIX_RETURN_IF_ERROR(Execute("BEGIN IMMEDIATE"));
   absl::Status status = body();
@@ -90,7 +110,12 @@ absl::Status Database::Check(int code) const {
   if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB) {
     return absl::InternalError(message + " Delete it to start afresh, without the jobs and results that it lists.");
   }
-  return code == SQLITE_FULL ? absl::ResourceExhaustedError(message) : absl::InternalError(message);
+  const int cause = code == SQLITE_IOERR || code == SQLITE_CANTOPEN ? sqlite3_system_errno(connection_.get()) : 0;
+  if (code == SQLITE_FULL || cause == ENOSPC || cause == EDQUOT) {
+    return absl::ResourceExhaustedError(absl::StrCat("Can't write ", path_, ": the disk is full."));
+  }
+  if (sqlite3_extended_errcode(connection_.get()) == SQLITE_CONSTRAINT_UNIQUE) return absl::AlreadyExistsError(message);
+  return absl::InternalError(message);
 }
 
 absl::Status Database::RunScript(const std::string& sql) {

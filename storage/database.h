@@ -5,10 +5,12 @@
 #include <initializer_list>
 #include <map>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <variant>
+#include <vector>
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
@@ -18,8 +20,8 @@ struct sqlite3_stmt;
 
 namespace vix {
 
-// A SQLite database in WAL mode, whose commits are on disk when they return. For one thread at a time.
-// A full disk is kResourceExhausted.
+// A SQLite database in WAL mode. A commit outlasts the process when it returns, and a power cut once the log has been
+// synced. For one thread at a time. A full disk is kResourceExhausted, and a repeated unique value kAlreadyExists.
 class Database {
  public:
   struct Bytes {
@@ -46,6 +48,20 @@ class Database {
   absl::Status Execute(const std::string& sql, std::initializer_list<Parameter> parameters = {});
   absl::Status Query(const std::string& sql, std::initializer_list<Parameter> parameters,
                      absl::FunctionRef<void(const Row&)> take);
+  // The first column of the first row, if there is a row and that is not NULL.
+  absl::StatusOr<std::optional<int64_t>> QueryInteger(const std::string& sql,
+                                                      std::initializer_list<Parameter> parameters = {});
+  absl::StatusOr<bool> HasRow(const std::string& sql, std::initializer_list<Parameter> parameters);
+  // What `convert` makes of each row.
+  template <typename Convert, typename Value = std::invoke_result_t<Convert, const Row&>>
+  absl::StatusOr<std::vector<Value>> Collect(const std::string& sql, std::initializer_list<Parameter> parameters,
+                                             const Convert& convert) {
+    std::vector<Value> values;
+    absl::Status status = Query(sql, parameters, [&](const Row& row) { values.push_back(convert(row)); });
+    if (!status.ok()) return status;
+    return values;
+  }
+
   // Commits what `body` does, unless it fails.
   absl::Status Transact(absl::FunctionRef<absl::Status()> body);
 

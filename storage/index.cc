@@ -1,123 +1,99 @@
 #include "storage/index.h"
 
-#include <array>
+#include <fcntl.h>
+#include <unistd.h>
 
 #include "absl/strings/str_cat.h"
 #include "kernel/base/status_macros.h"
+#include "storage/disk.h"
+#include "storage/schema.h"
 
 namespace vix {
 namespace {
 
-using Bytes = Database::Bytes;
+namespace fs = std::filesystem;
 
-// Append only: users' files have run the earlier ones. docs/storage.md describes the result.
-constexpr std::array kMigrations = {
-    R"sql(
-      CREATE TABLE jobs (
-        number     INTEGER PRIMARY KEY,
-        id         TEXT    NOT NULL UNIQUE,
-        key        TEXT    NOT NULL,
-        created_ms INTEGER NOT NULL,
-        attempts   INTEGER NOT NULL,
-        cached     INTEGER NOT NULL,
-        request    BLOB    NOT NULL,
-        outcome    BLOB
-      ) STRICT;
-      CREATE INDEX unfinished_jobs ON jobs (number) WHERE outcome IS NULL;
-      CREATE TABLE results (
-        key    TEXT PRIMARY KEY,
-        result BLOB NOT NULL
-      ) STRICT
-    )sql",
-};
+fs::path ReserveOf(const fs::path& index) { return index.parent_path() / "reserve"; }
+
+std::string FirstColumn(const Database::Row& row) { return row.String(0); }
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<Index>> Index::Open(const std::filesystem::path& path) {
-  VIX_ASSIGN_OR_RETURN(Database database, Database::Open(path, kMigrations));
-  return std::make_unique<Index>(std::move(database));
+absl::StatusOr<std::vector<std::string>> Index::Tables::Holds() const {
+  return index_.database_.Collect("SELECT name FROM holds", {}, FirstColumn);
 }
 
-absl::Status Index::AddJob(const JobRow& job) {
+absl::Status Index::Tables::SetHold(const std::string& name, bool held) const {
+  return index_.database_.Execute(held ? "INSERT OR IGNORE INTO holds VALUES (?)" : "DELETE FROM holds WHERE name = ?",
+                                  {name});
+}
+
+absl::Status Index::Tables::Transact(Need need, absl::FunctionRef<absl::Status()> body) const {
+  if (need == Need::kOrdinary && !index_.has_reserve_) {
+    return absl::ResourceExhaustedError(absl::StrCat("Can't write ", index_.path_.native(), ": the disk is full."));
+  }
+  absl::Status status = index_.database_.Transact(body);
+  if (absl::IsResourceExhausted(status) && need == Need::kVital) {
+    unlink(ReserveOf(index_.path_).c_str());
+    index_.has_reserve_ = false;
+    // The log then starts again from its top, on blocks that it already has.
+    index_.database_.Execute("PRAGMA wal_checkpoint(PASSIVE)").IgnoreError();
+    status = index_.database_.Transact(body);
+  }
+  if (status.ok()) ++index_.commits_;
+  return status;
+}
+
+absl::StatusOr<std::unique_ptr<Index>> Index::Open(const fs::path& path) {
+  absl::StatusOr<Database> database = Database::Open(path, Migrations());
+  if (absl::IsResourceExhausted(database.status()) && unlink(ReserveOf(path).c_str()) == 0) {
+    database = Database::Open(path, Migrations());
+  }
+  VIX_RETURN_IF_ERROR(database.status());
+  // SQLite keeps this file while it has the database open, and takes no lock on it that closing it here could undo.
+  VIX_ASSIGN_OR_RETURN(File log, File::Open(Resolved(path).native() + "-wal", O_RDONLY));
+  VIX_RETURN_IF_ERROR(SyncFolder(Resolved(path).parent_path()));
+  std::unique_ptr<Index> index(new Index(path, *std::move(database), std::move(log)));
+  std::error_code ignored;
+  index->has_reserve_ = fs::exists(ReserveOf(path), ignored);
+  index->RenewReserve();
+  return index;
+}
+
+absl::Status Index::Sync() {
+  const int64_t wanted = commits_;
+  std::unique_lock lock(sync_mutex_);
+  sync_ended_.wait(lock, [&] { return !syncing_ || synced_commits_ >= wanted; });
+  if (synced_commits_ >= wanted) return absl::OkStatus();
+
+  syncing_ = true;
+  lock.unlock();
+  const int64_t covered = commits_;
+  absl::Status status = fdatasync(log_.descriptor()) == 0 ? absl::OkStatus() : SystemError("sync", path_);
+  lock.lock();
+  syncing_ = false;
+  if (status.ok()) synced_commits_ = covered;
+  lock.unlock();
+  sync_ended_.notify_all();
+  return status;
+}
+
+void Index::RenewReserve() {
+  if (has_reserve_) return;
   const std::lock_guard lock(mutex_);
-  return database_.Execute(
-      "INSERT INTO jobs (id, key, created_ms, attempts, cached, request, outcome) VALUES (?, ?, ?, ?, ?, ?, ?)",
-      {job.id, job.key, job.created_ms, int64_t{job.attempts}, int64_t{job.cached}, Bytes{job.request},
-       job.outcome ? Database::Parameter(Bytes{*job.outcome}) : nullptr});
+  const fs::path path = ReserveOf(path_);
+  const DiskSpace disk = SpaceOf(path_);
+  if (disk.free < 2 * disk.Reserve()) return;
+  const absl::StatusOr<File> file = File::Open(path, O_WRONLY | O_CREAT);
+  has_reserve_ = file.ok() && (disk.Reserve() == 0 || posix_fallocate(file->descriptor(), 0, disk.Reserve()) == 0);
+  if (!has_reserve_) unlink(path.c_str());
 }
 
-absl::StatusOr<std::optional<JobRow>> Index::FindJob(const std::string& id) {
-  VIX_ASSIGN_OR_RETURN(std::vector<JobRow> jobs, SelectJobs("WHERE id = ?", {id}));
-  return jobs.empty() ? std::nullopt : std::optional(std::move(jobs[0]));
-}
-
-absl::StatusOr<std::vector<JobRow>> Index::UnfinishedJobs() {
-  return SelectJobs("WHERE outcome IS NULL ORDER BY number", {});
-}
-
-absl::StatusOr<std::vector<JobRow>> Index::JobsBefore(int64_t before, int limit) {
-  return SelectJobs("WHERE number < ? ORDER BY number DESC LIMIT ?", {before, int64_t{limit}});
-}
-
-absl::Status Index::CountAttempt(std::span<const std::string> ids) {
-  const std::lock_guard lock(mutex_);
-  return database_.Transact([&] {
-    for (const std::string& id : ids) {
-      VIX_RETURN_IF_ERROR(database_.Execute("UPDATE jobs SET attempts = attempts + 1 WHERE id = ?", {id}));
-    }
-    return absl::OkStatus();
-  });
-}
-
-absl::Status Index::Finish(std::span<const std::string> ids, const std::string& key, const std::string& outcome,
-                           const std::optional<std::string>& result) {
-  const std::lock_guard lock(mutex_);
-  return database_.Transact([&] {
-    for (const std::string& id : ids) {
-      VIX_RETURN_IF_ERROR(
-          database_.Execute("UPDATE jobs SET key = ?, outcome = ? WHERE id = ?", {key, Bytes{outcome}, id}));
-    }
-    if (!result) return absl::OkStatus();
-    return database_.Execute("INSERT OR REPLACE INTO results (key, result) VALUES (?, ?)", {key, Bytes{*result}});
-  });
-}
-
-absl::Status Index::Reopen(const std::string& id) {
-  const std::lock_guard lock(mutex_);
-  return database_.Execute("UPDATE jobs SET outcome = NULL, cached = 0, attempts = 0 WHERE id = ?", {id});
-}
-
-absl::StatusOr<std::optional<std::string>> Index::FindResult(const std::string& key) {
-  const std::lock_guard lock(mutex_);
-  std::optional<std::string> result;
-  VIX_RETURN_IF_ERROR(database_.Query("SELECT result FROM results WHERE key = ?", {key},
-                                      [&](const Database::Row& row) { result = row.String(0); }));
-  return result;
-}
-
-absl::Status Index::DropResult(const std::string& key) {
-  const std::lock_guard lock(mutex_);
-  return database_.Execute("DELETE FROM results WHERE key = ?", {key});
-}
-
-absl::StatusOr<std::vector<JobRow>> Index::SelectJobs(const char* clauses,
-                                                      std::initializer_list<Database::Parameter> parameters) {
-  const std::lock_guard lock(mutex_);
-  std::vector<JobRow> jobs;
-  const auto take = [&](const Database::Row& row) {
-    jobs.push_back({.number = row.Integer(0),
-                    .id = row.String(1),
-                    .key = row.String(2),
-                    .created_ms = row.Integer(3),
-                    .attempts = static_cast<int>(row.Integer(4)),
-                    .cached = row.Integer(5) != 0,
-                    .request = row.String(6),
-                    .outcome = row.IsNull(7) ? std::nullopt : std::optional(row.String(7))});
-  };
-  VIX_RETURN_IF_ERROR(database_.Query(
-      absl::StrCat("SELECT number, id, key, created_ms, attempts, cached, request, outcome FROM jobs ", clauses),
-      parameters, take));
-  return jobs;
+absl::StatusOr<std::vector<std::string>> Index::Faults() const {
+  VIX_ASSIGN_OR_RETURN(Database reader, Database::Open(path_, Migrations()));
+  VIX_ASSIGN_OR_RETURN(std::vector<std::string> faults, reader.Collect("PRAGMA integrity_check", {}, FirstColumn));
+  std::erase(faults, "ok");
+  return faults;
 }
 
 }  // namespace vix

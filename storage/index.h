@@ -1,61 +1,86 @@
 #pragma once
 
+#include <atomic>
+#include <condition_variable>
 #include <cstdint>
 #include <filesystem>
 #include <memory>
 #include <mutex>
-#include <optional>
-#include <span>
 #include <string>
 #include <vector>
 
-#include "absl/status/statusor.h"
-#include "storage/database.h"
+#include "platform/file.h"
+#include "storage/batch_table.h"
+#include "storage/cache_table.h"
+#include "storage/job_table.h"
 
 namespace vix {
 
-struct JobRow {
-  int64_t number = 0;  // Rises with each job added.
-  std::string id;
-  std::string key;
-  int64_t created_ms = 0;  // Since 1970.
-  int attempts = 0;
-  bool cached = false;
-  std::string request;
-  std::optional<std::string> outcome;  // Absent until the job has ended.
-};
-
-// The table of jobs and the cache of results. Requests, outcomes and results are bytes to it.
-// Any thread may call, and each change is whole and on disk when its call returns.
+// The server's database. Any thread may call.
+//
+// A commit does not wait for the disk, so that no lock is held meanwhile: whoever must promise that a change is on disk
+// calls Sync afterwards, and those who call together share one wait.
 class Index {
  public:
+  // A file beside the index holds some of the disk back. When the disk is full, it is given up for the changes that end
+  // work or free room, and those that would add work are refused until it can be had again.
+  enum class Need : uint8_t { kOrdinary, kVital };
+
+  // The tables, for one thread while this object lives.
+  class Tables {
+   public:
+    JobTable& jobs() const { return index_.jobs_; }
+    BatchTable& batches() const { return index_.batches_; }
+    CacheTable& cache() const { return index_.cache_; }
+
+    // What an administrator has stopped: the queue, or a worker.
+    absl::StatusOr<std::vector<std::string>> Holds() const;
+    absl::Status SetHold(const std::string& name, bool held) const;
+
+    // Commits all that `body` does, or nothing. It may run twice.
+    absl::Status Transact(Need need, absl::FunctionRef<absl::Status()> body) const;
+
+   private:
+    friend class Index;
+    explicit Tables(Index& index) : index_(index), lock_(index.mutex_) {}
+
+    Index& index_;
+    std::unique_lock<std::mutex> lock_;
+  };
+
   static absl::StatusOr<std::unique_ptr<Index>> Open(const std::filesystem::path& path);
-  explicit Index(Database database) : database_(std::move(database)) {}
 
-  // Ignores job.number.
-  absl::Status AddJob(const JobRow& job);
-  absl::StatusOr<std::optional<JobRow>> FindJob(const std::string& id);
-  // Oldest first.
-  absl::StatusOr<std::vector<JobRow>> UnfinishedJobs();
-  // Up to `limit` jobs whose number is below `before`, newest first.
-  absl::StatusOr<std::vector<JobRow>> JobsBefore(int64_t before, int limit);
+  Tables Lock() { return Tables(*this); }
+  // Returns once every commit so far is on disk.
+  absl::Status Sync();
+  // Rises with each commit.
+  int64_t commits() const { return commits_; }
 
-  absl::Status CountAttempt(std::span<const std::string> ids);
-  // Ends the jobs, and caches `result` under `key` if there is one.
-  absl::Status Finish(std::span<const std::string> ids, const std::string& key, const std::string& outcome,
-                      const std::optional<std::string>& result);
-  // Makes a job unfinished again, with no attempts.
-  absl::Status Reopen(const std::string& id);
+  // Holds the reserve back again, if it was given up and there is room.
+  void RenewReserve();
+  bool HasReserve() const { return has_reserve_; }
 
-  absl::StatusOr<std::optional<std::string>> FindResult(const std::string& key);
-  absl::Status DropResult(const std::string& key);
+  // What SQLite finds wrong. It reads the whole file, and holds nobody up.
+  absl::StatusOr<std::vector<std::string>> Faults() const;
 
  private:
-  absl::StatusOr<std::vector<JobRow>> SelectJobs(const char* clauses,
-                                                 std::initializer_list<Database::Parameter> parameters);
+  Index(std::filesystem::path path, Database database, File log)
+      : path_(std::move(path)), database_(std::move(database)), log_(std::move(log)) {}
 
+  const std::filesystem::path path_;
   std::mutex mutex_;
   Database database_;
+  JobTable jobs_{database_};
+  BatchTable batches_{database_};
+  CacheTable cache_{database_};
+  std::atomic<bool> has_reserve_ = false;
+
+  const File log_;  // SQLite's write-ahead log.
+  std::atomic<int64_t> commits_ = 0;
+  std::mutex sync_mutex_;
+  std::condition_variable sync_ended_;
+  bool syncing_ = false;
+  int64_t synced_commits_ = 0;
 };
 
 }  // namespace vix

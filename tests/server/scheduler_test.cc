@@ -1,64 +1,18 @@
-#include "server/scheduler.h"
-
-#include <spdlog/spdlog.h>
-
 #include "proto/errors.h"
-#include "tests/server/requests.h"
-#include "tests/support/scratch.h"
-#include "tests/support/status_matchers.h"
+#include "storage/schema.h"
+#include "tests/server/server_fixture.h"
 
 namespace vix {
 namespace {
 
 using enum absl::StatusCode;
 using testing::ElementsAre;
-
-v1::Outcome Success(const std::string& summary = "") {
-  v1::Outcome outcome;
-  outcome.mutable_result()->set_summary(summary);
-  return outcome;
-}
-
-class SchedulerTest : public testing::Test {
- protected:
-  SchedulerTest() {
-    spdlog::set_level(spdlog::level::off);
-    Restart();
-  }
-
-  void Restart() {
-    scheduler_ = std::make_unique<Scheduler>(ledger_);
-    EXPECT_THAT(scheduler_->Recover(), IsOk());
-  }
-
-  // A worker joins, calls `work` with the lease of the first task that it is given, and leaves.
-  void Visit(const std::function<void(const std::string& lease)>& work) {
-    bool waits = true;
-    const auto obey = [&](const v1::Order& order) {
-      if (std::exchange(waits, false)) work(order.lease());
-    };
-    scheduler_->Attend({}, obey, [&] { return waits; });
-  }
-
-  void RunNext(const v1::Outcome& outcome) {
-    Visit([&](const std::string& lease) { scheduler_->Complete(lease, outcome); });
-  }
-
-  v1::Job Accept(const std::string& id, const v1::JobRequest& request = CompletedRequest()) {
-    return scheduler_->Accept(id, request).value();
-  }
-
-  v1::Job Get(const std::string& id) { return scheduler_->Get(id).value(); }
-
-  Scratch scratch_;
-  std::unique_ptr<Index> index_ = Index::Open(scratch_ / "index").value();
-  Ledger ledger_{*index_};
-  std::unique_ptr<Scheduler> scheduler_;
-};
+using testing::HasSubstr;
+using SchedulerTest = ServerParts;
 
 TEST_F(SchedulerTest, RunsJobsInOrderAndEqualOnesOnce) {
   Accept("first");
-  Accept("other", CompletedRequest("other"));
+  Accept("other", Stored("other"));
   Accept("twin");
   RunNext(Success());
   EXPECT_EQ(Get("first").state(), v1::JOB_STATE_SUCCEEDED);
@@ -67,7 +21,7 @@ TEST_F(SchedulerTest, RunsJobsInOrderAndEqualOnesOnce) {
 }
 
 TEST_F(SchedulerTest, DoesNotFailAJobByAnothersDeadline) {
-  v1::JobRequest hasty = CompletedRequest();
+  v1::JobRequest hasty = Stored();
   hasty.mutable_run()->set_deadline(0.01);
   Accept("hasty", hasty);
   Accept("patient");
@@ -86,20 +40,13 @@ TEST_F(SchedulerTest, CachesResultsAndNeverFailures) {
   EXPECT_EQ(hit.outcome().result().summary(), "made");
 }
 
-TEST_F(SchedulerTest, TakesARepeatedSubmissionForTheSameJob) {
-  Accept("id");
-  Accept("id");
-  EXPECT_EQ(scheduler_->List({})->jobs_size(), 1);
-  EXPECT_THAT(scheduler_->Accept("id", CompletedRequest("other")), Fails(kAlreadyExists, "id"));
-}
-
 TEST_F(SchedulerTest, IgnoresALateAnswerFromALostWorker) {
   Accept("job");
   std::string lost;
   Visit([&](const std::string& lease) { lost = lease; });
   Visit([&](const std::string& lease) {
-    scheduler_->Complete(lost, Success("late"));
-    scheduler_->Complete(lease, Success("timely"));
+    Complete(lost, Success("late"));
+    Complete(lease, Success("timely"));
   });
   EXPECT_EQ(Get("job").outcome().result().summary(), "timely");
   EXPECT_EQ(Get("job").attempts(), 2);
@@ -120,17 +67,17 @@ TEST_F(SchedulerTest, CancelsOneOfTwoEqualJobsAlone) {
   Accept("cancelled");
   Accept("wanted");
   Visit([&](const std::string& lease) {
-    EXPECT_EQ(scheduler_->Cancel("cancelled")->state(), v1::JOB_STATE_CANCELLED);
-    scheduler_->Complete(lease, Success());
+    EXPECT_EQ(Cancel("cancelled").state(), v1::JOB_STATE_CANCELLED);
+    Complete(lease, Success());
   });
   EXPECT_EQ(Get("cancelled").state(), v1::JOB_STATE_CANCELLED);
-  EXPECT_EQ(scheduler_->Cancel("wanted")->state(), v1::JOB_STATE_SUCCEEDED);
+  EXPECT_EQ(Cancel("wanted").state(), v1::JOB_STATE_SUCCEEDED);
 }
 
 TEST_F(SchedulerTest, NeverRunsAJobCancelledInTheQueue) {
   Accept("cancelled");
-  Accept("next", CompletedRequest("other"));
-  ASSERT_THAT(scheduler_->Cancel("cancelled"), IsOk());
+  Accept("next", Stored("other"));
+  Cancel("cancelled");
   RunNext(Success());
   EXPECT_EQ(Get("next").state(), v1::JOB_STATE_SUCCEEDED);
   Restart();
@@ -139,26 +86,26 @@ TEST_F(SchedulerTest, NeverRunsAJobCancelledInTheQueue) {
 
 TEST_F(SchedulerTest, DrainsWhatRunsAndStartsNothingMore) {
   Accept("running");
-  Accept("waiting", CompletedRequest("other"));
+  Accept("waiting", Stored("other"));
   Visit([&](const std::string& lease) {
     scheduler_->Drain();
     EXPECT_FALSE(scheduler_->IsDrained());
-    scheduler_->Complete(lease, Success());
+    Complete(lease, Success());
     EXPECT_TRUE(scheduler_->IsDrained());
   });
   EXPECT_EQ(Get("waiting").attempts(), 0);
 }
 
-TEST_F(SchedulerTest, FailsAJobWhoseOutcomeItCannotRecordAndRunsItAfterARestart) {
+TEST_F(SchedulerTest, FailsAJobWhoseOutcomeItCannotRecordAndHoldsToThat) {
   Accept("job");
-  const std::array<const char*, 1> unchanged = {""};
-  Database database = Database::Open(scratch_ / "index", unchanged).value();
+  Database database = Database::Open(scratch_ / "index", Migrations()).value();
   ASSERT_THAT(database.Execute("CREATE TRIGGER fail BEFORE INSERT ON results BEGIN SELECT RAISE(ABORT, 'broken'); END"),
               IsOk());
   RunNext(Success());
-  EXPECT_THAT(Get("job").outcome().error().message(), testing::HasSubstr("broken"));
+  EXPECT_THAT(Get("job").outcome().error().message(), HasSubstr("broken"));
+  scheduler_->Tick();
   Restart();
-  EXPECT_EQ(Get("job").state(), v1::JOB_STATE_QUEUED);
+  EXPECT_THAT(Get("job").outcome().error().message(), HasSubstr("broken"));
 }
 
 TEST_F(SchedulerTest, ListsInPagesNewestFirst) {
@@ -167,12 +114,102 @@ TEST_F(SchedulerTest, ListsInPagesNewestFirst) {
   request.set_page_size(2);
   std::vector<std::string> pages;
   for (bool more = true; more; more = !request.page_token().empty()) {
-    const v1::ListJobsResponse page = scheduler_->List(request).value();
+    const v1::ListJobsResponse page = api::ListJobs(Call(), request).value();
     pages.emplace_back();
     for (const v1::Job& job : page.jobs()) pages.back() += job.id();
     request.set_page_token(page.next_page_token());
   }
   EXPECT_THAT(pages, ElementsAre("dc", "ba"));
+}
+
+TEST_F(SchedulerTest, KeepsTheQueueAndItsPauseThroughAnUpgrade) {
+  const std::string key = Accept("job").key();
+  ASSERT_THAT(scheduler_->Pause(true), IsOk());
+  ASSERT_THAT(index_->Lock().jobs().Rekey("job", "of another build"), IsOk());
+  Restart();
+  EXPECT_EQ(Get("job").key(), key);
+  EXPECT_EQ(Get("job").waiting(), "The queue is paused.");
+  ASSERT_THAT(scheduler_->Pause(false), IsOk());
+  EXPECT_EQ(Get("job").waiting(), "No worker is connected.");
+  RunNext(Success());
+  EXPECT_TRUE(Accept("hit").cached());
+}
+
+TEST_F(SchedulerTest, ListsAWorkerOfAnotherBuildAndGivesItNothing) {
+  v1::Worker old = WorkerOn("old");
+  old.set_build_id("0123");
+  const Guest guest(*scheduler_, old);
+  EXPECT_THAT(Accept("job").waiting(), HasSubstr("build 0123"));
+  EXPECT_EQ(scheduler_->Measure().workers.workers(0).state(), v1::WORKER_STATE_OTHER_BUILD);
+}
+
+TEST_F(SchedulerTest, SendsALargeJobWhereItFitsAndSmallOnesElsewhere) {
+  const Guest large(*scheduler_, WorkerOn("large", 8192));
+  const Guest small(*scheduler_, WorkerOn("small", 1024));
+  EXPECT_EQ(Accept("tiny").worker(), "small");
+  Cancel("tiny");
+  v1::JobRequest big = Stored("big");
+  big.mutable_run()->set_memory_limit(4096);
+  EXPECT_EQ(Accept("big", big).worker(), "large");
+  big.mutable_run()->set_memory_limit(99999);
+  EXPECT_THAT(Accept("huge", big).waiting(), HasSubstr("99999 MiB"));
+  Cancel("big");
+  EXPECT_EQ(Get("huge").worker(), "large");
+}
+
+TEST_F(SchedulerTest, TriesALargerWorkerBeforeItFailsAJobForMemory) {
+  Guest large(*scheduler_, WorkerOn("large", 8192));
+  Guest small(*scheduler_, WorkerOn("small", 1024));
+  const v1::Outcome full = FailedOutcome(MakeError(v1::ERROR_CODE_MEMORY_LIMIT, ""));
+  Accept("job");
+  Complete(small.NextLease(), full);
+  Complete(large.NextLease(), full);
+  EXPECT_EQ(Get("job").state(), v1::JOB_STATE_FAILED);
+  EXPECT_EQ(Get("job").attempts(), 2);
+}
+
+TEST_F(SchedulerTest, SetsAsideAHostThatFailsWhatOthersFinish) {
+  Guest bad(*scheduler_, WorkerOn("bad"));
+  Guest good(*scheduler_, WorkerOn("good"));
+  const v1::Outcome crash = FailedOutcome(MakeError(v1::ERROR_CODE_RUNNER_CRASHED, "Crashed."));
+  const auto run = [&](const std::string& id, const v1::Outcome& second_opinion) {
+    ASSERT_EQ(Accept(id, Stored(id)).worker(), "bad");
+    Complete(bad.NextLease(), crash);
+    Complete(good.NextLease(), second_opinion);
+  };
+  // A job that crashes everywhere is nobody's fault.
+  for (int i = 0; i < 5; ++i) run("poison" + std::to_string(i), crash);
+  EXPECT_EQ(Get("poison0").state(), v1::JOB_STATE_FAILED);
+  for (int i = 0; i < Roster::kBlameToSetAside; ++i) run("sound" + std::to_string(i), Success());
+  EXPECT_EQ(Get("sound0").state(), v1::JOB_STATE_SUCCEEDED);
+  EXPECT_THAT(api::GetLog(Call(), "sound0")->DebugString(), HasSubstr("Failed on bad"));
+  EXPECT_EQ(scheduler_->Measure().workers.workers(0).state(), v1::WORKER_STATE_SET_ASIDE);
+  EXPECT_EQ(Accept("next").worker(), "good");
+  ASSERT_THAT(scheduler_->DrainWorkers("bad", false), IsOk());
+  EXPECT_EQ(Accept("last", Stored("last")).worker(), "bad");
+}
+
+TEST_F(SchedulerTest, RemembersADrainedWorker) {
+  EXPECT_THAT(scheduler_->DrainWorkers("node", true), Fails(kNotFound, "node"));
+  {
+    const Guest guest(*scheduler_, WorkerOn("node"));
+    ASSERT_THAT(scheduler_->DrainWorkers("node", true), IsOk());
+  }
+  Restart();
+  const Guest guest(*scheduler_, WorkerOn("node"));
+  EXPECT_THAT(Accept("job").waiting(), HasSubstr("drained"));
+  ASSERT_THAT(scheduler_->DrainWorkers("node", false), IsOk());
+  EXPECT_EQ(Get("job").worker(), "node");
+}
+
+TEST_F(SchedulerTest, AFullQueueStillTakesTheFirstJobOfAnotherClient) {
+  limits_.queued_jobs = 3;
+  Restart();
+  for (const char* id : {"a", "b", "c"}) Accept(id, Stored(id));
+  v1::Job next = Get("a");
+  EXPECT_FALSE(scheduler_->HasRoomFor(next));
+  next.set_client("another");
+  EXPECT_TRUE(scheduler_->HasRoomFor(next));
 }
 
 }  // namespace
