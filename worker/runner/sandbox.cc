@@ -43,8 +43,9 @@ constexpr std::array kFreeCalls = {
     SCMP_SYS(clock_gettime), SCMP_SYS(gettimeofday), SCMP_SYS(time), SCMP_SYS(nanosleep), SCMP_SYS(clock_nanosleep),
     SCMP_SYS(getrandom)};
 
-constexpr std::array kPathCalls = {SCMP_SYS(open),       SCMP_SYS(openat),   SCMP_SYS(stat), SCMP_SYS(fstat),
-                                   SCMP_SYS(newfstatat), SCMP_SYS(readlink), SCMP_SYS(fcntl)};
+// Only where some folder is granted. A sanitizer that is refused dup tries it for ever.
+constexpr std::array kPathCalls = {SCMP_SYS(open),       SCMP_SYS(openat),   SCMP_SYS(stat),  SCMP_SYS(fstat),
+                                   SCMP_SYS(newfstatat), SCMP_SYS(readlink), SCMP_SYS(fcntl), SCMP_SYS(dup)};
 
 // A sanitizer reads the process's map, and the symbols for its reports.
 std::vector<fs::path> ReadableFolders() {
