@@ -1,7 +1,7 @@
 find_package(CLI11 REQUIRED)
 find_library(VIX_UTF8PROC NAMES libutf8proc.a utf8proc REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS "*.cc" "cli/*.cc")
+file(GLOB sources CONFIGURE_DEPENDS "*.cc" "batch/*.cc" "cli/*.cc")
 list(FILTER sources EXCLUDE REGEX "/main.cc$")
 add_library(vix_client STATIC ${sources})
 vix_expose_headers(vix_client client)

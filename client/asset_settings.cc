@@ -100,7 +100,7 @@ class Applier {
     const std::string& output = each.given.setting.options().output();
     const std::string& value = each.given.values.front();
     if (value == "false") return absl::OkStatus();
-    if (value == "true" || !sources_.top.empty()) {
+    if (value == "true" || sources_.shared || !sources_.top.empty()) {
       outputs_.extras[output] = NamedAfter(outputs_.models.front(), value == "true" ? output : value);
       return absl::OkStatus();
     }

@@ -17,6 +17,8 @@ struct SettingsSources {
   std::set<std::string> unset;  // The settings for which no file's value counts.
   // When a whole tree is submitted, its top. The vix.json of each folder from there down applies.
   std::filesystem::path top;
+  // Many jobs may share a file, so an output that it names is named after each job's own.
+  bool shared = false;
 };
 
 // The files that apply to `model` if they exist, the strongest first.

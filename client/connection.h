@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <type_traits>
 
@@ -11,15 +12,20 @@
 
 namespace vix {
 
-// A way to the server that outlasts the server's restarts. It connects on first use. For one thread at a time.
+// A way to the server that outlasts the server's restarts. It connects on first use. Any thread may Call.
 class Connection {
  public:
-  Connection(Address address, Observer& observer) : address_(std::move(address)), observer_(observer) {}
+  Connection(Address address, Credentials credentials, Observer& observer)
+      : address_(std::move(address)), credentials_(std::move(credentials)), observer_(observer) {}
   // Starts the private server whenever it is not running.
-  Connection(const PrivateServer& server, Observer& observer)
-      : address_(server.address()), private_server_(server), observer_(observer) {}
+  Connection(const PrivateServer& server, Credentials credentials, Observer& observer)
+      : address_(server.address()),
+        credentials_(std::move(credentials)),
+        private_server_(server),
+        observer_(observer) {}
 
-  const Address& address() const { return address_; }
+  // A channel of the caller's own, which waits for nothing and starts no server.
+  absl::StatusOr<std::unique_ptr<Channel>> OpenAside() const { return Channel::Open(address_, credentials_); }
 
   // Returns call(channel), a Status or a StatusOr. If the server goes away, this waits for it and calls again, so
   // `call` must be safe to repeat.
@@ -48,16 +54,24 @@ class Connection {
   }
 
   absl::Status Persist(absl::FunctionRef<absl::Status(Channel&)> call);
+  absl::StatusOr<std::shared_ptr<Channel>> Current();
+  void Drop(const std::shared_ptr<Channel>& channel);
   absl::Status Connect();
+  absl::Status Explained(const absl::Status& failure) const;
   absl::Status Greet();
   absl::Status Stop(bool drain);
 
   Address address_;
+  Credentials credentials_;
   std::optional<PrivateServer> private_server_;
   Observer& observer_;
-  std::unique_ptr<Channel> channel_;  // Null unless the server answered.
+
+  std::mutex mutex_;                  // Calls hold it to use what follows.
+  std::shared_ptr<Channel> channel_;  // Null unless the server answered.
   v1::Server server_;                 // The last that answered.
   bool started_server_ = false;
+  absl::Status failure_;  // Of the last attempt to connect.
+  std::chrono::steady_clock::time_point failed_at_;
 };
 
 }  // namespace vix

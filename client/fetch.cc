@@ -28,6 +28,7 @@ absl::Status Download(Connection& connection, const std::string& job_id, const v
 absl::Status WriteAll(Connection& connection, const std::string& job_id, const std::vector<OutputFile>& files,
                       Replacement& replacement) {
   for (const OutputFile& file : files) {
+    if (file.kept) continue;
     absl::Status added = replacement.Add(
         file, [&](ChunkSink sink) { return Download(connection, job_id, file.artefact.digest(), sink); });
     if (added.ok()) continue;
@@ -51,12 +52,17 @@ absl::Status Await(Connection& connection, v1::Job& job, Observer& observer) {
 }
 
 absl::StatusOr<std::vector<OutputFile>> Fetch(Connection& connection, v1::Job& job, const Outputs& outputs,
-                                              Replacement& replacement, Observer& observer) {
+                                              Replacement& replacement, Observer& observer,
+                                              const FetchOptions& options) {
   for (int tries = 1;; ++tries) {
     VIX_RETURN_IF_ERROR(Await(connection, job, observer));
     if (job.state() != v1::JOB_STATE_SUCCEEDED) return std::vector<OutputFile>();
     observer.Step("downloading");
     VIX_ASSIGN_OR_RETURN(std::vector<OutputFile> files, PlanOutputs(outputs, job.outcome().result()));
+    for (OutputFile& file : files) {
+      if (options.approve) VIX_RETURN_IF_ERROR(options.approve(file));
+      file.kept = options.keep_up_to_date && IsUpToDate(file);
+    }
     absl::Status written = WriteAll(connection, job.id(), files, replacement);
     if (written.ok()) return files;
     if (!absl::IsDataLoss(written) || tries == kMostTries) return written;

@@ -7,6 +7,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "kernel/base/status_macros.h"
+#include "platform/file.h"
 #include "platform/text.h"
 
 namespace vix {
@@ -25,7 +26,7 @@ class Parser {
 
   absl::StatusOr<LooseJson> Document() {
     VIX_RETURN_IF_ERROR(SkipBlanks());
-    if (rest_.empty()) return Fault("the file is empty. Write {} for no settings.");
+    if (rest_.empty()) return Fault("the file is empty. It should hold an object, in { and }.");
     VIX_ASSIGN_OR_RETURN(LooseJson value, Value(1));
     if (!rest_.empty()) return Expected("the end of the file");
     return value;
@@ -141,6 +142,14 @@ class Parser {
   int line_ = 1;
 };
 
+absl::StatusOr<std::string> ReadBytes(const std::filesystem::path& path, const std::string& what, int most_mib) {
+  VIX_ASSIGN_OR_RETURN(const File file, File::OpenToRead(path));
+  VIX_ASSIGN_OR_RETURN(const int64_t size, file.Size());
+  if (size <= int64_t{most_mib} << 20) return file.ReadTail(size);
+  return absl::InvalidArgumentError(
+      absl::StrCat(path.native(), " has ", size, " bytes. ", what, " may have ", most_mib, " MiB."));
+}
+
 }  // namespace
 
 absl::StatusOr<LooseJson> ParseLooseJson(std::string_view bytes) {
@@ -154,6 +163,14 @@ absl::StatusOr<LooseJson> ParseLooseJson(std::string_view bytes) {
   }
   if (bytes.starts_with("\xEF\xBB\xBF")) bytes.remove_prefix(3);
   return Parser(bytes).Document();
+}
+
+absl::StatusOr<LooseJson> ReadLooseJson(const std::filesystem::path& path, const std::string& what, int most_mib) {
+  const absl::StatusOr<std::string> bytes = ReadBytes(path, what, most_mib);
+  if (!bytes.ok()) return absl::InvalidArgumentError(bytes.status().message());
+  absl::StatusOr<LooseJson> json = ParseLooseJson(*bytes);
+  if (!json.ok()) return absl::InvalidArgumentError(absl::StrCat(path.native(), ", ", json.status().message()));
+  return json;
 }
 
 }  // namespace vix

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -24,5 +25,8 @@ struct LooseJson {
 
 // Fails with kInvalidArgument and "line N: cause."; also past eight levels of nesting. A key may repeat.
 absl::StatusOr<LooseJson> ParseLooseJson(std::string_view bytes);
+
+// The same of a file, which a failure then names. `what` it is, such as "A manifest", may have `most_mib`.
+absl::StatusOr<LooseJson> ReadLooseJson(const std::filesystem::path& path, const std::string& what, int most_mib);
 
 }  // namespace vix

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <set>
 #include <string_view>
 
 #include "absl/strings/str_cat.h"
@@ -98,6 +99,17 @@ TreeListing ListTree(const fs::path& folder, const fs::path& output_folder) {
   std::ranges::sort(listing.models, {}, &TreeModel::source);
   KeepOutputsApart(listing.models);
   return listing;
+}
+
+std::vector<TreeModel> ListModels(const std::vector<fs::path>& files, const fs::path& output_folder) {
+  std::vector<TreeModel> models;
+  std::set<fs::path> seen;
+  for (const fs::path& file : files) {
+    if (seen.insert(file.lexically_normal()).second)
+      models.push_back({.source = file, .output_stem = output_folder / file.stem()});
+  }
+  KeepOutputsApart(models);
+  return models;
 }
 
 }  // namespace vix

@@ -27,4 +27,8 @@ absl::Status CheckTree(const std::filesystem::path& folder, const std::filesyste
 // folders, and whatever is hidden or temporary.
 TreeListing ListTree(const std::filesystem::path& folder, const std::filesystem::path& output_folder);
 
+// Models that are named one by one. Each result goes straight into `output_folder`; a repeated name counts once.
+std::vector<TreeModel> ListModels(const std::vector<std::filesystem::path>& files,
+                                  const std::filesystem::path& output_folder);
+
 }  // namespace vix

@@ -27,12 +27,6 @@ constexpr int kMostLinks = 40;
 
 bool IsFolderOutput(const std::string& output) { return output.ends_with('/'); }
 
-absl::Status CheckExtension(const fs::path& path, const std::vector<std::string>& allowed) {
-  if (std::ranges::count(allowed, ExtensionOf(path)) > 0) return absl::OkStatus();
-  return absl::InvalidArgumentError(
-      absl::StrCat("Can't write '", path.native(), "': its name must end in .", absl::StrJoin(allowed, " or ."), "."));
-}
-
 // Folders that are missing will be made, so the nearest that exists decides.
 absl::Status CheckCanWriteIn(fs::path folder, const fs::path& output) {
   std::error_code error;
@@ -174,6 +168,12 @@ class Planner {
 };
 
 }  // namespace
+
+absl::Status CheckExtension(const fs::path& path, const std::vector<std::string>& allowed) {
+  if (std::ranges::count(allowed, ExtensionOf(path)) > 0) return absl::OkStatus();
+  return absl::InvalidArgumentError(
+      absl::StrCat("Can't write '", path.native(), "': its name must end in .", absl::StrJoin(allowed, " or ."), "."));
+}
 
 absl::Status CheckOutputs(const Outputs& outputs, const std::vector<std::string>& formats) {
   const bool folder = WritesFolder(formats);

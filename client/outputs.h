@@ -24,6 +24,9 @@ bool WritesFolder(const Formats& formats) {
   return formats.size() == 1 && *formats.begin() == kFolderFormat;
 }
 
+// Fails with kInvalidArgument unless `path` ends in one of the `allowed` extensions.
+absl::Status CheckExtension(const std::filesystem::path& path, const std::vector<std::string>& allowed);
+
 // Finds what would go wrong in writing, before any work is done. `formats` are those on offer. Fails with
 // kInvalidArgument.
 absl::Status CheckOutputs(const Outputs& outputs, const std::vector<std::string>& formats);
@@ -36,6 +39,7 @@ struct OutputFile {
   v1::Artefact artefact;
   std::filesystem::path path;
   std::map<std::string, std::string> renames;  // What the artefacts that it refers to are to be called in it.
+  bool kept = false;                           // It had the right bytes already, and was left alone.
 };
 
 // Lists each file after those that it refers to.

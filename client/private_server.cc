@@ -65,11 +65,15 @@ absl::StatusOr<bool> PrivateServer::Start() const {
   return absl::InternalError(absl::StrCat(message, " Its folder is ", home_.native(), "; VIX_HOME chooses another."));
 }
 
+absl::Status PrivateServer::MakeHome() const {
+  if (std::error_code error; fs::exists(home_, error)) return absl::OkStatus();
+  VIX_RETURN_IF_ERROR(MakeFolders(home_));
+  chmod(home_.c_str(), S_IRWXU);
+  return absl::OkStatus();
+}
+
 absl::StatusOr<bool> PrivateServer::Launch() const {
-  if (std::error_code error; !fs::exists(home_, error)) {
-    VIX_RETURN_IF_ERROR(MakeFolders(home_));
-    chmod(home_.c_str(), S_IRWXU);
-  }
+  VIX_RETURN_IF_ERROR(MakeHome());
   VIX_ASSIGN_OR_RETURN(const File turn, File::Open(home_ / "start.lock", O_RDWR | O_CREAT));
   if (!turn.TryLock() || IsRunning()) return false;
 

@@ -14,7 +14,11 @@ class PrivateServer {
   static absl::StatusOr<PrivateServer> FromEnvironment();
 
   Address address() const { return Address::OfSocket(home_ / "server.sock"); }
+  const std::filesystem::path& home() const { return home_; }
   std::filesystem::path log() const { return home_ / "server.log"; }
+
+  // Makes the folder, for its owner alone, unless it is there.
+  absl::Status MakeHome() const;
 
   // Whether a server holds the folder. It may be starting or stopping, and so not answer.
   bool IsRunning() const;

@@ -4,13 +4,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <algorithm>
-#include <cstring>
-
+#include "client/renamer.h"
 #include "kernel/base/status_macros.h"
 #include "platform/digest.h"
-#include "proto/artefact_names.h"
 #include "proto/errors.h"
+#include "proto/files.h"
 
 namespace vix {
 namespace {
@@ -21,63 +19,37 @@ absl::Status AsWriteFailure(const absl::Status& status) {
   return status.ok() ? status : Failure(v1::ERROR_CODE_CANNOT_WRITE, std::string(status.message()));
 }
 
-// Replaces artefacts' names in bytes on their way to a file, wherever the chunks happen to split them.
-class Renamer {
- public:
-  Renamer(const std::map<std::string, std::string>& renames, const File& output) : renames_(renames), output_(output) {
-    for (const auto& [name, renamed] : renames) longest_ = std::max(longest_, name.size());
-  }
-
-  absl::Status Write(std::string_view chunk) {
-    if (renames_.empty()) return output_.Write(chunk);
-    pending_ += chunk;
-    return Flush(pending_.size() - std::min(pending_.size(), longest_));
-  }
-
-  absl::Status Finish() { return Flush(pending_.size()); }
-
- private:
-  // Writes the first `end` pending bytes, and the rest of a name that starts among them.
-  absl::Status Flush(size_t end) {
-    const std::string_view text = pending_;
-    size_t done = 0;
-    for (size_t at = FindStem(0); at < end; at = FindStem(std::max(at + 1, done))) {
-      const auto rename = LongestAt(text.substr(at));
-      if (rename == renames_.end()) continue;
-      VIX_RETURN_IF_ERROR(output_.Write(text.substr(done, at - done)));
-      VIX_RETURN_IF_ERROR(output_.Write(rename->second));
-      done = at + rename->first.size();
-    }
-    if (done < end) VIX_RETURN_IF_ERROR(output_.Write(text.substr(done, end - done)));
-    pending_.erase(0, std::max(done, end));
-    return absl::OkStatus();
-  }
-
-  // std::string::find would stop at each line of an OBJ, as the stem starts with a 'v' too.
-  size_t FindStem(size_t from) const {
-    const void* found = memmem(pending_.data() + from, pending_.size() - from, kResultStem.data(), kResultStem.size());
-    return found == nullptr ? std::string::npos : static_cast<const char*>(found) - pending_.data();
-  }
-
-  std::map<std::string, std::string>::const_iterator LongestAt(std::string_view text) const {
-    for (std::string name(text.substr(0, longest_)); name.size() >= kResultStem.size(); name.pop_back()) {
-      if (const auto rename = renames_.find(name); rename != renames_.end()) return rename;
-    }
-    return renames_.end();
-  }
-
-  const std::map<std::string, std::string>& renames_;
-  const File& output_;
-  size_t longest_ = 0;
-  std::string pending_;
-};
-
 }  // namespace
+
+// The file is renamed back, and must then have the artefact's digest. One that still has an artefact's own name in it
+// would pass that too, so it is looked for.
+bool IsUpToDate(const OutputFile& file) {
+  const absl::StatusOr<File> present = File::OpenToRead(file.path);
+  const int64_t size = present.ok() ? present->Size().value_or(-1) : -1;
+  if (size < 0 || (file.renames.empty() && size != file.artefact.digest().size())) return false;
+  Renamer::Renames back;
+  for (const auto& [name, renamed] : file.renames) back[renamed] = name;
+  Hasher hasher;
+  const auto hash = [&](std::string_view chunk) {
+    hasher.Add(chunk);
+    return absl::OkStatus();
+  };
+  const auto drop = [](std::string_view /*chunk*/) { return absl::OkStatus(); };
+  Renamer restorer(back, hash);
+  Renamer finder(file.renames, drop);
+  const absl::Status read = present->Read({0, size}, [&](std::string_view chunk) {
+    VIX_RETURN_IF_ERROR(finder.Write(chunk));
+    return restorer.Write(chunk);
+  });
+  return read.ok() && finder.Finish().ok() && restorer.Finish().ok() && finder.changes() == 0 &&
+         std::move(hasher).Finish() == FromProto(file.artefact.digest());
+}
 
 absl::Status Replacement::Add(const OutputFile& file, Source source) {
   const absl::StatusOr<File> draft = BeginDraft(file.path);
   VIX_RETURN_IF_ERROR(AsWriteFailure(draft.status()));
-  Renamer renamer(file.renames, *draft);
+  const auto write = [&](std::string_view chunk) { return draft->Write(chunk); };
+  Renamer renamer(file.renames, write);
   VIX_RETURN_IF_ERROR(source([&](std::string_view chunk) { return AsWriteFailure(renamer.Write(chunk)); }));
   return AsWriteFailure(renamer.Finish());
 }

@@ -9,6 +9,9 @@
 
 namespace vix {
 
+// Whether the file is there already, with the bytes that writing it would give.
+bool IsUpToDate(const OutputFile& file);
+
 // Files that take their places together or not at all. A link is written through, and a file keeps its permissions.
 // A failure to write has the code cannot_write.
 class Replacement {

@@ -8,9 +8,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
-#include "client/loose_json.h"
 #include "kernel/base/status_macros.h"
-#include "platform/file.h"
 #include "proto/settings/value.h"
 
 namespace vix {
@@ -19,7 +17,7 @@ namespace {
 using enum LooseJson::Type;
 
 constexpr int kVersion = 1;
-constexpr int64_t kLargestFile = int64_t{1} << 20;
+constexpr int kLargestFileMib = 1;
 constexpr size_t kLongestQuote = 100;
 constexpr size_t kMostValues = 1000;
 
@@ -66,6 +64,21 @@ std::vector<Known> KnownTo(const std::vector<JobKind>& kinds) {
   return known;
 }
 
+// The kind's own come first. A manifest asks for every job, so these are listed once.
+const std::vector<Known>& KnownTo(const JobKind& kind, bool any_kind) {
+  static const auto lists = [] {
+    std::map<std::pair<std::string, bool>, std::vector<Known>> made;
+    for (const JobKind& own : JobKinds()) {
+      std::vector<JobKind> kinds = JobKinds();
+      std::ranges::stable_partition(kinds, [&](const JobKind& each) { return each.field == own.field; });
+      made[{own.name(), true}] = KnownTo(kinds);
+      made[{own.name(), false}] = KnownTo({own});
+    }
+    return made;
+  }();
+  return lists.at({kind.name(), any_kind});
+}
+
 class Reader {
  public:
   Reader(std::string file, const JobKind& kind) : file_(std::move(file)), kind_(kind) {}
@@ -74,12 +87,12 @@ class Reader {
     if (top.type != kObject) return Fault(top, R"(settings are one object, such as {"height": 1.8}.)");
     // First, since a newer file may have keys that this build lacks.
     for (const LooseJson& member : top.items) {
-      if (member.key == "version") VIX_RETURN_IF_ERROR(CheckVersion(member));
+      if (member.key == "version") VIX_RETURN_IF_ERROR(CheckFileVersion(member, file_));
     }
     VIX_RETURN_IF_ERROR(RefuseRepeats(top));
     std::vector<JobKind> kinds = JobKinds();
     std::ranges::stable_partition(kinds, [&](const JobKind& kind) { return kind.field == kind_.field; });
-    const std::vector<Known> known = KnownTo(kinds);
+    const std::vector<Known>& known = KnownTo(kind_, /*any_kind=*/true);
 
     std::vector<FileSetting> own;
     std::vector<FileSetting> flat;
@@ -99,6 +112,12 @@ class Reader {
     return own;
   }
 
+  absl::StatusOr<std::optional<FileSetting>> ReadOne(const LooseJson& member, bool any_kind) const {
+    std::vector<FileSetting> settings;
+    VIX_RETURN_IF_ERROR(ReadMember(member, KnownTo(kind_, any_kind), /*at_top=*/any_kind, settings));
+    return settings.empty() ? std::nullopt : std::optional(std::move(settings.front()));
+  }
+
  private:
   static const std::string& Name(const Known& known) { return known.setting.name(); }
 
@@ -106,15 +125,6 @@ class Reader {
 
   absl::Status Fault(const LooseJson& value, const std::string& cause) const {
     return absl::InvalidArgumentError(absl::StrCat(Place(value), ": ", cause));
-  }
-
-  absl::Status CheckVersion(const LooseJson& member) const {
-    double version = 0;
-    if (!absl::SimpleAtod(member.text, &version) || !(version >= 1))
-      return Fault(member, R"("version" takes the number 1.)");
-    if (version <= kVersion) return absl::OkStatus();
-    return Fault(member, absl::StrCat("the file is of version ", version, ", and this Vix reads version ", kVersion,
-                                      ". Upgrade Vix."));
   }
 
   absl::Status RefuseRepeats(const LooseJson& object) const {
@@ -129,7 +139,7 @@ class Reader {
 
   absl::StatusOr<std::vector<FileSetting>> ReadSection(const LooseJson& section, const JobKind& kind) const {
     VIX_RETURN_IF_ERROR(RefuseRepeats(section));
-    const std::vector<Known> known = KnownTo({kind});
+    const std::vector<Known>& known = KnownTo(kind, /*any_kind=*/false);
     std::vector<FileSetting> settings;
     for (const LooseJson& member : section.items)
       VIX_RETURN_IF_ERROR(ReadMember(member, known, /*at_top=*/false, settings));
@@ -190,22 +200,26 @@ class Reader {
   JobKind kind_;
 };
 
-absl::StatusOr<std::string> ReadBytes(const std::filesystem::path& path) {
-  VIX_ASSIGN_OR_RETURN(const File file, File::OpenToRead(path));
-  VIX_ASSIGN_OR_RETURN(const int64_t size, file.Size());
-  if (size <= kLargestFile) return file.ReadTail(kLargestFile);
-  return absl::InvalidArgumentError(
-      absl::StrCat(path.native(), " has ", size, " bytes. A settings file may have 1 MiB."));
-}
-
 }  // namespace
 
 absl::StatusOr<std::vector<FileSetting>> ReadSettingsFile(const std::filesystem::path& path, const JobKind& kind) {
-  const absl::StatusOr<std::string> bytes = ReadBytes(path);
-  if (!bytes.ok()) return absl::InvalidArgumentError(bytes.status().message());
-  const absl::StatusOr<LooseJson> json = ParseLooseJson(*bytes);
-  if (!json.ok()) return absl::InvalidArgumentError(absl::StrCat(path.native(), ", ", json.status().message()));
-  return Reader(path, kind).Read(*json);
+  VIX_ASSIGN_OR_RETURN(const LooseJson json, ReadLooseJson(path, "A settings file", kLargestFileMib));
+  return Reader(path, kind).Read(json);
+}
+
+absl::StatusOr<std::optional<FileSetting>> ReadSetting(const LooseJson& member, const std::string& file,
+                                                       const JobKind& kind, bool any_kind) {
+  return Reader(file, kind).ReadOne(member, any_kind);
+}
+
+absl::Status CheckFileVersion(const LooseJson& member, const std::string& file) {
+  const std::string place = absl::StrCat(file, ", line ", member.line, ": ");
+  double version = 0;
+  if (!absl::SimpleAtod(member.text, &version) || !(version >= 1))
+    return absl::InvalidArgumentError(place + R"("version" takes the number 1.)");
+  if (version <= kVersion) return absl::OkStatus();
+  return absl::InvalidArgumentError(absl::StrCat(place, "the file is of version ", version,
+                                                 ", and this Vix reads version ", kVersion, ". Upgrade Vix."));
 }
 
 }  // namespace vix

@@ -1,5 +1,9 @@
 #include "client/submission.h"
 
+#include <algorithm>
+#include <cmath>
+#include <condition_variable>
+#include <random>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
@@ -20,11 +24,34 @@ constexpr int kMostRounds = 40;
 // These keep a request inside its limit, whatever a model names.
 constexpr int kMostRemarks = 50;
 constexpr size_t kLongestRemark = 2000;
+constexpr size_t kLongestLabel = 1300;  // Each byte may become three of the 4,096 that are allowed.
+
+constexpr double kBackOffGrowth = 1.5;
+constexpr double kLongestBackOffMs = 15'000;
+
+// At random, so that clients which were refused together do not return together.
+void BackOff(int asked_ms, int refusals, const std::stop_token& stop) {
+  const double least =
+      std::max<double>(asked_ms, std::min(kLongestBackOffMs, asked_ms * std::pow(kBackOffGrowth, refusals)));
+  std::random_device random;
+  const std::chrono::duration<double, std::milli> wait(
+      std::uniform_real_distribution(least, least * kBackOffGrowth)(random));
+  std::mutex mutex;
+  std::unique_lock lock(mutex);
+  std::condition_variable_any().wait_for(lock, stop, wait, [] { return false; });
+}
 
 }  // namespace
 
-absl::StatusOr<Submission> Submission::Prepare(v1::JobRequest request, Roots roots) {
-  Submission submission;
+std::string LabelFor(const fs::path& output) {
+  std::error_code ignored;
+  const std::string whole = fs::absolute(output, ignored).lexically_normal();
+  return ToUtf8(whole.substr(whole.size() - std::min(whole.size(), kLongestLabel)));
+}
+
+absl::StatusOr<Submission> Submission::Prepare(v1::JobRequest request, Roots roots, const Filing& filing,
+                                               InputFiles& files) {
+  Submission submission(files);
   for (const v1::File* model : ModelsOf(request)) submission.models_.emplace_back(model->name());
   submission.roots_ = std::move(roots);
   for (v1::File* file : NamedFiles(request)) {
@@ -34,18 +61,28 @@ absl::StatusOr<Submission> Submission::Prepare(v1::JobRequest request, Roots roo
     *file->mutable_digest() = *digest;
     file->set_name(ToUtf8(path.native().size() <= kLongestShownPath ? path.native() : path.filename().native()));
   }
-  submission.submission_.set_job_id(RandomId());
+  submission.submission_.set_job_id(filing.id);
+  submission.submission_.set_priority(filing.priority);
+  submission.submission_.set_batch_id(filing.batch);
+  submission.submission_.set_label(filing.label);
   *submission.submission_.mutable_request() = std::move(request);
   return submission;
 }
 
-absl::StatusOr<v1::Job> Submission::Send(Connection& connection, Observer& observer) {
+absl::StatusOr<v1::Job> Submission::Send(Connection& connection, Observer& observer, const std::stop_token& stop) {
   bool said_waiting = false;
+  int refusals = 0;
   for (int round = 0; round < kMostRounds;) {
+    if (stop.stop_requested()) return absl::CancelledError("The job was not submitted.");
     observer.Step("submitting");
     VIX_ASSIGN_OR_RETURN(const v1::SubmitResponse response,
                          connection.Call([&](Channel& channel) { return channel.Submit(submission_); }));
     if (response.has_job()) return response.job();
+    if (response.needs().retry_after_ms() > 0) {
+      if (refusals == 0) observer.Note("The server's queue is full. Waiting for room.");
+      BackOff(response.needs().retry_after_ms(), refusals++, stop);
+      continue;
+    }
     if (response.needs().worker()) {
       if (!std::exchange(said_waiting, true)) observer.Note("Waiting for a worker to scan the input.");
       continue;
@@ -95,8 +132,7 @@ void Submission::Remark(int model, const std::string& name, const std::string& r
 }
 
 absl::StatusOr<v1::Digest> Submission::Register(const fs::path& path) {
-  VIX_ASSIGN_OR_RETURN(const File file, File::OpenToRead(path));
-  VIX_ASSIGN_OR_RETURN(const Digest digest, DigestOf(file));
+  VIX_ASSIGN_OR_RETURN(const Digest digest, files_->DigestAt(path));
   paths_.push_back(path);
   path_of_sha256_[digest.sha256] = path;
   return ToProto(digest);
@@ -106,10 +142,7 @@ absl::Status Submission::Upload(Channel& channel, const v1::Digest& digest) cons
   const auto known = path_of_sha256_.find(digest.sha256());
   if (known == path_of_sha256_.end())
     return absl::InternalError("The server asked for a file that is not in the request.");
-  const absl::StatusOr<File> file = File::OpenToRead(known->second);
-  absl::Status sent = file.ok() ? channel.Upload(FromProto(digest), *file, 0) : file.status();
-  if (file.ok() && !absl::IsDataLoss(sent)) return sent;
-  return absl::DataLossError(absl::StrCat(known->second.native(), " changed while it was being sent."));
+  return files_->Upload(channel, FromProto(digest), known->second);
 }
 
 }  // namespace vix

@@ -1,114 +1,40 @@
 #include "client/cli/arguments.h"
 
-#include <CLI/CLI.hpp>
 #include <algorithm>
 #include <map>
 
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "client/cli/catalogue.h"
+#include "client/cli/submit_arguments.h"
 #include "kernel/base/status_macros.h"
 #include "platform/text.h"
 #include "proto/build_id.h"
-#include "proto/files.h"
-#include "proto/settings/value.h"
 
 namespace vix {
 namespace {
 
-namespace fs = std::filesystem;
-
-constexpr int kHelpColumn = 34;
-constexpr size_t kHelpWidth = 120;
-constexpr char kUsualFormat[] = "glb";
-
-constexpr char kAboutSettingsFiles[] =
-    R"(NAME.vix.json beside a model, and vix.json in its folder, apply by themselves: {"height": 1.8}.
-Flags win, and --no-SETTING sets aside what the files say of one, as in --no-height.
-)";
+constexpr double kSecondsInDay = 86'400;
 
 constexpr char kOverview[] = R"(Examples:
   vixclient submit retopo statue.glb -o statue.obj --quads 5000
   vixclient submit import knight.fbx -o knight.glb
+  vixclient submit import *.fbx -o assets/
+  vixclient batch jobs.json
   vixclient submit import --help
   id=$(vixclient submit retopo scan.ply -o scan.obj --detach) && vixclient fetch $id -o scan.obj
 
 With no --server and no VIX_SERVER, a private server starts by itself, under VIX_HOME (default ~/.cache/vix).
-Exit 0: all was made. Exit 1: the job failed, and nothing was written. Exit 2: the call was wrong.)";
+Exit 0: all was made. Exit 1: a job failed, and wrote nothing. Exit 2: the call was wrong.)";
 
-std::string Wrapped(std::string help) {
-  constexpr size_t kRoom = kHelpWidth - kHelpColumn;
-  for (size_t start = 0; help.size() - start > kRoom;) {
-    const size_t gap = help.rfind(' ', start + kRoom);
-    if (gap == std::string::npos || gap < start) break;
-    help[gap] = '\n';
-    start = gap + 1;
-  }
-  return help;
-}
-
-// An option that takes one value each time it is given, and keeps them all as text.
-CLI::Option* AddValue(CLI::App& command, const std::string& flags, const std::string& placeholder,
-                      const std::string& help) {
-  return command.add_option(flags, CLI::callback_t(), Wrapped(help))->type_name(placeholder)->take_all();
-}
-
-std::string OutputPlaceholder(const std::string& output) {
-  return output.ends_with('/') ? "DIR" : "FILE." + ExtensionOf(output);
-}
-
-std::string HelpFor(const Setting& setting) {
-  const v1::Setting& options = setting.options();
-  std::vector<std::string> facts;
-  if (options.has_min() && options.has_max())
-    facts.push_back(absl::StrFormat("%.10g to %.10g", options.min(), options.max()));
-  if (!options.default_value().empty() && options.default_value() != "false")
-    facts.push_back("default " + options.default_value());
-  if (options.required()) facts.emplace_back("required");
-  if (setting.field->is_repeated()) facts.emplace_back("may repeat");
-  if (const std::optional<Setting> needed = setting.Needed()) facts.push_back("needs " + needed->Flag());
-  return facts.empty() ? options.help() : absl::StrCat(options.help(), " (", absl::StrJoin(facts, "; "), ")");
-}
-
-std::string Negation(const Setting& setting) { return "--no" + setting.Flag().substr(1); }
-
-void AddSetting(CLI::App& command, const Setting& setting, const std::string& group) {
-  const std::string& output = setting.options().output();
-  if (output.empty() && setting.field->cpp_type() == pb::FieldDescriptor::CPPTYPE_BOOL) {
-    command.add_flag(setting.Flag())->description(Wrapped(HelpFor(setting)))->group(group);
-  } else {
-    AddValue(command, setting.Flag(), output.empty() ? Placeholder(setting) : OutputPlaceholder(output),
-             HelpFor(setting))
-        ->group(group);
-  }
-  command.add_flag(Negation(setting))->group("");
-}
-
-// The settings of a step that must be asked for have a heading of their own.
-std::string Heading(const Setting& setting) {
-  const std::optional<Setting> needed =
-      setting.groups.empty() ? std::nullopt : Setting{.field = setting.groups.front()}.Needed();
-  return needed ? "With " + needed->Flag() : "Settings";
-}
-
-absl::Status ReadSettings(const CLI::App& command, pb::Message& settings, Invocation& invocation) {
-  for (const Setting& setting : SettingsOf(*settings.GetDescriptor())) {
-    const std::string& output = setting.options().output();
-    if (command.count(Negation(setting)) > 0) {
-      invocation.settings.unset.insert(setting.name());
-      if (command.count(setting.Flag()) > 0) {
-        return absl::InvalidArgumentError(
-            absl::StrCat("Give ", setting.Flag(), " or ", Negation(setting), ", not both."));
-      }
-    }
-    for (const std::string& text : command[setting.Flag()]->results()) {
-      if (!output.empty()) invocation.outputs.extras[output] = text;
-      VIX_RETURN_IF_ERROR(SetFromText(setting, output.empty() ? text : "true", settings));
-    }
-  }
-  return absl::OkStatus();
-}
+constexpr char kAboutManifests[] =
+    R"(A manifest's paths are relative to it. A matrix stands for a job for each combination:
+  {"jobs": [
+    {"kind": "retopo", "input": "scan.ply", "output": "out/scan.glb", "settings": {"quads": 3000}},
+    {"kind": "garment", "matrix": {"input": ["orc.glb", "elf.glb"], "outfit": ["mage", "smith"]},
+     "output": "out/{input}/{outfit}"}
+  ]}
+Run again, it does only what changed. Ctrl-C cancels the batch.)";
 
 // The settings of any kind that ask for one more artefact, by their flags.
 std::map<std::string, Setting> OutputSettings() {
@@ -119,11 +45,6 @@ std::map<std::string, Setting> OutputSettings() {
     }
   }
   return found;
-}
-
-std::string DefaultFormat(const JobKind& kind) {
-  const auto& formats = kind.options().formats();
-  return formats.empty() || std::ranges::count(formats, kUsualFormat) > 0 ? kUsualFormat : formats[0];
 }
 
 std::string Subcommands(const CLI::App& command) {
@@ -138,60 +59,52 @@ std::string Flags(const CLI::App& command) {
                        ", ", [](std::string* out, const CLI::Option* option) { *out += option->get_name(); });
 }
 
+absl::Status OneTooMany(const std::string& word, const CLI::App& command) {
+  return absl::InvalidArgumentError(
+      absl::StrCat("'", word, "' is one argument too many for ", command.get_name(), ". Try --help."));
+}
+
 // CLI11 would refuse these without saying what is allowed.
-absl::Status RefuseLeftovers(const CLI::App& command) {
-  std::vector<std::string> leftovers = command.remaining();
-  std::erase(leftovers, "--");
+absl::Status RefuseLeftovers(const CLI::App& command, bool stands_alone) {
+  const std::vector<std::string> leftovers = command.remaining();
+  const auto flag = std::ranges::find_if(leftovers, [](const std::string& word) { return word.starts_with('-'); });
+  const std::string unknown_flag = flag != leftovers.end() ? *flag : "";
   const std::string& name = command.get_name();
-  if (!command.get_subcommands({}).empty() && command.get_subcommands().empty()) {
+  const bool has_choice = !command.get_subcommands({}).empty() && command.get_subcommands().empty();
+  const bool has_stray_word = !leftovers.empty() && unknown_flag.empty() && !TakesWords(command);
+  if (has_choice && (!stands_alone || (has_stray_word && command.get_option_no_throw("FILE") == nullptr))) {
     return absl::InvalidArgumentError(absl::StrCat(name, " takes one of: ", Subcommands(command),
                                                    leftovers.empty() ? "" : "; not '" + leftovers[0] + "'",
                                                    ". Try --help."));
   }
-  if (const auto flag = std::ranges::find_if(leftovers, [](const std::string& word) { return word.starts_with('-'); });
-      flag != leftovers.end()) {
-    return absl::InvalidArgumentError(absl::StrCat(name, " has no flag ", *flag, ". It has ", Flags(command), "."));
-  }
-  if (!leftovers.empty()) {
+  if (!unknown_flag.empty()) {
     return absl::InvalidArgumentError(
-        absl::StrCat("'", leftovers[0], "' is one argument too many for ", name, ". Try --help."));
+        absl::StrCat(name, " has no flag ", unknown_flag, ". It has ", Flags(command), "."));
   }
-  return command.get_subcommands().empty() ? absl::OkStatus() : RefuseLeftovers(*command.get_subcommands()[0]);
+  return has_stray_word ? OneTooMany(leftovers[0], command) : absl::OkStatus();
 }
+
+bool IsName(const std::string& text) { return !text.empty() && ToUtf8(text) == text; }
 
 class Parser {
  public:
   Parser() : app_("Sends models to Vix and writes what comes back.", "vixclient") {
     app_.allow_extras()->require_subcommand(0, 1)->get_formatter()->column_width(kHelpColumn);
     app_.set_version_flag("--version", absl::StrCat("vixclient ", Version(), ", build ", BuildId()));
-    AddSharedFlags(app_);
-
-    CLI::App& submit = AddCommand(Verb::kSubmit, "submit", "Run a job and write its result");
-    for (const JobKind& kind : JobKinds()) AddKind(submit, kind);
-    AddCommand(Verb::kJobs, "jobs", "List jobs, newest first")
-        .add_option("--limit", invocation_.limit, "How many to list (default 20)")
-        ->type_name("N")
-        ->check(CLI::Range(1, 1'000'000).description(""));
-    AddJobCommand(Verb::kStatus, "status", "Show a job as it is now");
-    AddJobCommand(Verb::kWatch, "watch", "Wait for a job to end");
-    CLI::App& fetch = AddJobCommand(Verb::kFetch, "fetch", "Wait for a job and write its result");
-    AddValue(fetch, "-o,--output", "OUTPUT",
-             "Where to write, in a format that the job was submitted with (may repeat)");
-    for (const auto& [flag, setting] : OutputSettings()) {
-      AddValue(fetch, flag, OutputPlaceholder(setting.options().output()),
-               "Where to write it, if the job was submitted with " + flag);
-    }
-    AddJobCommand(Verb::kCancel, "cancel", "Cancel a job");
-    AddCommand(Verb::kPrint, "catalogue", "List the built-in garments and outfits");
-    AddCommand(Verb::kWorkers, "workers", "List the server's workers");
-    AddCommand(Verb::kShutdown, "shutdown", "Stop the server; unfinished jobs run when it next starts")
-        .add_flag("--drain", invocation_.drain, "Let running jobs end first");
+    AddSharedFlags(app_, invocation_);
+    AddJobCommands();
+    AddBatchCommands();
+    AddCommand(app_, Verb::kPrint, "catalogue", "List the built-in garments and outfits");
+    AddServerCommands();
+    AddCacheCommands();
     app_.footer(kOverview);  // Last, or the subcommands would inherit it.
   }
 
   absl::StatusOr<Invocation> Parse(const std::vector<std::string>& arguments) && {
+    // CLI11 would hand what follows "--" to the parent command, once the first word has been given.
+    const auto flags_end = std::ranges::find(arguments, "--");
     try {
-      app_.parse(std::vector<std::string>(arguments.rbegin(), arguments.rend()));
+      app_.parse(std::vector<std::string>(std::make_reverse_iterator(flags_end), arguments.rend()));
     } catch (const CLI::CallForHelp&) {
       return Invocation{.text = Help()};
     } catch (const CLI::CallForVersion& version) {
@@ -199,68 +112,115 @@ class Parser {
     } catch (const CLI::ParseError& error) {
       return absl::InvalidArgumentError(absl::StrCat(error.what(), ". Try --help."));
     }
-    VIX_RETURN_IF_ERROR(RefuseLeftovers(app_));
-
-    const CLI::App& command = *app_.get_subcommands()[0];
-    invocation_.verb = verbs_.at(&command);
-    if (command.get_option_no_throw("ID") != nullptr &&
-        (invocation_.id.empty() || ToUtf8(invocation_.id) != invocation_.id)) {
-      return absl::InvalidArgumentError(command.get_name() + " takes a job's ID. `vixclient jobs` lists them.");
+    const CLI::App* command = &app_;
+    for (;; command = command->get_subcommands()[0]) {
+      VIX_RETURN_IF_ERROR(RefuseLeftovers(*command, verbs_.contains(command)));
+      if (command->get_subcommands().empty()) break;
     }
-    if (invocation_.verb == Verb::kSubmit) VIX_RETURN_IF_ERROR(ReadSubmission(*command.get_subcommands()[0]));
-    if (invocation_.verb == Verb::kPrint) invocation_.text = CatalogueText(invocation_.json);
-    if (invocation_.verb == Verb::kFetch) ReadFetch(command);
+    invocation_.verb = verbs_.at(command);
+    if (TakesWords(*command)) invocation_.words = WordsOf(*command);
+    for (auto word = flags_end; word != arguments.end() && ++word != arguments.end();)
+      VIX_RETURN_IF_ERROR(TakeWord(*command, *word));
+    VIX_RETURN_IF_ERROR(Read(*command));
     return std::move(invocation_);
   }
 
  private:
-  void AddSharedFlags(CLI::App& command) {
-    command.add_option("--server", invocation_.server, "The server to use, in place of VIX_SERVER or the private one")
-        ->type_name("HOST:PORT|unix:PATH");
-    command.add_flag("--json", invocation_.json, "Print one JSON object");
-  }
-
-  CLI::App& AddCommand(Verb verb, const std::string& name, const std::string& help) {
-    CLI::App& command = *app_.add_subcommand(name, help);
+  CLI::App& AddCommand(CLI::App& parent, Verb verb, const std::string& name, const std::string& help) {
+    CLI::App& command = *parent.add_subcommand(name, help);
     verbs_[&command] = verb;
-    AddSharedFlags(command);
+    AddSharedFlags(command, invocation_);
     return command;
   }
 
-  CLI::App& AddJobCommand(Verb verb, const std::string& name, const std::string& help) {
-    CLI::App& command = AddCommand(verb, name, help);
-    command.add_option("ID", invocation_.id, "The job's id")->type_name("");
+  CLI::App& AddCommandWithId(CLI::App& parent, Verb verb, const std::string& name, const std::string& help) {
+    CLI::App& command = AddCommand(parent, verb, name, help);
+    command.add_option("ID", invocation_.id, &parent == &app_ ? "The job's id" : "The batch's id")->type_name("");
     return command;
   }
 
-  void AddKind(CLI::App& submit, const JobKind& kind) {
-    const v1::Kind& options = kind.options();
-    CLI::App& command = *submit.add_subcommand(kind.name(), options.help());
-    kinds_[&command] = kind;
-    command.add_option("INPUT", input_, "The model, or a folder of models")->type_name("");
-    const bool folder = WritesFolder(options.formats());
-    AddValue(command, "-o,--output", folder ? "DIR" : "OUTPUT",
-             folder ? "The folder to write to; for a folder of models, it gets a folder for each"
-                    : "Where to write: ." + absl::StrJoin(options.formats(), ", .") +
-                          " (may repeat); for a folder, another folder");
-    AddValue(command, "--root", "DIR",
-             "Also send files that the model refers to in this folder, not only in its own (may repeat)");
-    AddValue(command, "--settings", "FILE", "Take settings from this file, and from no other");
-    command.add_flag("--no-settings", invocation_.settings.ignore_files, "Take settings from no file");
-    command.add_flag("--detach", invocation_.detach, "Print the job's id and return; `fetch` writes its result");
-    AddSharedFlags(command);
-    AddValue(command, "--format", absl::StrJoin(options.formats(), "|"),
-             "What to write for each model (default " + DefaultFormat(kind) + "; may repeat)")
-        ->group(folder ? "" : "For a folder");
-    command.add_flag("--watch", invocation_.watch, "Go on, and take whatever lands or changes in it")
-        ->group("For a folder");
-    for (const Setting& setting : kind.Settings()) AddSetting(command, setting, Heading(setting));
-    for (const Setting& setting : SettingsOf(*v1::RunSettings::descriptor())) AddSetting(command, setting, "Running");
+  void AddLimit(CLI::App& command, int most) {
+    command.add_option("--limit", invocation_.limit, "How many to list (default 20)")
+        ->type_name("N")
+        ->check(CLI::Range(1, most).description(""));
+  }
 
-    std::string examples = absl::StrCat(kAboutSettingsFiles, "\nExamples:");
-    for (const std::string& example : options.examples())
-      absl::StrAppend(&examples, "\n  vixclient submit ", kind.name(), " ", example);
-    command.footer(examples);
+  void AddJobCommands() {
+    CLI::App& submit = *app_.add_subcommand("submit", "Run a job on each model, and write the results");
+    AddSharedFlags(submit, invocation_);
+    for (const JobKind& kind : JobKinds()) {
+      const CLI::App* command = &AddKind(submit, kind, invocation_);
+      verbs_[command] = Verb::kSubmit;
+      kinds_[command] = kind;
+    }
+    CLI::App& jobs = AddCommand(app_, Verb::kJobs, "jobs", "List jobs, newest first");
+    AddLimit(jobs, 1'000'000);
+    jobs.add_option("--batch", invocation_.id, "Only those of this batch")->type_name("ID");
+    jobs.add_option("--state", state_, "Only those that are queued, running, succeeded, failed or cancelled")
+        ->type_name("STATE");
+    AddCommandWithId(app_, Verb::kStatus, "status", "Show a job as it is now, and why it waits");
+    AddCommandWithId(app_, Verb::kWatch, "watch", "Wait for a job to end");
+    CLI::App& fetch = AddCommandWithId(app_, Verb::kFetch, "fetch", "Wait for a job and write its result");
+    AddValue(fetch, "-o,--output", "OUTPUT",
+             "Where to write, in a format that the job was submitted with (may repeat)");
+    for (const auto& [flag, setting] : OutputSettings()) {
+      AddValue(fetch, flag, OutputPlaceholder(setting.options().output()),
+               "Where to write it, if the job was submitted with " + flag);
+    }
+    AddCommandWithId(app_, Verb::kCancel, "cancel", "Cancel a job");
+    AddCommandWithId(app_, Verb::kLogs, "logs", "Show what has happened to a job");
+    AddWords(AddCommand(app_, Verb::kDelete, "delete", "Forget jobs, with the files that no other job uses"), "ID",
+             "The jobs' ids");
+  }
+
+  void AddBatchCommands() {
+    CLI::App& batch =
+        AddCommand(app_, Verb::kBatch, "batch", "Run the jobs that a manifest lists, or look after a batch");
+    batch.add_option("FILE", invocation_.manifest, "The manifest")->type_name("");
+    AddSubmissionFlags(batch, invocation_);
+    AddExplain(batch);
+    AddRunFlags(batch);
+    AddLimit(AddCommand(batch, Verb::kBatchList, "list", "List batches, newest first"), 1000);
+    AddCommandWithId(batch, Verb::kBatchStatus, "status", "Show a batch as it is now");
+    AddCommandWithId(batch, Verb::kBatchWatch, "watch", "Wait for a batch to end");
+    AddExplain(AddCommandWithId(batch, Verb::kBatchFetch, "fetch", "Wait for a batch and write its results"));
+    AddCommandWithId(batch, Verb::kBatchCancel, "cancel", "Cancel each job that has not ended");
+    AddCommandWithId(batch, Verb::kBatchRetry, "retry", "Run again what failed or was cancelled, and write the results")
+        .add_flag("--detach", invocation_.detach, "Only queue the jobs");
+    batch.footer(kAboutManifests);
+  }
+
+  void AddExplain(CLI::App& command) {
+    command.add_flag("--explain", invocation_.explain, "Say why each job that ran was not in the cache");
+  }
+
+  void AddServerCommands() {
+    CLI::App& workers = AddCommand(app_, Verb::kWorkers, "workers", "List the server's workers, or drain some");
+    for (CLI::App* command :
+         {&AddCommand(workers, Verb::kDrainWorkers, "drain", "Let a worker finish its job, and give it no other"),
+          &AddCommand(workers, Verb::kResumeWorkers, "resume",
+                      "Give jobs again to one that was drained or set aside")}) {
+      command->add_option("NAME", invocation_.id, "A worker's name, or a host's")->type_name("");
+    }
+    AddCommand(app_, Verb::kQueue, "queue", "Show how many jobs wait and run");
+    AddCommand(app_, Verb::kPause, "pause", "Accept jobs, and start none");
+    AddCommand(app_, Verb::kResume, "resume", "Start jobs again");
+    AddCommand(app_, Verb::kShutdown, "shutdown", "Stop the server; unfinished jobs run when it next starts")
+        .add_flag("--drain", invocation_.drain, "Let running jobs end first");
+  }
+
+  void AddCacheCommands() {
+    CLI::App& cache = AddCommand(app_, Verb::kCacheStats, "cache", "Show, check or shrink the server's cache");
+    AddCommand(cache, Verb::kCacheStats, "stats", "Show its size and its hits");
+    AddCommand(cache, Verb::kCacheVerify, "verify", "Check every file, and remove what is damaged");
+    CLI::App& prune = AddCommand(cache, Verb::kCachePrune, "prune",
+                                 "Remove the least recently used files; by default, down to the server's limit");
+    // As an unsigned number, which a minus sign would make huge.
+    prune.add_option("--keep", keep_bytes_, "Until it is no larger than this, such as 50GiB")
+        ->transform(CLI::AsSizeValue(/*kb_is_1000=*/true).description(""))
+        ->check(CLI::Range(uint64_t{0}, uint64_t{1} << 62).description(""))
+        ->type_name("SIZE");
+    prune.add_option("--unused", unused_days_, "All that has not been used for this long")->type_name("DAYS");
   }
 
   // CLI11's own would name only the last two words of `vixclient submit KIND`.
@@ -272,69 +232,76 @@ class Parser {
     return command->help(absl::StrJoin(words, " "));
   }
 
-  absl::Status ReadSubmission(const CLI::App& command) {
-    const JobKind& kind = kinds_.at(&command);
-    v1::JobRequest& request = invocation_.request;
-    Outputs& outputs = invocation_.outputs;
-    if (input_.empty()) {
-      return absl::InvalidArgumentError(
-          absl::StrCat("Name a model: vixclient submit ", kind.name(), " INPUT -o OUTPUT."));
-    }
-    request.mutable_source()->set_name(input_);
-    VIX_RETURN_IF_ERROR(ReadSettings(command, kind.Select(*request.mutable_settings()), invocation_));
-    VIX_RETURN_IF_ERROR(ReadSettings(command, *request.mutable_run(), invocation_));
-    VIX_RETURN_IF_ERROR(ReadSources(command));
-    if (std::error_code absent; input_.ends_with('/') || fs::is_directory(input_, absent))
-      return ReadFolder(command, kind);
-    if (invocation_.watch || command.count("--format") > 0) {
-      return absl::InvalidArgumentError(
-          absl::StrCat(invocation_.watch ? "--watch" : "--format", " is for a folder, and ", input_, " is not one."));
-    }
-    for (const std::string& path : command["--output"]->results()) {
-      outputs.models.emplace_back(path);
-      request.add_formats(WritesFolder(kind.options().formats()) ? std::string(kFolderFormat) : ExtensionOf(path));
-    }
-    for (const v1::File* file : NamedFiles(request)) outputs.inputs.emplace_back(file->name());
-    return CheckOutputs(outputs, {kind.options().formats().begin(), kind.options().formats().end()});
-  }
-
-  absl::Status ReadSources(const CLI::App& command) {
-    for (const std::string& file : command["--settings"]->results()) {
-      if (file.empty() || !invocation_.settings.file.empty())
-        return absl::InvalidArgumentError("--settings takes one file.");
-      if (invocation_.settings.ignore_files)
-        return absl::InvalidArgumentError("Give --settings or --no-settings, not both.");
-      invocation_.settings.file = file;
-    }
-    for (const std::string& root : command["--root"]->results()) {
-      if (std::error_code absent; !fs::is_directory(root, absent)) {
-        return absl::InvalidArgumentError(absl::StrCat("--root takes a folder, and '", root, "' is not one."));
-      }
-      invocation_.roots.push_back(Resolved(root));
+  absl::Status TakeWord(const CLI::App& command, const std::string& word) {
+    std::string& only = invocation_.verb == Verb::kBatch ? invocation_.manifest : invocation_.id;
+    if (TakesWords(command)) {
+      invocation_.words.push_back(word);
+    } else if (only.empty() && !command.get_options(&CLI::Option::get_positional).empty()) {
+      only = word;
+    } else {
+      return OneTooMany(word, command);
     }
     return absl::OkStatus();
   }
 
-  absl::Status ReadFolder(const CLI::App& command, const JobKind& kind) {
-    const auto& allowed = kind.options().formats();
-    const std::vector<std::string>& outputs = command["--output"]->results();
-    if (outputs.size() != 1 || outputs[0].empty() || std::ranges::count(allowed, ExtensionOf(outputs[0])) > 0) {
-      return absl::InvalidArgumentError(
-          absl::StrCat(input_, " is a folder, so give one folder for its results: -o DIR."));
+  absl::Status Read(const CLI::App& command) {
+    const bool of_batch = command.get_parent()->get_name() == "batch";
+    if (command.get_option_no_throw("ID") != nullptr && !IsName(invocation_.id)) {
+      return absl::InvalidArgumentError(command.get_name() +
+                                        (of_batch ? " takes a batch's ID. `vixclient batch list` lists them."
+                                                  : " takes a job's ID. `vixclient jobs` lists them."));
     }
-    if (invocation_.detach) return absl::InvalidArgumentError("--detach is for one model, not a folder.");
-    for (const std::string& given : command["--format"]->results()) {
-      const std::string format = ExtensionOf("name." + given);
-      if (std::ranges::count(allowed, format) == 0) {
-        return absl::InvalidArgumentError(
-            absl::StrCat("--format takes one of ", absl::StrJoin(allowed, ", "), ", not '", given, "'."));
-      }
-      invocation_.request.add_formats(format);
+    if (command.get_option_no_throw("NAME") != nullptr && !IsName(invocation_.id)) {
+      return absl::InvalidArgumentError(command.get_name() + " takes a NAME. `vixclient workers` lists them.");
     }
-    if (invocation_.request.formats().empty()) invocation_.request.add_formats(DefaultFormat(kind));
-    invocation_.verb = Verb::kSubmitFolder;
-    invocation_.settings.top = input_;
-    invocation_.output_folder = outputs[0];
+    if (of_batch && !invocation_.manifest.empty())
+      return absl::InvalidArgumentError("Give batch a manifest or a command, not both.");
+    switch (invocation_.verb) {
+      case Verb::kSubmit:
+        return ReadSubmission(command, kinds_.at(&command), invocation_);
+      case Verb::kBatch:
+        if (!invocation_.manifest.empty()) return ReadSubmissionFlags(command, invocation_);
+        return absl::InvalidArgumentError("batch takes a manifest's FILE, or one of: " + Subcommands(command) +
+                                          ". Try --help.");
+      case Verb::kJobs:
+        return ReadFilter(command);
+      case Verb::kDelete:
+        if (!invocation_.words.empty() && std::ranges::all_of(invocation_.words, IsName)) return absl::OkStatus();
+        return absl::InvalidArgumentError("delete takes one or more jobs' IDs. `vixclient jobs` lists them.");
+      case Verb::kCachePrune:
+        return ReadPrune();
+      case Verb::kFetch:
+        ReadFetch(command);
+        break;
+      case Verb::kPrint:
+        invocation_.text = CatalogueText(invocation_.json);
+        break;
+      default:
+        break;
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status ReadFilter(const CLI::App& command) {
+    if (command.count("--batch") > 0 && !IsName(invocation_.id))
+      return absl::InvalidArgumentError("--batch takes a batch's ID.");
+    if (command.count("--state") == 0) return absl::OkStatus();
+    std::vector<std::string> names;
+    for (int state = v1::JOB_STATE_QUEUED; state <= v1::JobState_MAX; ++state) {
+      names.push_back(ShortName(*v1::JobState_descriptor()->FindValueByNumber(state)));
+      if (names.back() == state_) invocation_.state = static_cast<v1::JobState>(state);
+    }
+    if (invocation_.state != v1::JOB_STATE_UNSPECIFIED) return absl::OkStatus();
+    return absl::InvalidArgumentError(
+        absl::StrCat("--state takes one of ", absl::StrJoin(names, ", "), ", not '", state_, "'."));
+  }
+
+  absl::Status ReadPrune() {
+    if (keep_bytes_) invocation_.prune.set_keep_bytes(static_cast<int64_t>(*keep_bytes_));
+    if (!unused_days_) return absl::OkStatus();
+    if (!(*unused_days_ >= 0 && *unused_days_ <= 100'000))
+      return absl::InvalidArgumentError("--unused takes a number of days from 0 to 100000.");
+    invocation_.prune.set_unused_seconds(*unused_days_ * kSecondsInDay);
     return absl::OkStatus();
   }
 
@@ -349,7 +316,9 @@ class Parser {
   CLI::App app_;
   std::map<const CLI::App*, Verb> verbs_;
   std::map<const CLI::App*, JobKind> kinds_;
-  std::string input_;
+  std::string state_;
+  std::optional<uint64_t> keep_bytes_;
+  std::optional<double> unused_days_;
   Invocation invocation_;
 };
 

@@ -1,66 +1,23 @@
-// What --json prints is a promise to scripts: add keys, but change none. docs/cli.md lists them.
-#include <google/protobuf/util/time_util.h>
-
 #include <nlohmann/json.hpp>
 
 #include "client/cli/report.h"
-#include "proto/settings/json.h"
 
 namespace vix {
 namespace {
 
 using Json = nlohmann::ordered_json;
 
-Json OrNull(bool known, Json value) { return known ? std::move(value) : Json(); }
-
-Json ToJson(const v1::Error& error) {
-  return {{"code", CodeName(error)}, {"message", error.message()}, {"retryable", error.retryable()}};
-}
-
-Json Artefacts(const v1::Result& result, const std::vector<OutputFile>& written) {
+template <typename Messages>
+Json ListOf(const Messages& messages) {
   Json list = Json::array();
-  for (const v1::Artefact& artefact : result.artefacts()) {
-    Json paths = Json::array();
-    for (const OutputFile& file : written) {
-      if (file.artefact.name() == artefact.name()) paths.push_back(file.path.native());
-    }
-    list.push_back({{"name", artefact.name()},
-                    {"sha256", artefact.digest().sha256()},
-                    {"size", artefact.digest().size()},
-                    {"paths", paths}});
-  }
+  for (const auto& message : messages) list.push_back(ToJson(message));
   return list;
 }
 
-// What a list shows of a job.
-Json Heading(const v1::Job& job) {
-  const std::optional<JobKind> kind = KindOf(job.request().settings());
-  const bool accepted = job.has_create_time();
-  Json json = {{"id", OrNull(accepted, job.id())},
-               {"kind", OrNull(kind.has_value(), KindName(job))},
-               {"state", StateName(job)},
-               {"cached", job.cached()},
-               {"key", OrNull(!job.key().empty(), job.key())},
-               {"input", OrNull(job.request().has_source(), job.request().source().name())},
-               {"settings", kind ? SettingsToJson(kind->Of(job.request().settings())) : Json()},
-               {"submitted", OrNull(accepted, google::protobuf::util::TimeUtil::ToString(job.create_time()))},
-               {"attempts", job.attempts()}};
-  if (job.has_progress()) json["progress"] = {{"stage", job.progress().stage()}, {"done", job.progress().done()}};
-  if (job.outcome().has_error()) json["error"] = ToJson(job.outcome().error());
-  return json;
-}
-
-Json Whole(const v1::Job& job, const std::vector<OutputFile>& written) {
-  const v1::Result& result = job.outcome().result();
-  const Json report = Json::parse(result.report_json(), nullptr, false);
-  Json json = Heading(job);
-  json["artefacts"] = Artefacts(result, written);
-  json["warnings"] = WarningsOf(job);
-  json["report"] = OrNull(report.is_object(), report);
-  json["stages"] = Json::object();
-  for (const v1::StageTime& stage : job.outcome().stages()) json["stages"][stage.name()] = stage.seconds();
-  json["peak_memory_bytes"] = job.outcome().peak_memory_bytes();
-  return json;
+Json Headings(const std::vector<v1::Job>& jobs) {
+  Json list = Json::array();
+  for (const v1::Job& job : jobs) list.push_back(HeadingToJson(job));
+  return list;
 }
 
 class JsonForScripts final : public Report {
@@ -69,29 +26,46 @@ class JsonForScripts final : public Report {
 
   void Ended(const v1::Job& job, const std::vector<OutputFile>& written) override {
     NoteProblems(terminal_, job);
-    Print(Whole(job, written));
+    Print(ToJson(job, PathsOf(written)));
   }
 
   void Detached(const v1::Job& job) override { Ended(job, {}); }
 
-  void Status(const v1::Job& job) override { Print(Whole(job, {})); }
+  void Status(const v1::Job& job) override { Print(ToJson(job)); }
 
-  void Jobs(const std::vector<v1::Job>& jobs) override {
-    Json list = Json::array();
-    for (const v1::Job& job : jobs) list.push_back(Heading(job));
-    Print({{"jobs", list}});
-  }
+  void Jobs(const std::vector<v1::Job>& jobs) override { Print({{"jobs", Headings(jobs)}}); }
 
-  void Workers(const v1::ListWorkersResponse& workers) override {
-    Json list = Json::array();
-    for (const v1::Worker& worker : workers.workers()) {
-      list.push_back({{"host", worker.host()},
-                      {"pid", worker.pid()},
-                      {"build", worker.build_id()},
-                      {"jobs", std::vector<std::string>(worker.job_ids().begin(), worker.job_ids().end())}});
+  void Log(const v1::Log& log) override { Print(ToJson(log)); }
+
+  void Deleted(const Deletion& deletion) override {
+    Json json = {{"deleted", deletion.ids}, {"failed", Json::array()}};
+    for (const auto& [id, error] : deletion.failures) {
+      NoteError(terminal_, error);
+      json["failed"].push_back({{"id", id}, {"error", ToJson(error)}});
     }
-    Print({{"workers", list}});
+    json.update(ToJson(deletion.freed));
+    Print(json);
   }
+
+  void Batches(const v1::ListBatchesResponse& list) override { Print({{"batches", ListOf(list.batches())}}); }
+
+  void Batch(const v1::Batch& batch, const std::vector<v1::Job>& jobs) override {
+    Json json = ToJson(batch);
+    json["jobs"] = Headings(jobs);
+    Print(json);
+  }
+
+  void Workers(const v1::ListWorkersResponse& list, const v1::Queue& queue) override {
+    Print({{"workers", ListOf(list.workers())}, {"paused", queue.paused()}});
+  }
+
+  void Queue(const v1::Queue& queue) override { Print(ToJson(queue)); }
+
+  void Cache(const v1::Cache& cache) override { Print(ToJson(cache)); }
+
+  void Verified(const v1::Verification& verification) override { Print(ToJson(verification)); }
+
+  void Pruned(const v1::Freed& freed) override { Print(ToJson(freed)); }
 
   void Stopped(bool was_running) override { Print({{"was_running", was_running}}); }
 
@@ -105,7 +79,7 @@ class JsonForScripts final : public Report {
   }
 
  private:
-  void Print(const Json& json) { terminal_.Print(json.dump(indent_, ' ', false, Json::error_handler_t::replace)); }
+  void Print(const Json& json) { terminal_.Print(JsonText(json, indent_)); }
 
   Terminal& terminal_;
   int indent_;

@@ -1,39 +1,37 @@
 #include "client/cli/report.h"
 
 #include "absl/strings/str_cat.h"
-#include "proto/settings/schema.h"
 
 namespace vix {
-namespace {
 
-// A newer server may send a value that this build lacks.
-std::string NameOf(const pb::EnumDescriptor& type, int number) {
-  const pb::EnumValueDescriptor* value = type.FindValueByNumber(number);
-  return value == nullptr ? "unknown" : ShortName(*value);
+ArtefactPaths PathsOf(const std::vector<OutputFile>& files) {
+  ArtefactPaths paths;
+  for (const OutputFile& file : files) paths[file.artefact.name()].push_back(file.path);
+  return paths;
 }
 
-}  // namespace
-
-std::vector<std::string> WarningsOf(const v1::Job& job) {
-  std::vector<std::string> warnings(job.request().warnings().begin(), job.request().warnings().end());
-  const auto& own = job.outcome().result().warnings();
-  warnings.insert(warnings.end(), own.begin(), own.end());
-  return warnings;
+std::string Counted(int64_t count, const std::string& noun) {
+  return absl::StrCat(count, " ", noun, count == 1 ? "" : "s");
 }
 
-std::string KindName(const v1::Job& job) {
-  const std::optional<JobKind> kind = KindOf(job.request().settings());
-  return kind ? kind->name() : "unknown";
+std::string Tally(const v1::Batch& batch) {
+  std::string text = absl::StrCat(batch.succeeded(), " of ", batch.size(), " succeeded");
+  if (batch.cached() > 0) absl::StrAppend(&text, " (", batch.cached(), " from the cache)");
+  for (const auto& [count, state] : {std::pair(batch.failed(), "failed"),
+                                     {batch.cancelled(), "cancelled"},
+                                     {batch.running(), "running"},
+                                     {batch.queued(), "queued"},
+                                     {AbsentFrom(batch), "not submitted"}}) {
+    if (count > 0) absl::StrAppend(&text, ", ", count, " ", state);
+  }
+  return text;
 }
 
-std::string StateName(const v1::Job& job) { return NameOf(*v1::JobState_descriptor(), job.state()); }
-
-std::string CodeName(const v1::Error& error) { return NameOf(*v1::ErrorCode_descriptor(), error.code()); }
-
-void NoteError(Terminal& terminal, const v1::Error& error) {
-  terminal.Note(
-      absl::StrCat("error: ", error.message(), " [", CodeName(error), error.retryable() ? "; a retry may help]" : "]"));
+std::string Described(const v1::Error& error) {
+  return absl::StrCat(error.message(), " [", CodeName(error), error.retryable() ? "; a retry may help]" : "]");
 }
+
+void NoteError(Terminal& terminal, const v1::Error& error) { terminal.Note("error: " + Described(error)); }
 
 void NoteProblems(Terminal& terminal, const v1::Job& job) {
   for (const std::string& warning : WarningsOf(job)) terminal.Note("warning: " + warning);

@@ -50,6 +50,28 @@ TEST(Arguments, KeepAFoldersFlagsForAFolder) {
   EXPECT_THAT(Parse("submit import a.obj -o b.glb --watch"), Refused("is for a folder"));
 }
 
+TEST(Arguments, TakeManyModelsAsTheyWereTyped) {
+  const Invocation call = Parse("submit import [a,b].obj jobs -o out --priority -5 [c] -- -d.obj").value();
+  EXPECT_EQ(call.verb, Verb::kSubmitMany);
+  EXPECT_THAT(call.words, ElementsAre("[a,b].obj", "jobs", "[c]", "-d.obj"));
+  EXPECT_EQ(call.priority, -5);
+  EXPECT_EQ(Parse("submit import a.obj -o out/")->verb, Verb::kSubmitMany);
+  EXPECT_EQ(Parse("submit garment a.glb -o out/")->verb, Verb::kSubmit);
+  EXPECT_THAT(Parse("submit import a.obj in/ -o out"), Refused("only models"));
+}
+
+TEST(Arguments, TellACommandFromItsSubcommands) {
+  EXPECT_EQ(Parse("batch jobs.json --detach")->manifest, "jobs.json");
+  EXPECT_EQ(Parse("batch list")->verb, Verb::kBatchList);
+  EXPECT_EQ(Parse("batch status 12")->verb, Verb::kBatchStatus);
+  EXPECT_EQ(Parse("workers resume host")->verb, Verb::kResumeWorkers);
+  EXPECT_EQ(Parse("cache")->verb, Verb::kCacheStats);
+  EXPECT_EQ(Parse("cache prune --keep 50GiB")->prune.keep_bytes(), int64_t{50} << 30);
+  EXPECT_TRUE(Parse("cache prune --keep 0")->prune.has_keep_bytes());
+  EXPECT_FALSE(Parse("cache prune --unused 2")->prune.has_keep_bytes());
+  EXPECT_EQ(Parse("cache prune --unused 0.5")->prune.unused_seconds(), 43'200);
+}
+
 TEST(Arguments, TakeTheServerOnEitherSideOfTheCommand) {
   EXPECT_EQ(Parse("--server unix:a jobs")->server, "unix:a");
   EXPECT_EQ(Parse("status 12 --server unix:a")->server, "unix:a");
@@ -69,6 +91,18 @@ TEST(Arguments, AreRefusedWithWhatIsAllowed) {
   EXPECT_THAT(Parse("submit retopo -o b.obj"), Refused("INPUT"));
   EXPECT_THAT(Parse("submit retopo a.obj c.obj -o b.obj"), Refused("'c.obj'"));
   EXPECT_THAT(Parse("cancel"), Refused("ID"));
+  EXPECT_THAT(Parse("cancel a b"), Refused("'b' is one argument too many"));
+  EXPECT_THAT(Parse("submit retopo a.obj -o b.obj --priority 101"), Refused("-100 to 100"));
+  EXPECT_THAT(Parse("batch"), Refused("list, status, watch"));
+  EXPECT_THAT(Parse("batch a.json b.json"), Refused("'b.json'"));
+  EXPECT_THAT(Parse("batch status"), Refused("batch's ID"));
+  EXPECT_THAT(Parse("jobs --state done"), Refused("queued, running, succeeded"));
+  EXPECT_THAT(Parse("cache clear"), Refused("stats, verify, prune"));
+  EXPECT_THAT(Parse("cache prune --keep lots"), Refused("--keep"));
+  EXPECT_THAT(Parse("cache prune --keep -1"), Refused("--keep"));
+  EXPECT_THAT(Parse("cache prune --unused nan"), Refused("days"));
+  EXPECT_THAT(Parse("workers drain"), Refused("NAME"));
+  EXPECT_THAT(Parse("delete"), Refused("IDs"));
 }
 
 TEST(Help, ListsEverySettingAndHasExamplesThatParse) {
