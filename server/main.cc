@@ -1,5 +1,3 @@
-#include <spdlog/sinks/stdout_sinks.h>
-#include <spdlog/spdlog.h>
 #include <sys/stat.h>
 
 #include <iostream>
@@ -24,7 +22,6 @@ void Say(absl::string_view message) { std::cerr << "vixserver: " << WithoutContr
 
 int RunServer(const ServerOptions& options) {
   StartLog("server", options.log_format);
-  spdlog::set_default_logger(spdlog::stderr_logger_mt("server"));
   const auto fail = [&](int code, const absl::Status& why) {
     // Whoever asks for JSON reads each line as such.
     options.log_format == LogFormat::kJson ? LogError("server failed", {{"error", why.message()}}) : Say(why.message());
