@@ -221,7 +221,7 @@ TEST_F(Batch, AnotherClientsJobAndAHigherPriorityOvertakeIt) {
   WriteGatedJobs(12);
   const std::string batch = Run({"--detach"}).json().at("id");
   for (const std::string name : {"theirs", "urgent", "later"}) scratch_.Write(name + ".obj", name);
-  const std::string later = Detach("later.obj");
+  const std::string later = Submit("later.obj", {"--detach", "--priority", "-1"}).json().at("id");
   const std::string urgent = Submit("urgent.obj", {"--detach", "--priority", "5"}).json().at("id");
   setenv("VIX_CLIENT", "another", 1);
   const std::string theirs = Detach("theirs.obj");
@@ -231,7 +231,7 @@ TEST_F(Batch, AnotherClientsJobAndAHigherPriorityOvertakeIt) {
   ASSERT_EQ(Client({"batch", "watch", batch}).exit_code(), 0);
   EXPECT_LE(EndedBefore(batch, theirs), 2);
   EXPECT_LE(EndedBefore(batch, urgent), 1);
-  EXPECT_GE(EndedBefore(batch, later), 11);
+  EXPECT_GE(EndedBefore(batch, later), 12);
 }
 
 TEST_F(Batch, WaitsForRoomInAFullQueue) {
@@ -240,6 +240,8 @@ TEST_F(Batch, WaitsForRoomInAFullQueue) {
   Running client = StartBatch();
   ASSERT_TRUE(Eventually([&] { return absl::StrContains(client.ErrorsSoFar(), "queue is full"); }));
   scratch_.Write("one.obj", "one");
+  Detach("one.obj");  // A client's first single job is let past a batch.
+  scratch_.Write("one.obj", "two");
   Running single = StartSubmit("one.obj");
   ASSERT_TRUE(Eventually([&] { return absl::StrContains(single.ErrorsSoFar(), "queue is full"); }));
   OpenGate();
