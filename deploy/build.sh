@@ -11,5 +11,6 @@ while [[ ${1-} == -D* ]]; do
 done
 
 deploy/install-packages.sh deploy/packages.txt
+[[ ${options[*]} == *-DVIX_TESTS=OFF* ]] || deploy/install-packages.sh tests/build-packages.txt
 cmake -S . -B build -G Ninja --log-level=WARNING "${options[@]}"
 cmake --build build --parallel "$(nproc)" --target "${@:-all}"

@@ -5,6 +5,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 deploy/build.sh -DVIX_TESTS=ON "$@"
+deploy/install-packages.sh tests/packages.txt
 
 # Node runs the Khronos validator. One that is not Debian's serves as well.
 command -v npm >/dev/null || deploy/install-packages.sh tests/validator/packages.txt

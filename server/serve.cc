@@ -14,6 +14,7 @@
 #include "server/housekeeper.h"
 #include "server/http/listener.h"
 #include "server/rpc/listener.h"
+#include "server/slurm/scaler.h"
 #include "server/worker_pool.h"
 #include "storage/disk.h"
 
@@ -114,6 +115,11 @@ absl::Status Serve(const ServerOptions& options) {
   WorkerPool pool(options.workers, own, core.blobs.folder(), options.log_format);
   VIX_RETURN_IF_ERROR(pool.Replenish());
   const Housekeeper housekeeper(*core.index, core.cache, options.keep_jobs);
+  // With port 0, only its listener knows the address.
+  const Address dialled = options.address.is_socket() ? options.address : listeners.rbegin()[1]->address();
+  VIX_ASSIGN_OR_RETURN(const std::jthread scaler,
+                       slurm::StartScaler(options.slurm, {options.data, dialled, options.require_token},
+                                          [&] { return scheduler.Measure(); }));
 
   const auto reason_to_stop = [&]() -> const char* {
     if (stop) return "it was told to";

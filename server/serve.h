@@ -7,6 +7,7 @@
 #include "absl/status/status.h"
 #include "platform/address.h"
 #include "platform/log.h"
+#include "server/slurm/options.h"
 
 namespace vix {
 
@@ -32,6 +33,7 @@ struct ServerOptions {
   int64_t queue_limit = 250'000;
   std::chrono::duration<double> worker_timeout{30};
   LogFormat log_format = LogFormat::kText;  // For its own workers.
+  SlurmOptions slurm;
 };
 
 // Runs a server until a signal or a client stops it, it has been idle for too long, or its data folder is deleted.

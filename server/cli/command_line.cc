@@ -14,6 +14,7 @@
 #include "proto/build_id.h"
 #include "server/access/certificate.h"
 #include "server/access/token_file.h"
+#include "server/cli/between.h"
 #include "server/cli/config_file.h"
 
 namespace vix {
@@ -40,16 +41,6 @@ struct LooseFlags {
 
 // A job runs on all cores, so a few workers fill a host. With two, a quick job need not wait for a slow one.
 int DefaultWorkers() { return std::clamp(static_cast<int>(std::thread::hardware_concurrency()) / 4, 2, 8); }
-
-// CLI::Range lets NaN through.
-CLI::Validator Between(double least, double most) {
-  const auto check = [=](const std::string& text) {
-    double number = 0;
-    const bool fits = absl::SimpleAtod(text, &number) && number >= least && number <= most;
-    return fits ? "" : absl::StrCat("'", text, "' is not a number from ", least, " to ", most, ".");
-  };
-  return {check, ""};
-}
 
 CLI::Validator IsAddress() {
   return {[](const std::string& text) { return std::string(Address::Parse(text).status().message()); }, ""};
@@ -229,6 +220,7 @@ absl::StatusOr<ServerCommand> ParseServerCommand(std::vector<std::string> argume
   AddFolderFlags(app, flags.config, flags.data);
   AddAccessFlags(app, flags);
   AddRunningFlags(app, command.options);
+  AddSlurmOptions(app, command.options.slurm);
   app.set_version_flag("--version", absl::StrCat("vixserver ", Version(), ", build ", BuildId()));
   app.footer(kExamples);
   try {
