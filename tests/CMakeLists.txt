@@ -11,6 +11,8 @@ add_subdirectory(client)
 add_subdirectory(scripted_runner)
 add_subdirectory(e2e)
 add_subdirectory(deploy)
+add_subdirectory(chaos)
+add_subdirectory(bench/load)
 
 # fuzz/run.sh links these with clang. Here they are only compiled, so that the build and clang-tidy keep them sound.
 find_package(nlohmann_json REQUIRED)

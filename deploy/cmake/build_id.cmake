@@ -44,7 +44,9 @@ block()
   string(TOUPPER "${CMAKE_BUILD_TYPE}" type)
   get_directory_property(options COMPILE_OPTIONS)
   get_directory_property(definitions COMPILE_DEFINITIONS)
+  # Warnings and sanitizers change no result, so a sanitized server works with ordinary workers.
   list(FILTER options EXCLUDE REGEX "-W")
+  list(REMOVE_ITEM options ${VIX_SANITIZER_FLAGS})
   set(toolchain ${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION} ${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${type}}
                 ${options} ${definitions})
   get_property(packages GLOBAL PROPERTY PACKAGES_FOUND)

@@ -19,6 +19,13 @@ add_compile_options(-Wall -Wextra -Wshadow -Wno-sign-compare -Wno-missing-field-
 add_compile_options(-ffp-contract=off -fno-math-errno -fcx-limited-range)
 add_compile_definitions(EIGEN_NO_CPUID EIGEN_DONT_PARALLELIZE EIGEN_MPL2_ONLY)
 
+set(VIX_SANITIZE "" CACHE STRING "Instrument everything with this sanitizer: address or thread")
+if(VIX_SANITIZE)
+  set(VIX_SANITIZER_FLAGS -fsanitize=${VIX_SANITIZE} -fno-omit-frame-pointer -g1)
+  add_compile_options(${VIX_SANITIZER_FLAGS})
+  add_link_options(-fsanitize=${VIX_SANITIZE})
+endif()
+
 find_program(VIX_CCACHE ccache)
 if(VIX_CCACHE)
   # Relative paths let every checkout share one cache.

@@ -19,9 +19,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+import farm
+
 HERE = Path(__file__).resolve().parent
 PROGRAMS = HERE.parent.parent / "build" / "bin"
-PARTS = ("idle", "cache", "retopo", "whole", "pack", "large", "import", "growth", "rig", "fit", "garment")
+PARTS = ("idle", "cache", "retopo", "whole", "pack", "large", "import", "growth", "rig", "fit", "garment",
+         "batch", *farm.LOAD_PARTS)
 RACES = ("human", "elf", "dwarf", "orc", "goblin", "lizard")
 QUADS = 5000
 LARGE = 4_000_000  # Triangles.
@@ -245,8 +248,12 @@ def report_fit(bench: Bench, characters: list[Path]) -> None:
               f"{whole / median_run(bench, 'import', model, 'glb'):>20.2f}")
 
 
+def list_outfits() -> list[str]:
+    return list(json.loads(run(PROGRAMS / "vixclient", "catalogue", "--json").output)["outfits"])
+
+
 def report_garment(bench: Bench, characters: list[Path]) -> None:
-    outfits = list(json.loads(run(PROGRAMS / "vixclient", "catalogue", "--json").output)["outfits"])
+    outfits = list_outfits()
     bodies = characters or [bench.mannequin(race) for race in RACES]
     imported = median_run(bench, "import", bodies[0], "glb")
     print(f"{f'Outfits on {len(bodies)} bodies':<28}{'Median':>10}{'Slowest':>12}{'Median / import':>20}")
@@ -269,6 +276,7 @@ def main() -> None:
     parser.add_argument("--islands", type=Path, metavar="FILE", help="the layout to pack, not a generated one")
     parser.add_argument("--characters", nargs="+", type=Path, default=[], metavar="FILE",
                         help="the rigged bodies, not mannequins")
+    parser.add_argument("--soak-minutes", type=float, default=10, help="how long the soak lasts")
     args = parser.parse_args()
 
     print(f"{len(os.sched_getaffinity(0))} cores, load {os.getloadavg()[0]:.1f}")
@@ -295,12 +303,18 @@ def main() -> None:
             report_fit(bench, args.characters)
         if "garment" in args.only:
             report_garment(bench, args.characters)
+        if "batch" in args.only:
+            bodies = args.characters or [bench.mannequin(race) for race in RACES]
+            farm.report_batch(PROGRAMS, bench.scratch, bench.address, bodies, list_outfits())
         if "idle" in args.only:
             report_idle_memory(bench, "after all that")
+    for part in farm.LOAD_PARTS:
+        if part in args.only:
+            farm.report_load(PROGRAMS, part, args.soak_minutes)
 
 
 if __name__ == "__main__":
     try:
         main()
-    except Failure as failure:
+    except (Failure, subprocess.CalledProcessError) as failure:
         sys.exit(str(failure))

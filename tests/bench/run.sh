@@ -4,5 +4,5 @@ set -euo pipefail
 root=$(dirname "$0")/../..
 
 "$root/deploy/install-packages.sh" "$root/tests/bench/packages.txt"
-"$root/deploy/build.sh" vixclient vixserver vixworker vixrunner vixsample >&2
+"$root/deploy/build.sh" vixclient vixserver vixworker vixrunner vixsample load_bench >&2
 exec /usr/bin/python3 "$root/tests/bench/benchmark.py" "$@"
