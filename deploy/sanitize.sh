@@ -27,7 +27,7 @@ status=0
 "$folder/tests/storage_tests" --gtest_brief=1 || status=1
 "$folder/tests/server_tests" --gtest_brief=1 || status=1
 build/tests/chaos_test --jobs 400 --programs "$folder/programs" || [[ $? == 77 ]] || status=1
-VIX_SCRIPTED_PROGRAMS=$folder/programs build/tests/e2e_tests --gtest_brief=1 \
+VIX_TEST_PROGRAMS=$folder/programs build/tests/e2e_tests --gtest_brief=1 \
   --gtest_filter='-Retopo.*:Characters.*:Assets.*' || status=1
 
 for report in "$folder"/reports/*; do

@@ -2,6 +2,7 @@
 
 #include <sys/types.h>
 
+#include <cstdlib>
 #include <filesystem>
 #include <functional>
 #include <memory>
@@ -70,7 +71,9 @@ class Service : public testing::Test {
   pid_t ServerPid() const;
 
   Scratch scratch_;
-  std::filesystem::path programs_ = VIX_SCRIPTED_PROGRAMS;
+  // deploy/sanitize.sh names a folder whose server is instrumented.
+  std::filesystem::path programs_ =
+      std::getenv("VIX_TEST_PROGRAMS") ? std::getenv("VIX_TEST_PROGRAMS") : VIX_SCRIPTED_PROGRAMS;
   std::filesystem::path home_ = scratch_ / "home";
 };
 

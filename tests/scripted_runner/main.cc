@@ -2,6 +2,7 @@
 //
 //   #! log PATH     Adds a line with its process id to that file.
 //   #! await PATH   Waits until that file exists.
+//   #! sleep MS     Takes that long.
 //   #! say TEXT     Prints a line.
 //   #! try ACT      Adds "ACT: done" or "ACT: refused" to its result: read PATH, socket, exec, fork or signal.
 //   #! tell         Adds its environment, its count of open files and its count of earlier jobs to its result.
@@ -65,6 +66,7 @@ std::string Tell() {
 }
 
 absl::Status Obey(const std::string& command, const std::string& path, const JobInput& input, std::string& echo) {
+  if (command == "sleep") std::this_thread::sleep_for(std::chrono::milliseconds(std::stoi(path)));
   if (command == "say") std::cerr << path << '\n';
   if (command == "try") absl::StrAppend(&echo, path, Try(path) ? ": done\n" : ": refused\n");
   if (command == "tell") echo += Tell();
