@@ -2,6 +2,8 @@
 
 #include <sqlite3.h>
 
+#include <fstream>
+
 namespace vix::chaos {
 namespace {
 
@@ -44,6 +46,19 @@ void Audit(Channel& server, History& history) {
   history.queue = server.GetQueue().value();
   history.verification = server.VerifyCache().value();
   history.second_verification = server.VerifyCache().value();
+}
+
+std::multiset<std::string> LoggedEndings(const std::filesystem::path& log) {
+  constexpr std::string_view kJobField = R"("job":")";
+  std::multiset<std::string> ids;
+  std::ifstream lines(log);
+  for (std::string line; std::getline(lines, line);) {
+    const size_t field = line.find(kJobField);
+    if (field == std::string::npos || line.find(R"("job ended")") == std::string::npos) continue;
+    const size_t start = field + kJobField.size();
+    ids.insert(line.substr(start, line.find('"', start) - start));
+  }
+  return ids;
 }
 
 std::vector<std::string> IndexFaults(const std::filesystem::path& database) {

@@ -84,12 +84,19 @@ void CheckAnswers(const Submission& submission, Complaints& complaints) {
   if (announcements > 1) complaints.push_back(StrCat(submission.id, " was announced ", announcements, " times."));
 }
 
-}  // namespace
-
-bool TellsOfEnding(const v1::Log::Entry& entry) {
-  const std::string& text = entry.text();
-  return text.starts_with("Succeeded") || text.starts_with("Failed") || text.starts_with("Cancelled");
+// A remake starts the count of attempts afresh.
+bool LogAgrees(const Submission& submission) {
+  const auto& entries = submission.log.entries();
+  const int64_t starts =
+      std::ranges::count_if(entries, [](const v1::Log::Entry& entry) { return entry.text().starts_with("Started"); });
+  const auto time_of = [](const v1::Log::Entry& entry) {
+    return std::pair(entry.time().seconds(), entry.time().nanos());
+  };
+  return !entries.empty() && std::ranges::is_sorted(entries, {}, time_of) &&
+         (submission.failed_downloads > 0 || starts == submission.stored->attempts());
 }
+
+}  // namespace
 
 Complaints CheckNoneLost(const History& history) {
   Complaints complaints;
@@ -129,11 +136,14 @@ Complaints CheckResults(const History& history) {
 
 Complaints CheckAnsweredOnce(const History& history) {
   Complaints complaints;
+  if (history.logged_endings.empty()) complaints.emplace_back("The servers logged the end of no job.");
   for (const Submission& submission : history.submissions) {
     CheckAnswers(submission, complaints);
-    const int64_t endings = std::ranges::count_if(submission.log.entries(), TellsOfEnding);
-    if (endings < 1 || endings > 1 + submission.failed_downloads) {
-      complaints.push_back(StrCat(submission.id, " ends ", endings, " times in ", submission.log.ShortDebugString()));
+    if (submission.stored && !LogAgrees(submission)) {
+      complaints.push_back(StrCat(submission.id, " disagrees with its log: ", submission.log.ShortDebugString()));
+    }
+    if (const size_t endings = history.logged_endings.count(submission.id); endings > 1 + submission.failed_downloads) {
+      complaints.push_back(StrCat("The servers logged the end of ", submission.id, " ", endings, " times."));
     }
   }
   return complaints;

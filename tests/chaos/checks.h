@@ -24,7 +24,4 @@ Complaints CheckDatabase(const History& history);
 
 Complaints CheckAll(const History& history);
 
-// Whether a line of a job's log tells of an ending.
-bool TellsOfEnding(const v1::Log::Entry& entry);
-
 }  // namespace vix::chaos

@@ -24,7 +24,7 @@ Farm::Farm(const fs::path& programs, const fs::path& folder, const fs::path& dis
       data_(disk / "data"),
       ballast_(disk / "ballast"),
       relay_(direct_address().socket()),
-      server_({programs / "vixserver", "--data", data_, "--workers", "0", "--worker-timeout",
+      server_({programs / "vixserver", "--data", data_, "--workers", "0", "--log-format", "json", "--worker-timeout",
                absl::StrCat(kWorkerTimeoutMs / 1000.0)},
               folder / "server.log") {
   StartServer();

@@ -43,6 +43,7 @@ class Farm {
   const Address& relayed_address() const { return relay_.address(); }
   Address direct_address() const { return Address::OfSocket(data_ / "server.sock"); }
   const std::filesystem::path& data() const { return data_; }
+  const std::filesystem::path& server_log() const { return server_.log(); }
   FaultRecord record() const;
 
  private:

@@ -72,6 +72,7 @@ struct History {
   FaultRecord faults;
 
   std::multiset<std::string> listed;
+  std::multiset<std::string> logged_endings;  // In the log that all the servers wrote.
   std::map<std::string, StoredBatch> batches;
   v1::Queue queue;
   v1::Verification verification;

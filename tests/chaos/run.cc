@@ -109,6 +109,7 @@ bool Run(const RunOptions& options, const std::filesystem::path& folder, const s
   Audit(*harness::Connect(farm.direct_address(), "auditor"), history);
   farm.Close();
   history.faults = farm.record();
+  history.logged_endings = LoggedEndings(farm.server_log());
   history.index_faults = IndexFaults(database);
   PrintCounts("Faults", history.faults.counts);
   PrintCounts(absl::StrCat("Outcomes of ", options.jobs, " jobs, with seed ", options.seed), CountOutcomes(history));
