@@ -31,7 +31,7 @@ bool IsRight(const v1::Result& result, const Recipe& recipe) {
   std::map<std::string, Digest> artefacts;
   for (const v1::Artefact& artefact : result.artefacts()) artefacts[artefact.name()] = FromProto(artefact.digest());
   return !artefacts.empty() && artefacts == recipe.artefacts &&
-         result.report_json() == StrCat("{\"quads\": ", recipe.quads, "}");
+         result.report_json() == StrCat("{\"quads\":", recipe.quads, "}");
 }
 
 bool DiskWasFull(const FaultRecord& faults, Period period) {

@@ -51,7 +51,7 @@ std::vector<Forgery> Forgeries(const std::filesystem::path& database) {
       {"a job that nobody sent", CheckNoneLost, [](H& all, S&) { all.listed.insert("stray"); }},
       {"wrong bytes", CheckResults, [](H&, S& job) { job.downloads.begin()->second = DigestOf("wrong"); }},
       {"another setting's result", CheckResults,
-       [](H&, S& job) { job.stored->mutable_outcome()->mutable_result()->set_report_json(R"({"quads": 1})"); }},
+       [](H&, S& job) { job.stored->mutable_outcome()->mutable_result()->set_report_json(R"({"quads":1})"); }},
       {"a second answer", CheckAnsweredOnce, [](H&, S& job) { job.stored->mutable_end_time()->set_seconds(1); }},
       {"a job that runs again", CheckAnsweredOnce, [](H&, S& job) { job.sightings.push_back(job.sightings.front()); }},
       {"a second announcement", CheckAnsweredOnce, [](H&, S& job) { job.sightings.back().announced = true; }},
