@@ -54,7 +54,9 @@ v1::Job ToJob(const JobRow& row) {
     End(job, FailedOutcome(MakeError(v1::ERROR_CODE_DATA_LOST, "The job's record is damaged. Submit it again.")));
   } else if (row.ending != JobEnding::kNone) {
     End(job, outcome);
-    *job.mutable_end_time() = TimeUtil::MicrosecondsToTimestamp(row.ended_us);
+    // One that Submit answered at once ended when it was created, as Submit said.
+    const bool at_once = row.cached || row.key.empty();
+    *job.mutable_end_time() = at_once ? job.create_time() : TimeUtil::MicrosecondsToTimestamp(row.ended_us);
   }
   return job;
 }
