@@ -104,6 +104,17 @@ absl::Status GatherInputs(const ServerBlobs& blobs, v1::RunnerInput& input, Runn
   return absl::OkStatus();
 }
 
+// A cached input may be damaged after it was checked, and what a runner made of that must not reach the server's cache.
+bool InputsHeld(const v1::RunnerInput& input, const RunnerFiles& files) {
+  auto whole = files.whole.begin();
+  return std::ranges::all_of(InputsOf(input.task().request()), [&](const Digest& digest) {
+    const auto copy = input.offsets().find(digest.sha256);
+    const bool copied = copy != input.offsets().end();
+    return (copied ? DigestOf(files.blobs, {copy->second, digest.size}) : DigestOf(*whole++)).value_or(Digest()) ==
+           digest;
+  });
+}
+
 absl::Status StoreArtefacts(const ServerBlobs& blobs, const v1::Result& result, const File& artefacts) {
   int64_t offset = 0;
   for (const v1::Artefact& artefact : result.artefacts()) {
@@ -139,6 +150,9 @@ absl::StatusOr<v1::Outcome> Produce(const ServerBlobs& blobs, RunnerLink& runner
   absl::StatusOr<v1::Outcome> outcome = Supervise(
       runner, input, files, LimitsOf(run, blobs.workplace.options.memory_limit_bytes),
       [&](const v1::Progress& progress) { reporter.Post(progress); }, blobs.stop);
+  if (!blobs.workplace.options.store && !blobs.stop.stop_requested() && !InputsHeld(input, files)) {
+    return absl::DataLossError("An input was damaged on the worker's disk while the job ran. Submit the job again.");
+  }
   if (!outcome.ok()) return absl::InternalError(outcome.status().message());
   VIX_RETURN_IF_ERROR(StoreArtefacts(blobs, outcome->result(), files.artefacts));
   return outcome;
@@ -163,8 +177,13 @@ absl::Status Attempt(const Workplace& workplace, Channel& server, RunnerLink& ru
                      const std::stop_token& stop, const std::stop_token& hang_up) {
   const auto start = std::chrono::steady_clock::now();
   RunnerFiles files;
-  const absl::StatusOr<v1::Outcome> produced =
-      Produce({workplace, server, order.lease(), stop}, runner, order.task(), files);
+  const ServerBlobs blobs = {workplace, server, order.lease(), stop};
+  absl::StatusOr<v1::Outcome> produced = Produce(blobs, runner, order.task(), files);
+  // If the damage was in this worker's cache, a second try finds it there and downloads the input again.
+  if (absl::IsDataLoss(produced.status()) && !workplace.options.store) {
+    files = RunnerFiles();
+    produced = Produce(blobs, runner, order.task(), files);
+  }
   // Neither is the job's fault, so neither may become its outcome.
   if (stop.stop_requested()) return absl::CancelledError("The lease ended.");
   if (absl::IsUnavailable(produced.status())) return produced.status();
