@@ -25,7 +25,7 @@ struct Measured {
   double seconds = 0;
   std::vector<double> latencies;  // Of each operation, sorted.
   double server_cpu_seconds = 0;
-  double worker_cpu_seconds = 0;  // With their runners'.
+  double worker_cpu_seconds = 0;  // Without their runners', which are forked from a process that lives on.
   double client_cpu_seconds = 0;  // All of this process's.
 
   double rate() const { return static_cast<double>(latencies.size()) / seconds; }
