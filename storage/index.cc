@@ -15,6 +15,16 @@ namespace fs = std::filesystem;
 
 fs::path ReserveOf(const fs::path& index) { return index.parent_path() / "reserve"; }
 
+bool MakeReserve(const fs::path& index) {
+  const fs::path path = ReserveOf(index);
+  const DiskSpace disk = SpaceOf(index);
+  if (disk.free < 2 * disk.Reserve()) return false;
+  const absl::StatusOr<File> file = File::Open(path, O_WRONLY | O_CREAT);
+  const bool made = file.ok() && (disk.Reserve() == 0 || posix_fallocate(file->descriptor(), 0, disk.Reserve()) == 0);
+  if (!made) unlink(path.c_str());
+  return made;
+}
+
 std::string FirstColumn(const Database::Row& row) { return row.String(0); }
 
 }  // namespace
@@ -29,6 +39,7 @@ absl::Status Index::Tables::SetHold(const std::string& name, bool held) const {
 }
 
 absl::Status Index::Tables::Transact(Need need, absl::FunctionRef<absl::Status()> body) const {
+  if (need == Need::kOrdinary && !index_.has_reserve_) index_.has_reserve_ = MakeReserve(index_.path_);
   if (need == Need::kOrdinary && !index_.has_reserve_) {
     return absl::ResourceExhaustedError(absl::StrCat("Can't write ", index_.path_.native(), ": the disk is full."));
   }
@@ -81,12 +92,7 @@ absl::Status Index::Sync() {
 void Index::RenewReserve() {
   if (has_reserve_) return;
   const std::lock_guard lock(mutex_);
-  const fs::path path = ReserveOf(path_);
-  const DiskSpace disk = SpaceOf(path_);
-  if (disk.free < 2 * disk.Reserve()) return;
-  const absl::StatusOr<File> file = File::Open(path, O_WRONLY | O_CREAT);
-  has_reserve_ = file.ok() && (disk.Reserve() == 0 || posix_fallocate(file->descriptor(), 0, disk.Reserve()) == 0);
-  if (!has_reserve_) unlink(path.c_str());
+  if (!has_reserve_) has_reserve_ = MakeReserve(path_);
 }
 
 absl::StatusOr<std::vector<std::string>> Index::Faults() const {
