@@ -87,7 +87,7 @@ absl::StatusOr<std::vector<PlannedJob>> ReadBatchRecord(const fs::path& folder, 
     return absl::NotFoundError(absl::StrCat(folder.native(), " has no record of where the results of batch ", id,
                                             " go. Run its manifest again: what is done comes from the cache."));
   }
-  const absl::Status damaged =
+  absl::Status damaged =
       absl::InternalError(absl::StrCat(path.native(), " is damaged. Run the batch's manifest again."));
   try {
     std::string line;
