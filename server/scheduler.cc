@@ -25,10 +25,14 @@ constexpr int64_t kLimitPerSmallFlow = 100;
 
 absl::Status Await(std::condition_variable& signal, std::unique_lock<std::mutex>& lock, absl::FunctionRef<bool()> ready,
                    CallerWaits waits) {
-  while (waits()) {
-    if (signal.wait_for(lock, kCallerCheckInterval, ready)) return absl::OkStatus();
+  while (!ready()) {
+    lock.unlock();
+    const bool wanted = waits();
+    lock.lock();
+    if (!wanted) return absl::UnavailableError("The call was cut off.");
+    signal.wait_for(lock, kCallerCheckInterval, ready);
   }
-  return absl::UnavailableError("The call was cut off.");
+  return absl::OkStatus();
 }
 
 // Another build may have accepted the job, with other settings than this one has.

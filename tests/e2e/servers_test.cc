@@ -111,12 +111,13 @@ TEST_F(Servers, ARebuiltRunnerFillsNoOldKey) {
   EXPECT_EQ(Submit("in.obj").json().at("error").at("code"), "build_changed");
 }
 
-TEST_F(Servers, AWorkerOfAnotherBuildIsRefused) {
+TEST_F(Servers, AWorkerOfAnotherBuildIdlesAndSaysWhy) {
   ASSERT_EQ(Client({"jobs"}).exit_code(), 0);
   programs_ = CopyPrograms({"vixworker"});
-  const Finished worker = Start("vixworker", {"--server", "unix:home/server.sock"}).Wait();
-  EXPECT_EQ(worker.exit_code(), 1);
-  EXPECT_THAT(worker.err, HasSubstr(BuildId()));
+  const Running worker = Start("vixworker", {"--server", "unix:home/server.sock", "--cache", "cache"});
+  EXPECT_TRUE(Eventually([&] { return worker.ErrorsSoFar().find(BuildId()) != std::string::npos; }));
+  programs_ = VIX_SCRIPTED_PROGRAMS;
+  EXPECT_THAT(Client({"workers"}).out, HasSubstr(std::string("the server is of build ") + BuildId()));
 }
 
 TEST_F(Servers, AServerEndsWhenIdleOrWhenItsFolderIsDeleted) {
