@@ -19,6 +19,8 @@ using Clock = std::chrono::steady_clock;
 constexpr std::chrono::seconds kWaitForScanner(2);
 // Why a job waits can change while the job does not.
 constexpr std::chrono::seconds kReasonCheckInterval(1);
+// A change that the job's end follows within this time is not worth a snapshot of its own.
+constexpr std::chrono::milliseconds kNewsGathering(20);
 constexpr int kJobsPerRecoveryStep = 1000;
 // Past the limit, a flow of jobs is let in while it has less than this part of the limit; at twice the limit, none is.
 constexpr int64_t kLimitPerSmallFlow = 100;
@@ -186,6 +188,7 @@ absl::Status Scheduler::Watch(const std::string& id, absl::FunctionRef<void(cons
       return WhyWaits(execution->demand) != job.waiting();
     };
     VIX_RETURN_IF_ERROR(Await(execution->changed, lock, has_news, waits));
+    execution->changed.wait_for(lock, kNewsGathering, [&] { return queue_.FindJob(id) != execution.get(); });
   }
 }
 

@@ -13,7 +13,7 @@
 namespace vix {
 namespace {
 
-// Four times what SQLite's log holds before it is reused.
+// Enough for the index to end thousands of jobs.
 constexpr int64_t kLargestReserve = int64_t{16} << 20;
 constexpr int64_t kDiskPerReserve = 16;
 

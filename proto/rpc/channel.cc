@@ -10,6 +10,7 @@
 #include "absl/strings/str_cat.h"
 #include "kernel/base/status_macros.h"
 #include "proto/files.h"
+#include "proto/rpc/deadlock_check.h"
 #include "proto/rpc/keepalive.h"
 #include "vix/v1/service.grpc.pb.h"
 
@@ -101,6 +102,7 @@ absl::StatusOr<std::unique_ptr<Channel>> Channel::Open(const Address& address, c
 
 Channel::Channel(Address address, Route route, Credentials credentials)
     : address_(std::move(address)), route_(std::move(route)), credentials_(std::move(credentials)) {
+  SkipDeadlockCheck();
   grpc::ChannelArguments arguments;
   // Otherwise a new channel would inherit an old one's back-off.
   arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);

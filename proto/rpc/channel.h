@@ -44,6 +44,9 @@ class Channel {
 
   // Sends what the server lacks of the blob that starts at `offset` in `file`.
   absl::Status Upload(const Digest& digest, const File& file, int64_t offset, const std::stop_token& stop = {});
+  // Sends it from its byte `start` on, without asking.
+  absl::Status UploadFrom(int64_t start, const Digest& digest, const File& file, int64_t offset,
+                          const std::stop_token& stop);
   absl::Status Download(const v1::DownloadRequest& request, ChunkSink sink, const std::stop_token& stop = {});
 
   absl::StatusOr<v1::Server> GetServer();
@@ -67,8 +70,6 @@ class Channel {
   struct Stubs;
 
   Channel(Address address, Route route, Credentials credentials);
-  absl::Status UploadFrom(int64_t start, const Digest& digest, const File& file, int64_t offset,
-                          const std::stop_token& stop);
 
   Address address_;
   Route route_;

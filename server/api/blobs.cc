@@ -62,6 +62,11 @@ absl::StatusOr<v1::UploadState> Upload(const ApiCall& call, const v1::Digest& di
                                        absl::FunctionRef<absl::Status(ChunkSink)> feed) {
   VIX_ASSIGN_OR_RETURN(const Digest blob, Admitted(call.caller, digest));
   Cache& cache = call.backend.cache;
+  // A worker sends a small artefact without asking.
+  if (call.caller.MayActAs(Role::kWorker) && cache.blobs().Has(blob)) {
+    if (absl::StatusOr<v1::UploadState> known = QueryUpload(call, digest); !known.ok() || known->complete())
+      return known;
+  }
   VIX_ASSIGN_OR_RETURN(BlobUpload upload, cache.blobs().BeginUpload(blob, offset, UploaderOf(call.caller)));
   VIX_RETURN_IF_ERROR(feed([&](std::string_view chunk) { return upload.Append(chunk); }));
 

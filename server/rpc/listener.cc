@@ -9,6 +9,7 @@
 
 #include "kernel/base/status_macros.h"
 #include "platform/log.h"
+#include "proto/rpc/deadlock_check.h"
 #include "proto/rpc/keepalive.h"
 #include "server/rpc/services.h"
 
@@ -74,6 +75,7 @@ class RpcListener final : public Listener {
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Listener>> ListenForRpcs(const Entrance& entrance, const Backend& backend) {
+  SkipDeadlockCheck();
   gpr_set_log_function([](gpr_log_func_args* entry) { LogWarning("gRPC complains", {{"text", entry->message}}); });
   grpc::EnableDefaultHealthCheckService(true);
   grpc::reflection::InitProtoReflectionServerBuilderPlugin();

@@ -25,6 +25,9 @@ constexpr int64_t kInputAlignment = 64;
 constexpr int64_t kSmallestWhole = int64_t{1} << 20;
 constexpr size_t kMostWhole = 128;
 
+// Than to ask whether the server has it.
+constexpr int64_t kCheaperToSend = int64_t{64} << 10;
+
 constexpr size_t kLogBytes = 4096;
 
 // A scheduler kills a worker's processes one by one. If the worker is next, the job has not failed.
@@ -53,7 +56,9 @@ struct ServerBlobs {
     const auto is_true = [&] { return DigestOf(file, {offset, digest.size}).value_or(Digest()) == digest; };
     if (!digest.IsWellFormed() || ((!store || store->Has(digest)) && !is_true()))
       return absl::InternalError("An artefact does not match the digest that its runner gave.");
-    return store ? store->Put(digest, file, offset) : server.Upload(digest, file, offset, stop);
+    if (store) return store->Put(digest, file, offset);
+    return digest.size <= kCheaperToSend ? server.UploadFrom(0, digest, file, offset, stop)
+                                         : server.Upload(digest, file, offset, stop);
   }
 };
 
