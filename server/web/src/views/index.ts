@@ -1,0 +1,4 @@
+import type { View } from "./view";
+
+/** In the order of their tabs. */
+export const VIEWS: View[] = [];
