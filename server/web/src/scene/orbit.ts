@@ -16,8 +16,9 @@ const ZOOMS: Record<string, number> = { "+": 1 / ZOOM_STEP, "=": 1 / ZOOM_STEP, 
 /** Turns, moves and zooms a camera about a model of any size, by pointer and by keyboard. */
 export class Orbit {
   private readonly controls: OrbitControls;
-  private readonly box = new THREE.Box3().setFromCenterAndSize(new THREE.Vector3(), new THREE.Vector3(1, 1, 1));
-  private readonly bounds = this.box.getBoundingSphere(new THREE.Sphere());
+  private readonly bounds = new THREE.Sphere(new THREE.Vector3(), 1);
+  private points: THREE.Vector3[] = [];
+  private margin = 1;
   private moved = false;
 
   constructor(
@@ -34,9 +35,13 @@ export class Orbit {
     canvas.addEventListener("keydown", (event) => this.press(event));
   }
 
-  frame(box: THREE.Box3): void {
+  /** Looks at the middle of the box, from where the points fill 1 / `margin` of the pane. */
+  frame(box: THREE.Box3, points: THREE.Vector3[], margin: number): void {
     const diagonal = box.getSize(new THREE.Vector3()).length();
-    if (diagonal > 0 && Number.isFinite(diagonal)) this.box.copy(box).getBoundingSphere(this.bounds);
+    if (diagonal === 0 || !Number.isFinite(diagonal)) return;
+    box.getBoundingSphere(this.bounds);
+    this.points = points;
+    this.margin = margin;
     this.controls.minDistance = this.bounds.radius / 100;
     this.controls.maxDistance = this.bounds.radius * 100;
     this.reset();
@@ -68,18 +73,14 @@ export class Orbit {
     this.controls.dispose();
   }
 
-  // The least from which every corner of the box is in sight.
+  // The least from which every point is in sight.
   private fittingDistance(): number {
-    const slope = Math.tan(THREE.MathUtils.degToRad(this.camera.fov / 2));
+    const slope = Math.tan(THREE.MathUtils.degToRad(this.camera.fov / 2)) / this.margin;
     const toCamera = new THREE.Matrix4().lookAt(FIRST_DIRECTION, new THREE.Vector3(), this.camera.up).invert();
-    const half = this.box.getSize(new THREE.Vector3()).multiplyScalar(0.5);
-    let distance = 0;
-    for (let corner = 0; corner < 8; ++corner) {
-      const signs = new THREE.Vector3(corner & 1 ? 1 : -1, corner & 2 ? 1 : -1, corner & 4 ? 1 : -1);
-      const { x, y, z } = signs.multiply(half).applyMatrix4(toCamera);
-      distance = Math.max(distance, z + Math.max(Math.abs(x) / this.camera.aspect, Math.abs(y)) / slope);
-    }
-    return distance;
+    return this.points.reduce((distance, point) => {
+      const { x, y, z } = point.clone().sub(this.bounds.center).applyMatrix4(toCamera);
+      return Math.max(distance, z + Math.max(Math.abs(x) / this.camera.aspect, Math.abs(y)) / slope);
+    }, this.bounds.radius);
   }
 
   private press(event: KeyboardEvent): void {

@@ -1,5 +1,8 @@
 import * as THREE from "three";
 
+const SAMPLED_TRIANGLES = 10_000;
+const LEAST_SAMPLES = 24; // All of a box, such as a floor under a dense model.
+
 /** Faces, lines and points over one list of vertices. */
 export interface Polygons {
   /** x, y and z for each vertex. */
@@ -47,6 +50,18 @@ function placesOf(mesh: THREE.Mesh): THREE.Matrix4[] {
 
 export function triangleCount(root: THREE.Object3D): number {
   return meshesOf(root).reduce((sum, mesh) => sum + (cornerCount(mesh) / 3) * placesOf(mesh).length, 0);
+}
+
+/** A few thousand of an object's vertices, and some of every mesh, where they are shown. */
+export function someVertices(root: THREE.Object3D): THREE.Vector3[] {
+  root.updateMatrixWorld(true);
+  const stride = Math.ceil(triangleCount(root) / SAMPLED_TRIANGLES) || 1;
+  return meshesOf(root).flatMap((mesh) => {
+    const count = mesh.geometry.attributes.position?.count ?? 0;
+    const length = Math.max(Math.ceil(count / stride), Math.min(count, LEAST_SAMPLES));
+    const vertex = (i: number) => mesh.getVertexPosition(Math.floor((i * count) / length), new THREE.Vector3());
+    return placesOf(mesh).flatMap((place) => Array.from({ length }, (_, i) => vertex(i).applyMatrix4(place)));
+  });
 }
 
 /** The triangles that an object shows, where its skins and morph targets put them. */

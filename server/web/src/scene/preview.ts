@@ -103,7 +103,7 @@ export class LivePreview {
     this.clear(viewport, QUADS);
     const source = await loadView(this.api, fields, this.signal);
     this.put(viewport, SOURCE, fields, source.scene, sizeOf(source));
-    viewport.frame(new THREE.Box3().setFromObject(source.scene));
+    viewport.frameMeshes();
   }
 
   private async showQuads(viewport: Viewport, fields: Fields): Promise<void> {

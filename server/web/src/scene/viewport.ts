@@ -2,12 +2,14 @@ import * as THREE from "three";
 import { h } from "../dom";
 import { Lighting } from "./lighting";
 import { Orbit } from "./orbit";
+import { someVertices } from "./polygons";
 import { release } from "./release";
 import "./viewport.css";
 
 const MOUSE_HINT = "Drag to turn, right-drag to move, scroll to zoom";
 const KEY_HINT = "Arrows turn, Shift and arrows move, + and − zoom, Home resets";
 const MOST_PIXEL_RATIO = 2;
+const MARGIN = 1.2; // Leaves room to turn a model, and for the captions.
 
 function makeRenderer(canvas: HTMLCanvasElement): THREE.WebGLRenderer {
   const context = canvas.getContext("webgl2", { antialias: true, alpha: true });
@@ -81,7 +83,15 @@ export class Viewport {
 
   /** Shows all of the box, and makes that the view to reset to. */
   frame(box: THREE.Box3): void {
-    this.orbit.frame(box);
+    const { min, max } = box;
+    const corner = (i: number) => new THREE.Vector3((i & 1 ? max : min).x, (i & 2 ? max : min).y, (i & 4 ? max : min).z);
+    this.orbit.frame(box, [0, 1, 2, 3, 4, 5, 6, 7].map(corner), 1);
+  }
+
+  /** The same for the meshes that the scenes hold now. Few fill their box, so this shows them larger. */
+  frameMeshes(): void {
+    const points = this.scenes.flatMap((scene) => someVertices(scene));
+    this.orbit.frame(new THREE.Box3().setFromPoints(points), points, MARGIN);
   }
 
   /** Draws at the next frame, however often it is asked. */
@@ -96,8 +106,9 @@ export class Viewport {
     this.redraw();
   }
 
-  /** Sets the line under a pane's title. */
-  caption(pane: number, text: string): void {
+  /** Sets the line under a pane's title, and the title too if one is given. */
+  caption(pane: number, text: string, title?: string): void {
+    if (title) this.panes[pane]?.firstElementChild?.replaceChildren(title);
     this.captions[pane]?.replaceChildren(text);
   }
 

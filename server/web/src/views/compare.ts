@@ -61,14 +61,12 @@ class Comparison {
   async load(): Promise<void> {
     this.context.busy("Loading the models…");
     const [source, result] = await Promise.all([loadOriginal(this.context), loadResult(this.context)]);
-    const bounds = new THREE.Box3();
     [source, result].forEach((model, pane) => {
       this.viewport.scenes[pane]!.add(model.scene);
       this.viewport.caption(pane, sizeOf(model));
       this.looks.push(new Looks(model.scene));
-      bounds.expandByObject(model.scene);
     });
-    this.viewport.frame(bounds);
+    this.viewport.frameMeshes();
     this.result = result.scene;
     this.addSurfaceChoices();
 

@@ -1,7 +1,7 @@
 import * as THREE from "three";
 import { h } from "../dom";
 import { loadObj } from "../scene/obj";
-import { boundsOf, type Polygons } from "../scene/polygons";
+import type { Polygons } from "../scene/polygons";
 import { release } from "../scene/release";
 import { bareRemesh, fieldsOf, makesQuads } from "../scene/settings";
 import { Viewport } from "../scene/viewport";
@@ -57,9 +57,9 @@ class Stepper {
     this.drawn = new THREE.Group().add(...objects);
     this.viewport.scenes[0]!.add(this.drawn);
     const isHalf = this.context.job.settings.symmetry !== undefined && index > 0 && index < STAGES.length - 1;
-    this.viewport.caption(0, `${stage.title}: ${caption}${isHalf ? HALF_ONLY : ""}`);
+    this.viewport.caption(0, caption + (isHalf ? HALF_ONLY : ""), stage.title);
     this.notes.replaceChildren(h("p", {}, stage.sentence), h("div", { class: "scene-legend" }, ...legend));
-    if (!this.framed) this.viewport.frame(boundsOf(files[0]!));
+    if (!this.framed) this.viewport.frameMeshes();
     this.framed = true;
     this.viewport.redraw();
     this.context.busy("");
