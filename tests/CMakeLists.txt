@@ -11,6 +11,7 @@ add_subdirectory(client)
 add_subdirectory(scripted_runner)
 add_subdirectory(e2e)
 add_subdirectory(deploy)
+add_subdirectory(web)
 add_subdirectory(chaos)
 add_subdirectory(bench/load)
 

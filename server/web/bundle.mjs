@@ -43,8 +43,10 @@ function serve(port, api) {
   createServer(async (request, response) => {
     const path = new URL(request.url, api).pathname;
     if (path.startsWith("/v1/")) {
-      const onward = forward(new URL(request.url, api), { method: request.method, headers: request.headers }, (answer) =>
-        answer.pipe(response.writeHead(answer.statusCode, answer.headers)),
+      const onward = forward(
+        new URL(request.url, api),
+        { method: request.method, headers: request.headers },
+        (answer) => answer.pipe(response.writeHead(answer.statusCode, answer.headers)),
       );
       request.pipe(onward.on("error", () => response.destroy()));
       return;

@@ -1,17 +1,19 @@
 // Loads a GLB or VRM with three.js and three-vrm's spring bones, jolts it, and prints what the grown joints did, in degrees.
-import { readFileSync } from 'node:fs';
-import { VRMSpringBoneLoaderPlugin } from '@pixiv/three-vrm-springbone';
-import { Box3, Texture, Vector3 } from 'three';
-import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
+import { readFileSync } from "node:fs";
+import { VRMSpringBoneLoaderPlugin } from "@pixiv/three-vrm-springbone";
+import { Box3, Texture, Vector3 } from "three";
+import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
 
 const FRAME = 1 / 60;
 
 const loader = new GLTFLoader();
 loader.register((parser) => new VRMSpringBoneLoaderPlugin(parser));
-loader.register(() => ({ name: 'no_images', loadTexture: async () => new Texture() })); // Node decodes none.
-const gltf = await loader.parseAsync(new Uint8Array(readFileSync(process.argv[2])).buffer, '');
+loader.register(() => ({ name: "no_images", loadTexture: async () => new Texture() })); // Node decodes none.
+const gltf = await loader.parseAsync(new Uint8Array(readFileSync(process.argv[2])).buffer, "");
 const springs = gltf.userData.vrmSpringBoneManager;
-const bones = [...springs.joints].filter((joint) => joint.child && joint.bone.name.startsWith('vix_')).map((j) => j.bone);
+const bones = [...springs.joints]
+  .filter((joint) => joint.child && joint.bone.name.startsWith("vix_"))
+  .map((j) => j.bone);
 
 const pose = () => bones.map((bone) => bone.quaternion.clone().normalize());
 const turns = (from) => pose().map((turn, i) => (turn.angleTo(from[i]) * 180) / Math.PI);
@@ -40,7 +42,7 @@ play(1, still);
 console.log(
   JSON.stringify({
     joints: bones.length,
-    otherJoints: [...springs.joints].filter((joint) => !joint.bone.name.startsWith('vix_')).length,
+    otherJoints: [...springs.joints].filter((joint) => !joint.bone.name.startsWith("vix_")).length,
     colliders: springs.colliders.length,
     atRest,
     leastSwing: Math.min(...swings),

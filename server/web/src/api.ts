@@ -4,12 +4,17 @@ import type { Job, JobError, SettingValue } from "./types";
 export const VIEW_LABEL = "vix-web-view";
 
 const RETRY_MS = 1000;
+const NO_ANSWER: JobError = { code: "server_unavailable", message: "The server does not answer.", retryable: true };
 
 export class ApiError extends Error {
   readonly code: string;
   readonly retryable: boolean;
 
-  constructor(error: JobError) {
+  /** `status` is that of the HTTP answer, or 0 where there was none. */
+  constructor(
+    error: JobError,
+    readonly status = 0,
+  ) {
     super(error.message);
     this.code = error.code;
     this.retryable = error.retryable;
@@ -25,10 +30,7 @@ export class Api {
   async fetch(path: string, init: RequestInit = {}): Promise<Response> {
     const response = await this.send(path, init);
     if (response.ok) return response;
-    const body = (await response.json().catch(() => ({}))) as { error?: JobError };
-    throw new ApiError(
-      body.error ?? { code: "internal", message: `The server answered ${response.status}.`, retryable: false },
-    );
+    throw refusal(response.status, await response.json().catch(() => null));
   }
 
   async json<Value>(path: string, init: RequestInit = {}): Promise<Value> {
@@ -57,8 +59,9 @@ export class Api {
   /** Runs a job of the page's own, and cancels it if the signal comes first. Throws an ApiError unless it succeeds. */
   async run(kind: string, fields: Fields, signal: AbortSignal, changed?: (job: Job) => void): Promise<Job> {
     const body = new FormData();
-    for (const [name, given] of Object.entries({ label: VIEW_LABEL, priority: 50, ...fields })) {
-      for (const value of [given].flat()) body.append(name, (value as unknown) instanceof File ? value : String(value));
+    const all: Fields = { label: VIEW_LABEL, priority: 50, ...fields };
+    for (const [name, given] of Object.entries(all)) {
+      for (const value of [given].flat()) body.append(name, value instanceof File ? value : String(value));
     }
     let job = await this.json<Job>(`/v1/jobs/${kind}`, { method: "POST", body });
     try {
@@ -72,14 +75,41 @@ export class Api {
     return job;
   }
 
+  /** Posts a job, telling what share of the form has been sent, which fetch can't. The job may already have failed. */
+  submit(kind: string, form: FormData, signal: AbortSignal, sent: (share: number) => void): Promise<Job> {
+    return new Promise((resolve, reject) => {
+      signal.throwIfAborted();
+      const request = new XMLHttpRequest();
+      request.open("POST", `/v1/jobs/${kind}`);
+      request.responseType = "json";
+      if (this.token) request.setRequestHeader("Authorization", `Bearer ${this.token}`);
+      request.upload.onprogress = (event) => sent(event.loaded / (event.total || 1));
+      request.onerror = () => reject(new ApiError(NO_ANSWER));
+      request.onabort = () => reject(signal.reason as Error);
+      request.onload = () => {
+        const job = request.response as Job | null;
+        if (job?.id) resolve(job);
+        else reject(refusal(request.status, job));
+      };
+      signal.addEventListener("abort", () => request.abort());
+      request.send(form);
+    });
+  }
+
   private async send(path: string, init: RequestInit): Promise<Response> {
     try {
       return await fetch(path, { ...init, headers: this.token ? { Authorization: `Bearer ${this.token}` } : {} });
     } catch (error) {
       if (init.signal?.aborted) throw error;
-      throw new ApiError({ code: "server_unavailable", message: "The server does not answer.", retryable: true });
+      throw new ApiError(NO_ANSWER);
     }
   }
+}
+
+function refusal(status: number, body: unknown): ApiError {
+  // With no error of Vix's own, the answer is a proxy's, and a 5xx means that the server is away.
+  const unexplained = { code: "internal", message: `The server answered ${status}.`, retryable: false };
+  return new ApiError((body as { error?: JobError } | null)?.error ?? (status > 500 ? NO_ANSWER : unexplained), status);
 }
 
 // EventSource can't send a token.

@@ -71,3 +71,42 @@ export interface Kind {
   needs_any: string[];
   settings: Setting[];
 }
+
+export interface Kinds {
+  kinds: Kind[];
+  /** The settings of any job. */
+  run: Setting[];
+}
+
+export interface Queue {
+  queued: number;
+  running: number;
+  limit: number;
+  paused: boolean;
+}
+
+export interface Worker {
+  name: string;
+  host: string;
+  cores: number;
+  memory_bytes: number;
+  state: string;
+  reason: string | null;
+  jobs: string[];
+  jobs_done: number;
+}
+
+export interface Cache {
+  bytes: number;
+  limit_bytes: number;
+  disk_free_bytes: number;
+  results: number;
+  hits: number;
+  misses: number;
+}
+
+export interface Server {
+  version: string;
+  build: string;
+  upload_limit: number;
+}
