@@ -4,6 +4,7 @@
 #include <map>
 
 #include "kernel/scene/placement.h"
+#include "kernel/scene/untextured.h"
 
 namespace vix {
 namespace {
@@ -40,16 +41,6 @@ void AddPart(const Mesh& mesh, Placement placement, FlatScene& flat) {
     flat.soup.regions.resize(flat.soup.faces.size(), region->second);
   }
   Append(flat.soup.positions, std::move(placement.positions));
-}
-
-Material Untextured(Material material) {
-  // A factor that a map multiplies says nothing alone: it is mostly 1, which would be bare metal, or a white glow.
-  if (material.metallic_roughness_map.texture != kNone || !material.metallic) material.metallic = 0;
-  if (material.emission_map.texture != kNone) material.emission = {};
-  material.base_colour_map = material.metallic_roughness_map = material.normal_map = {};
-  material.occlusion_map = material.emission_map = {};
-  material.annex = {};
-  return material;
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "kernel/base/status_macros.h"
+#include "kernel/uv/rows.h"
 #include "kernel/uv/stacks.h"
 #include "kernel/uv/unwrap.h"
 
@@ -92,7 +93,8 @@ absl::Status LayOut(Atlas& atlas, bool keep_stacked, const AtlasOptions& options
     std::iota(places.begin(), places.end(), 0);
     const auto look_of = [&, &in_sheet = islands](size_t i) { return LookOf(scene, material_of_island[in_sheet[i]]); };
     if (keep_stacked) places = JoinStacks(own, look_of);
-    VIX_ASSIGN_OR_RETURN(Packing packing, Pack(own, options.packing, progress));
+    VIX_ASSIGN_OR_RETURN(Packing packing, options.until == AtlasStage::kPacked ? Pack(own, options.packing, progress)
+                                                                               : PackInRows(own, options.packing));
     for (size_t i = 0; i < islands.size(); ++i) {
       place_of_island[islands[i]] = places[i];
       atlas.sheet_of_island[islands[i]] = static_cast<int>(packings.size());
@@ -151,7 +153,10 @@ absl::StatusOr<Atlas> UnwrapScene(Scene& scene, Unwrapping which, double feature
   };
   Atlas atlas{.surface = GatherSurface(scene, Welding::kWithinMeshes, wanted)};
   if (atlas.surface.members.empty()) return atlas;
-  VIX_ASSIGN_OR_RETURN(atlas.layout, Unwrap(atlas.surface.mesh, {.feature_angle = feature_angle}, progress));
+  const PolygonMesh& mesh = atlas.surface.mesh;
+  VIX_ASSIGN_OR_RETURN(const Seams seams, Chart(mesh, {.feature_angle = feature_angle}, progress));
+  VIX_ASSIGN_OR_RETURN(
+      atlas.layout, options.until == AtlasStage::kCharts ? ProjectCharts(mesh, seams) : Flatten(mesh, seams, progress));
   VIX_RETURN_IF_ERROR(LayOut(atlas, /*keep_stacked=*/false, options, scene, progress));
   return atlas;
 }

@@ -16,10 +16,14 @@ namespace vix {
 // Where a primitive's old coordinates wait, as a corner attribute, until its textures have followed the new ones.
 inline constexpr std::string_view kFormerCoordinates = "_FORMER_TEXCOORD_0";
 
+// How far unwrapping goes. Short of the last stage, the islands stand in rows, and the packing has no density.
+enum class AtlasStage : uint8_t { kCharts, kFlat, kPacked };
+
 struct AtlasOptions {
   PackOptions packing;  // Its density is in texels for each unit of length in the world.
   bool per_material = false;
   bool keep_former = false;  // See kFormerCoordinates.
+  AtlasStage until = AtlasStage::kPacked;
 };
 
 // Islands that were packed together: all of them, or those of one material.

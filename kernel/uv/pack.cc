@@ -13,6 +13,7 @@
 #include "kernel/uv/pack/search.h"
 #include "kernel/uv/pack/shelves.h"
 #include "kernel/uv/pack/tighten.h"
+#include "kernel/uv/rows.h"
 
 namespace vix {
 namespace {
@@ -206,6 +207,18 @@ absl::StatusOr<Packing> Pack(std::span<const Island> islands, const PackOptions&
                                                           ? PackInTiles(puzzle, *options.density, options, progress)
                                                           : PackInOneTile(puzzle, *options.density, options, progress));
   return Describe(lineup, arrangement, options);
+}
+
+absl::StatusOr<Packing> PackInRows(std::span<const Island> islands, const PackOptions& options) {
+  VIX_RETURN_IF_ERROR(CheckInput(islands, options));
+  if (options.density) return absl::InvalidArgumentError("Islands in rows can't be given a density.");
+  if (islands.empty()) return Describe({}, {.scale = 1.0 / options.resolution}, options);
+  const double gap = options.margin / options.resolution + kRounding;
+  const Lineup lineup = LineUp(islands, gap, options.turning);
+  const Puzzle puzzle{lineup.figures, gap, options.turning};
+  const std::optional<Arrangement> rows = packer::ShelveLargest(puzzle, packer::ScaleCeiling(puzzle));
+  if (!rows) return NoRoomError(islands.size(), options);
+  return Describe(lineup, *rows, options);
 }
 
 }  // namespace vix

@@ -40,13 +40,18 @@ Totals TotalsOf(const Atlas& atlas) {
   return totals;
 }
 
-Json Sheets(const Scene& scene, const Atlas& atlas) {
+// Projected charts fold over themselves, so their triangles' area is not what they cover.
+Json CoveragePercent(double coverage, AtlasStage stage) {
+  return stage == AtlasStage::kCharts ? Json() : Json(Rounded(100 * coverage));
+}
+
+Json Sheets(const Scene& scene, const Atlas& atlas, AtlasStage stage) {
   Json sheets;
   for (const AtlasSheet& sheet : atlas.sheets) {
     sheets.push_back({{"material", sheet.material == kNone ? Json() : Json(scene.materials[sheet.material].name)},
                       {"tiles", sheet.tiles},
                       {"density", Significant(sheet.density)},
-                      {"coverage_percent", Rounded(100 * sheet.coverage)}});
+                      {"coverage_percent", CoveragePercent(sheet.coverage, stage)}});
   }
   return sheets;
 }
@@ -77,7 +82,11 @@ Json Islands(const Atlas& atlas, double area, int resolution) {
   return islands;
 }
 
-std::string Summary(const Atlas& atlas, const Totals& totals, int resolution) {
+std::string Summary(const Atlas& atlas, const Totals& totals, int resolution, AtlasStage stage) {
+  if (stage == AtlasStage::kCharts) {
+    return absl::StrFormat("%s, projected and not flattened. Stretch: %.3f.",
+                           Counted(std::ssize(atlas.islands), "chart", "charts"), totals.stretch);
+  }
   const auto [least, most] = std::ranges::minmax(atlas.sheets, {}, &AtlasSheet::density);
   const std::string density = least.density == most.density
                                   ? absl::StrFormat("%.4g", most.density)
@@ -90,18 +99,20 @@ std::string Summary(const Atlas& atlas, const Totals& totals, int resolution) {
 
 }  // namespace
 
-void ReportAtlas(const Scene& scene, const Atlas& atlas, const PackOptions& options, JobResult& result) {
+void ReportAtlas(const Scene& scene, const Atlas& atlas, const AtlasOptions& options, JobResult& result) {
+  const int resolution = options.packing.resolution;
   const Totals totals = TotalsOf(atlas);
-  const Json report = {{"resolution", options.resolution},
-                       {"margin", options.margin},
-                       {"island_count", atlas.islands.size()},
-                       {"coverage_percent", Rounded(100 * totals.coverage)},
-                       {"stretch", Rounded(totals.stretch)},
-                       {"flipped_triangles", totals.flipped},
-                       {"bad_islands", totals.bad_islands},
-                       {"sheets", Sheets(scene, atlas)},
-                       {"islands", Islands(atlas, totals.area, options.resolution)}};
-  AddSection(result, "atlas", report.dump(), Summary(atlas, totals, options.resolution));
+  Json report = {{"resolution", resolution},
+                 {"margin", options.packing.margin},
+                 {"island_count", atlas.islands.size()},
+                 {"coverage_percent", CoveragePercent(totals.coverage, options.until)},
+                 {"stretch", Rounded(totals.stretch)},
+                 {"flipped_triangles", totals.flipped},
+                 {"bad_islands", totals.bad_islands},
+                 {"sheets", Sheets(scene, atlas, options.until)},
+                 {"islands", Islands(atlas, totals.area, resolution)}};
+  if (options.until != AtlasStage::kPacked) report["until"] = options.until == AtlasStage::kCharts ? "charts" : "flat";
+  AddSection(result, "atlas", report.dump(), Summary(atlas, totals, resolution, options.until));
   if (totals.flipped == 0) return;
   result.warnings.push_back(absl::StrFormat(
       "The layout has %s, flipped or with no area, in %s. --atlas-picture shows them in red.",

@@ -6,6 +6,6 @@
 namespace vix {
 
 // Adds the section "atlas", which docs/atlas.md describes, and warns of flipped triangles. The atlas has an island.
-void ReportAtlas(const Scene& scene, const Atlas& atlas, const PackOptions& options, JobResult& result);
+void ReportAtlas(const Scene& scene, const Atlas& atlas, const AtlasOptions& options, JobResult& result);
 
 }  // namespace vix

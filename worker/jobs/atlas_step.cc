@@ -5,7 +5,9 @@
 
 #include "absl/strings/str_format.h"
 #include "kernel/base/status_macros.h"
+#include "kernel/scene/untextured.h"
 #include "kernel/uv/atlas_picture.h"
+#include "worker/formats/gltf/stale_textures.h"
 #include "worker/formats/image/encode_image.h"
 #include "worker/formats/wording.h"
 #include "worker/jobs/atlas_report.h"
@@ -17,15 +19,20 @@ namespace {
 
 AtlasOptions OptionsOf(const LayoutSettings& settings, const Scene& scene) {
   const v1::AtlasSettings& atlas = settings.atlas;
+  const AtlasStage until = settings.until == v1::UNWRAP_STAGE_CHARTS ? AtlasStage::kCharts
+                           : settings.until == v1::UNWRAP_STAGE_FLAT ? AtlasStage::kFlat
+                                                                     : AtlasStage::kPacked;
+  const bool packs = until == AtlasStage::kPacked;
   return {.packing = {.resolution = settings.textures.resolution(),
                       .margin = atlas.margin(),
                       .turning = atlas.turns() == v1::TURNS_QUARTER ? Turning::kQuarter
                                  : atlas.turns() == v1::TURNS_NONE  ? Turning::kFixed
                                                                     : Turning::kAny,
-                      .density = atlas.has_density() ? std::optional(atlas.density()) : std::nullopt,
+                      .density = packs && atlas.has_density() ? std::optional(atlas.density()) : std::nullopt,
                       .udim = atlas.udim()},
           .per_material = atlas.per_material(),
-          .keep_former = !scene.textures.empty()};
+          .keep_former = packs && !scene.textures.empty(),
+          .until = until};
 }
 
 absl::Status AddPicture(const Atlas& atlas, JobResult& result) {
@@ -36,6 +43,21 @@ absl::Status AddPicture(const Atlas& atlas, JobResult& result) {
 
 int64_t CountMeshlets(const Scene& scene) {
   return std::ranges::count_if(scene.meshes, [](const Mesh& mesh) { return mesh.meshlets.has_value(); });
+}
+
+// The old textures would not fit, and new ones for a layout that no one will keep are not worth their time.
+void LeaveUnfinished(Scene& scene, const LayoutSettings& settings, JobResult& result) {
+  std::string warning =
+      settings.until == v1::UNWRAP_STAGE_CHARTS
+          ? "This is not a finished atlas: --until charts only projects each chart on a plane, and sets them in rows."
+          : "This is not a finished atlas: --until flat only sets the islands in rows.";
+  if (settings.atlas.has_density()) warning += " --density had no effect.";
+  if (!scene.textures.empty()) {
+    for (Material& material : scene.materials) material = Untextured(std::move(material));
+    DropStaleTextures(scene);
+    warning += " The textures are left out.";
+  }
+  result.warnings.push_back(std::move(warning));
 }
 
 // Runs `lay_out`, and does all that follows from a new layout.
@@ -54,7 +76,8 @@ absl::Status Relayout(Scene& scene, const LayoutSettings& settings,
     if (settings.atlas.atlas_picture()) VIX_RETURN_IF_ERROR(AddPicture(SurveyAtlas(scene), result));
     return absl::OkStatus();
   }
-  ReportAtlas(scene, atlas, options.packing, result);
+  if (options.until != AtlasStage::kPacked) LeaveUnfinished(scene, settings, result);
+  ReportAtlas(scene, atlas, options, result);
   if (settings.atlas.atlas_picture()) VIX_RETURN_IF_ERROR(AddPicture(atlas, result));
   if (CountMeshlets(scene) < meshlets) {
     result.warnings.emplace_back("The source's meshlets are left out, as they were made for the old coordinates.");

@@ -13,6 +13,7 @@ struct LayoutSettings {
   const v1::TextureSettings& textures;
   const v1::AtlasSettings& atlas;
   double feature_angle = kUsualFeatureAngle;
+  v1::UnwrapStage until = v1::UNWRAP_STAGE_PACKED;  // Unspecified is the same.
 };
 
 // An unspecified mode is `never`.

@@ -11,6 +11,7 @@
 #include "worker/formats/wording.h"
 #include "worker/jobs/atlas_step.h"
 #include "worker/jobs/bake_step.h"
+#include "worker/jobs/distance_model.h"
 #include "worker/jobs/retopo_problem.h"
 #include "worker/jobs/retopo_report.h"
 #include "worker/jobs/retopo_stages.h"
@@ -49,6 +50,10 @@ class Pipeline {
 
   absl::StatusOr<Asset> Run(RetopoOptions options) {
     VIX_ASSIGN_OR_RETURN(Asset low, Remesh(std::move(options)));
+    if (settings_.remesh().distance_model()) {
+      VIX_RETURN_IF_ERROR(progress_.Begin("distance", 0.58));
+      VIX_RETURN_IF_ERROR(AddDistanceModel(source_.scene, low.scene, result_));
+    }
     const LayoutSettings layout{settings_.textures(), settings_.atlas(), settings_.remesh().feature_angle()};
     VIX_RETURN_IF_ERROR(progress_.Begin("chart", 0.6));
     VIX_RETURN_IF_ERROR(UnwrapStep(low.scene, settings_.unwrap(), layout, progress_, result_));

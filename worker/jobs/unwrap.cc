@@ -23,7 +23,8 @@ absl::StatusOr<JobResult> Run(const JobInput& input, Progress& progress,
 
 absl::StatusOr<JobResult> RunUnwrap(const v1::UnwrapSettings& settings, const JobInput& input, Progress& progress) {
   return Run(input, progress, [&](Scene& scene, JobResult& result) {
-    return UnwrapStep(scene, v1::UNWRAP_MODE_ALWAYS, {settings.textures(), settings.atlas()}, progress, result);
+    const LayoutSettings layout{.textures = settings.textures(), .atlas = settings.atlas(), .until = settings.until()};
+    return UnwrapStep(scene, v1::UNWRAP_MODE_ALWAYS, layout, progress, result);
   });
 }
 

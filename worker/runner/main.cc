@@ -5,6 +5,7 @@
 #include "worker/jobs/retopo.h"
 #include "worker/jobs/rig.h"
 #include "worker/jobs/unwrap.h"
+#include "worker/jobs/view.h"
 #include "worker/runner/runner.h"
 
 namespace vix {
@@ -28,6 +29,8 @@ absl::StatusOr<JobResult> RunJob(const v1::Settings& settings, const JobInput& i
       return RunFit(settings.fit(), input, progress);
     case v1::Settings::kGarment:
       return RunGarment(settings.garment(), input, progress);
+    case v1::Settings::kView:
+      return RunView(settings.view(), input, progress);
     case v1::Settings::JOB_NOT_SET:
       break;
   }

@@ -6,6 +6,7 @@
 #include "kernel/uv/chart/rounds.h"
 #include "kernel/uv/chart/surface.h"
 #include "kernel/uv/flatten/island.h"
+#include "kernel/uv/flatten/projection.h"
 #include "kernel/uv/unwrap.h"
 
 namespace vix {
@@ -85,7 +86,8 @@ void PlaceCollapsedFaces(const PolygonMesh& mesh, Layout& layout) {
   }
 }
 
-Layout Assemble(const PolygonMesh& mesh, const std::vector<Draft>& islands, double size) {
+Layout Assemble(const PolygonMesh& mesh, const std::vector<Draft>& islands,
+                absl::FunctionRef<double(const Patch&)> scale_of) {
   Layout layout{.coordinates = std::vector<Vec2>(mesh.faces.Corners().size()),
                 .island_count = static_cast<int>(islands.size())};
   std::vector<int> island_of_corner(layout.coordinates.size(), kNone);
@@ -93,7 +95,7 @@ Layout Assemble(const PolygonMesh& mesh, const std::vector<Draft>& islands, doub
       islands.size(),
       [&](int island) {
         const Patch& patch = islands[island].patch;
-        const double scale = TrueScale(patch, size);
+        const double scale = scale_of(patch);
         for (int corner = 0; corner < patch.CornerCount(); ++corner) {
           layout.coordinates[patch.source[corner]] = scale * (patch.map[patch.Tail(corner)] - patch.map[0]);
           island_of_corner[patch.source[corner]] = island;
@@ -119,7 +121,16 @@ absl::StatusOr<Layout> Flatten(const PolygonMesh& mesh, const Seams& seams, Prog
   VIX_ASSIGN_OR_RETURN(
       const std::vector<charting::Draft> islands,
       charting::RunRounds(charting::FirstDrafts(std::move(surface.whole), seams), step, "flatten", progress));
-  return charting::Assemble(mesh, islands, surface.size);
+  return charting::Assemble(mesh, islands,
+                            [&](const charting::Patch& patch) { return charting::TrueScale(patch, surface.size); });
+}
+
+absl::StatusOr<Layout> ProjectCharts(const PolygonMesh& mesh, const Seams& seams) {
+  VIX_RETURN_IF_ERROR(charting::CheckSeams(seams, mesh.faces.Corners().size()));
+  VIX_ASSIGN_OR_RETURN(charting::Surface surface, charting::ReadSurface(mesh));
+  std::vector<charting::Draft> charts = charting::FirstDrafts(std::move(surface.whole), seams);
+  for (charting::Draft& chart : charts) chart.patch.map = charting::ProjectOnBestPlane(chart.patch);
+  return charting::Assemble(mesh, charts, [](const charting::Patch&) { return 1.0; });
 }
 
 }  // namespace vix
