@@ -1,11 +1,10 @@
 find_package(CLI11 REQUIRED)
-find_library(VIX_UTF8PROC NAMES libutf8proc.a utf8proc REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS "*.cc" "batch/*.cc" "cli/*.cc")
 list(FILTER sources EXCLUDE REGEX "/main.cc$")
 add_library(vix_client STATIC ${sources})
 vix_expose_headers(vix_client client)
-target_link_libraries(vix_client PUBLIC vix_rpc PRIVATE vix_build_id CLI11::CLI11 "${VIX_UTF8PROC}")
+target_link_libraries(vix_client PUBLIC vix_rpc PRIVATE vix_build_id CLI11::CLI11)
 
 add_executable(vixclient cli/main.cc)
 vix_expose_headers(vixclient client)

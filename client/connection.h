@@ -24,6 +24,8 @@ class Connection {
         private_server_(server),
         observer_(observer) {}
 
+  const std::optional<PrivateServer>& private_server() const { return private_server_; }
+
   // A channel of the caller's own, which waits for nothing and starts no server.
   absl::StatusOr<std::unique_ptr<Channel>> OpenAside() const { return Channel::Open(address_, credentials_); }
 

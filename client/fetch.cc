@@ -66,7 +66,7 @@ absl::StatusOr<std::vector<OutputFile>> Fetch(Connection& connection, v1::Job& j
     absl::Status written = WriteAll(connection, job.id(), files, replacement);
     if (written.ok()) return files;
     if (!absl::IsDataLoss(written) || tries == kMostTries) return written;
-    observer.Note("A stored artefact was damaged, and is being made again.");
+    observer.Note("A stored artefact was evicted or damaged, and is being made again.");
     job.clear_outcome();
   }
 }

@@ -7,21 +7,16 @@
 #include <string_view>
 
 #include "absl/strings/str_cat.h"
-#include "client/spellings.h"
 #include "platform/file.h"
+#include "platform/names.h"
 #include "proto/files.h"
+#include "proto/model_names.h"
 
 namespace vix {
 namespace {
 
 namespace fs = std::filesystem;
 
-// Not those that mostly mean something else, such as .xml and .raw, nor those of animation alone.
-constexpr auto kModelExtensions = std::to_array<std::string_view>(
-    {"3ds",     "3mf", "ac",   "ac3d", "amf", "ase", "b3d",     "blend", "cob",  "dae", "dxf",
-     "fbx",     "glb", "gltf", "hmp",  "ifc", "iqm", "irrmesh", "lwo",   "lxo",  "md2", "md3",
-     "md5mesh", "mdc", "mdl",  "ms3d", "ndo", "nff", "obj",     "off",   "ogex", "ply", "pmx",
-     "q3o",     "sib", "smd",  "stl",  "vrm", "x",   "x3d",     "xgl",   "zae",  "zgl"});
 constexpr auto kSignatures = std::to_array<std::string_view>({"glTF", "ply\n", "ply\r", "Kaydara FBX"});
 constexpr int64_t kLongestSignature = 11;
 constexpr auto kTemporaryExtensions = std::to_array<std::string_view>({"tmp", "temp", "partial", "download"});
@@ -36,7 +31,7 @@ bool IsHiddenOrTemporary(const fs::path& name) {
 }
 
 bool IsModel(const fs::path& path) {
-  if (path.has_extension()) return std::ranges::count(kModelExtensions, ExtensionOf(path)) > 0;
+  if (path.has_extension()) return IsModelName(path);
   const absl::StatusOr<File> file = File::OpenToRead(path);
   std::string start;
   const auto keep = [&](std::string_view chunk) {

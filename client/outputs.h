@@ -8,7 +8,7 @@
 
 #include "absl/status/statusor.h"
 #include "proto/artefact_names.h"
-#include "vix/v1/job.pb.h"
+#include "proto/outputs/plan.h"
 
 namespace vix {
 
@@ -35,14 +35,7 @@ absl::Status CheckOutputs(const Outputs& outputs, const std::vector<std::string>
 // contents, where the request says it is or beside an output.
 std::vector<std::filesystem::path> FindInputs(const Outputs& outputs, const v1::JobRequest& request);
 
-struct OutputFile {
-  v1::Artefact artefact;
-  std::filesystem::path path;
-  std::map<std::string, std::string> renames;  // What the artefacts that it refers to are to be called in it.
-  bool kept = false;                           // It had the right bytes already, and was left alone.
-};
-
-// Lists each file after those that it refers to.
+// As PlanFiles does, and fails if one would replace an input.
 absl::StatusOr<std::vector<OutputFile>> PlanOutputs(const Outputs& outputs, const v1::Result& result);
 
 // For one of many models, where the extra `name` goes: out/chair.glb and thumbnail.png give out/chair.thumbnail.png.

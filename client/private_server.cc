@@ -80,8 +80,15 @@ absl::StatusOr<bool> PrivateServer::Launch() const {
   VIX_ASSIGN_OR_RETURN(const Route route, Route::To(address()));
   VIX_ASSIGN_OR_RETURN(const File output, OpenLog(log()));
   // It holds none of the client's own files, so a script that reads the client's output to its end is not kept waiting.
-  const std::vector<std::string> command = {SiblingProgram("vixserver"), "--data",      home_,       "--listen",
-                                            address().ToString(),        "--idle-exit", kIdleSeconds};
+  const std::vector<std::string> command = {SiblingProgram("vixserver"),
+                                            "--data",
+                                            home_,
+                                            "--listen",
+                                            address().ToString(),
+                                            "--idle-exit",
+                                            kIdleSeconds,
+                                            "--http=127.0.0.1:0",
+                                            "--http-private"};
   VIX_ASSIGN_OR_RETURN(Process server, Process::Start(command, {nullptr, &output, &output}));
 
   const auto give_up = std::chrono::steady_clock::now() + kLongestStart;

@@ -4,11 +4,10 @@
 #include <array>
 #include <climits>
 
-#include "absl/strings/ascii.h"
-#include "absl/strings/escaping.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "platform/file.h"
+#include "platform/names.h"
 #include "proto/artefact_names.h"
 
 namespace vix {
@@ -19,17 +18,6 @@ namespace fs = std::filesystem;
 constexpr auto kUsualFolders = std::to_array({"textures", "texture", "tex", "maps", "images", "materials"});
 // Of a longer path, only the end is tried in other places.
 constexpr ptrdiff_t kMostTrailingParts = 16;
-
-std::string WithoutEscapes(const std::string& uri) {
-  std::string plain;
-  for (size_t i = 0; i < uri.size(); ++i) {
-    const bool escape = uri[i] == '%' && i + 2 < uri.size() && absl::ascii_isxdigit(uri[i + 1]) &&
-                        absl::ascii_isxdigit(uri[i + 2]) && uri.compare(i, 3, "%00") != 0;
-    plain += escape ? absl::HexStringToBytes(uri.substr(i + 1, 2))[0] : uri[i];
-    if (escape) i += 2;
-  }
-  return plain;
-}
 
 fs::path AsPath(std::string name) {
   std::ranges::replace(name, '\\', '/');

@@ -4,11 +4,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "client/renamer.h"
 #include "kernel/base/status_macros.h"
 #include "platform/digest.h"
 #include "proto/errors.h"
 #include "proto/files.h"
+#include "proto/outputs/renamer.h"
 
 namespace vix {
 namespace {

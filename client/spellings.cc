@@ -1,32 +1,10 @@
 #include "client/spellings.h"
 
-#include <utf8proc.h>
-
-#include <cstdlib>
-#include <memory>
-
-#include "platform/text.h"
+#include "platform/names.h"
 
 namespace vix {
-namespace {
 
 namespace fs = std::filesystem;
-
-std::optional<std::string> FoldUtf8(const std::string& name) {
-  utf8proc_uint8_t* folded = nullptr;
-  const auto size = utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(name.data()), std::ssize(name), &folded,
-                                 static_cast<utf8proc_option_t>(UTF8PROC_COMPOSE | UTF8PROC_CASEFOLD));
-  const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> owner(folded, std::free);
-  if (size < 0) return std::nullopt;
-  return std::string(folded, folded + size);
-}
-
-}  // namespace
-
-std::string Folded(const std::string& name) {
-  if (std::optional<std::string> folded = FoldUtf8(name)) return *std::move(folded);
-  return FoldUtf8(Decode(name, "ISO-8859-1").value_or(name)).value_or(name);
-}
 
 std::optional<fs::path> Spellings::Find(fs::path folder, const fs::path& path) {
   std::error_code absent;

@@ -22,7 +22,4 @@ class Spellings {
   std::map<std::string, NamesByFolded> listings_;
 };
 
-// Equal for names that differ only in case or Unicode form. A name that is not UTF-8 is taken for Latin-1.
-std::string Folded(const std::string& name);
-
 }  // namespace vix

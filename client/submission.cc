@@ -27,7 +27,7 @@ constexpr size_t kLongestRemark = 2000;
 constexpr size_t kLongestLabel = 1300;  // Each byte may become three of the 4,096 that are allowed.
 
 constexpr double kBackOffGrowth = 1.5;
-constexpr double kLongestBackOffMs = 15'000;
+constexpr double kLongestBackOffMs = 3000;
 
 // At random, so that clients which were refused together do not return together.
 void BackOff(int asked_ms, int refusals, const std::stop_token& stop) {

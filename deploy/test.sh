@@ -7,8 +7,6 @@ cd "$(dirname "$0")/.."
 deploy/build.sh -DVIX_TESTS=ON "$@"
 deploy/install-packages.sh tests/packages.txt
 
-# Node runs the Khronos validator. One that is not Debian's serves as well.
-command -v npm >/dev/null || deploy/install-packages.sh tests/validator/packages.txt
 if [[ ! tests/node_modules/.package-lock.json -nt tests/package-lock.json ]]; then
   npm ci --prefix tests --ignore-scripts --no-audit --no-fund
 fi

@@ -51,7 +51,7 @@ add_custom_command(
   VERBATIM)
 
 # The messages and what follows from them. It links no gRPC, so the runner can use it.
-file(GLOB sources CONFIGURE_DEPENDS "*.cc" "json/*.cc" "settings/*.cc")
+file(GLOB sources CONFIGURE_DEPENDS "*.cc" "json/*.cc" "outputs/*.cc" "settings/*.cc")
 add_library(vix_proto STATIC ${sources} "${catalogue}")
 vix_expose_headers(vix_proto proto)
 target_link_libraries(vix_proto PUBLIC vix_messages vix_platform nlohmann_json::nlohmann_json PRIVATE PkgConfig::Regex)

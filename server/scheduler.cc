@@ -141,13 +141,17 @@ absl::Status Scheduler::Reopen(const std::string& id, const std::string& why,
   const std::lock_guard lock(mutex_);
   VIX_ASSIGN_OR_RETURN(v1::Job job, ledger_.Find(id));
   if (!job.has_outcome() || job.key().empty() || !is_due(job)) return absl::OkStatus();
-  const auto fail = [&](const v1::Error& error) { return ledger_.Finish({&id, 1}, "", FailedOutcome(error)); };
+  const std::string cause = absl::StrCat("It had ended with ", CodeOf(job.outcome()), ". ", why);
+  const auto fail = [&](const v1::Error& error) {
+    ledger_.Note({&id, 1}, cause).IgnoreError();
+    return ledger_.Finish({&id, 1}, "", FailedOutcome(error));
+  };
   const absl::StatusOr<v1::Task> task = TaskInThisBuild(job);
   if (!task.ok()) return fail(ToError(task.status()));
 
   job.set_key(KeyOf(*task));
   job.set_attempts(0);
-  const absl::Status reopened = ledger_.Reopen(job, why);
+  const absl::Status reopened = ledger_.Reopen(job, cause);
   if (absl::IsAborted(reopened)) {
     return fail(MakeError(v1::ERROR_CODE_DATA_LOST,
                           "The job would have to run again, and its input has left the cache. Submit it again."));
@@ -217,6 +221,11 @@ void Scheduler::Drain() {
 bool Scheduler::IsDrained() {
   const std::lock_guard lock(mutex_);
   return draining_ && queue_.leases().empty();
+}
+
+void Scheduler::MarkBusy() {
+  const std::lock_guard lock(mutex_);
+  last_busy_ = Clock::now();
 }
 
 Clock::duration Scheduler::IdleTime() {

@@ -84,6 +84,8 @@ class Scheduler {
   void Drain();
   // Whether Drain was called and nothing runs any more.
   bool IsDrained();
+  // Someone is using the server, though not for a job.
+  void MarkBusy();
   // How long it has had nothing to do.
   std::chrono::steady_clock::duration IdleTime();
 

@@ -3,8 +3,10 @@
 #include <fcntl.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <atomic>
+#include <csignal>
 #include <thread>
 
 #include "absl/strings/str_cat.h"
@@ -23,7 +25,7 @@ namespace {
 
 constexpr std::chrono::milliseconds kTick(100);
 // The last server may be just ending, or a client may be testing the lock.
-constexpr int kTicksToWaitForLock = 5;
+constexpr int kTicksToWaitForLock = 15;
 
 absl::StatusOr<File> LockDataFolder(const std::filesystem::path& data) {
   VIX_RETURN_IF_ERROR(MakeFolders(data));
@@ -62,13 +64,32 @@ struct Core {
 
 using Listeners = std::vector<std::unique_ptr<Listener>>;
 
+absl::Status ListenPrivately(const ServerOptions& options, const Backend& backend, Listeners& listeners) {
+  const std::filesystem::path path = options.data / "http.json";
+  unlink(path.c_str());
+  const std::string token = absl::StrCat("vix_owner_", RandomId(), RandomId(), RandomId(), RandomId());
+  VIX_ASSIGN_OR_RETURN(auto listener,
+                       ListenForHttp({*options.http, Gate(token), std::nullopt}, options.http_options, backend));
+  VIX_ASSIGN_OR_RETURN(const File file, File::Open(path, O_WRONLY | O_CREAT | O_EXCL));
+  const std::string url = "http://" + listener->address().ToString();
+  VIX_RETURN_IF_ERROR(file.Write(absl::StrCat(R"({"version": 1, "url": ")", url, R"(", "token": ")", token, "\"}\n")));
+  LogInfo("serving HTTP", {{"address", listener->address().ToString()}});
+  listeners.push_back(std::move(listener));
+  return absl::OkStatus();
+}
+
 // The owner's socket comes last, since whoever sees it takes the server for ready.
 absl::StatusOr<Listeners> Listen(const ServerOptions& options, const Address& own, const Tokens& tokens,
                                  const Backend& backend) {
   const Gate gate(options.require_token ? &tokens : nullptr);
   Listeners listeners;
-  if (options.http) {
-    VIX_ASSIGN_OR_RETURN(listeners.emplace_back(), ListenForHttp({*options.http, gate, options.tls}, backend));
+  if (options.http && options.http_options.is_private) {
+    // The command line needs no port, so a host that gives none can still use that.
+    const absl::Status opened = ListenPrivately(options, backend, listeners);
+    if (!opened.ok()) LogWarning("not serving HTTP", {{"cause", opened.message()}});
+  } else if (options.http) {
+    VIX_ASSIGN_OR_RETURN(listeners.emplace_back(),
+                         ListenForHttp({*options.http, gate, options.tls}, options.http_options, backend));
     LogInfo("serving HTTP", {{"address", listeners.back()->address().ToString()}});
   }
   const Address& address = options.address;
@@ -99,6 +120,7 @@ absl::Status Serve(const ServerOptions& options) {
   // The socket and the users' files are for this user alone.
   umask(S_IRWXG | S_IRWXO);
   RaiseFileLimit();
+  std::signal(SIGPIPE, SIG_IGN);  // OpenSSL writes to sockets that may have closed.
 
   VIX_ASSIGN_OR_RETURN(const File lock, LockDataFolder(options.data));
   VIX_ASSIGN_OR_RETURN(const std::unique_ptr<Tokens> tokens, Tokens::Open(options.data));

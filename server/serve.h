@@ -7,6 +7,7 @@
 #include "absl/status/status.h"
 #include "platform/address.h"
 #include "platform/log.h"
+#include "server/http/options.h"
 #include "server/slurm/options.h"
 
 namespace vix {
@@ -24,6 +25,7 @@ struct ServerOptions {
   std::chrono::duration<double> idle_exit{0};  // 0 means never.
 
   std::optional<Address> http;
+  HttpOptions http_options;
   // For `address` and `http`. An address that is not local needs both.
   std::optional<TlsFiles> tls;
   bool require_token = false;

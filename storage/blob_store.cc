@@ -199,6 +199,8 @@ std::vector<BlobStore::Entry> BlobStore::ListShelf(int shelf) const {
   return entries;
 }
 
+fs::path BlobStore::incoming() const { return folder_ / kIncoming; }
+
 fs::path BlobStore::PathOf(const Digest& digest) const { return folder_ / digest.sha256.substr(0, 2) / NameOf(digest); }
 
 fs::path BlobStore::PartialPathOf(const Digest& digest, const std::string& uploader) const {

@@ -77,6 +77,8 @@ class BlobStore {
   std::vector<Entry> ListShelf(int shelf) const;
 
   const std::filesystem::path& folder() const { return folder_; }
+  // For files on their way in or out. Those that are left there are discarded after a day.
+  std::filesystem::path incoming() const;
 
  private:
   explicit BlobStore(std::filesystem::path folder) : folder_(std::move(folder)) {}

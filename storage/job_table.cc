@@ -97,10 +97,11 @@ absl::StatusOr<std::optional<JobRow>> JobTable::LastOfLineage(int64_t lineage) {
 }
 
 absl::StatusOr<std::vector<JobRow>> JobTable::Newest(const JobFilter& filter, int limit) {
-  return Select(
-      absl::StrCat("WHERE number < ?1", filter.client ? " AND client = ?2" : "", filter.batch ? " AND batch = ?3" : "",
-                   Condition(filter.ending), " ORDER BY number DESC LIMIT ?4"),
-      {filter.before, filter.client.value_or(""), filter.batch.value_or(""), int64_t{limit}});
+  return Select(absl::StrCat("WHERE number < ?1", filter.client ? " AND client = ?2" : "",
+                             filter.batch ? " AND batch = ?3" : "", Condition(filter.ending),
+                             filter.not_label ? " AND label <> ?4" : "", " ORDER BY number DESC LIMIT ?5"),
+                {filter.before, filter.client.value_or(""), filter.batch.value_or(""), filter.not_label.value_or(""),
+                 int64_t{limit}});
 }
 
 absl::StatusOr<std::vector<JobRow>> JobTable::UnfinishedAfter(int64_t number, int limit) {

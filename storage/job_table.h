@@ -40,6 +40,7 @@ struct JobFilter {
   std::optional<std::string> client;
   std::optional<std::string> batch;
   std::optional<JobEnding> ending;
+  std::optional<std::string> not_label;
   int64_t before = std::numeric_limits<int64_t>::max();  // Of a job's number.
 };
 

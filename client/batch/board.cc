@@ -24,6 +24,14 @@ int BatchBoard::SendingsOf(size_t index) const {
   return slots_[index].sendings;
 }
 
+void BatchBoard::Supersede(size_t index, const std::string& id) {
+  const std::lock_guard lock(mutex_);
+  if (slots_[index].sendings > 0) return;
+  const size_t first = IdOf(index).size();
+  slots_[index].sendings = 1;
+  if (id.size() > first) std::from_chars(id.data() + first + 1, id.data() + id.size(), slots_[index].sendings);
+}
+
 bool BatchBoard::EndSending(size_t index, v1::Job& job) {
   const std::lock_guard lock(mutex_);
   if (auto early = early_.extract(index)) job = std::move(early.mapped());

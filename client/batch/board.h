@@ -29,6 +29,8 @@ class BatchBoard {
   // The job is about to be sent, for the first time or anew. Returns its id, which tells its place in the batch.
   std::string BeginSending(size_t index);
   int SendingsOf(size_t index) const;
+  // The job is to be sent anew, after the one with that id, which another process may have sent.
+  void Supersede(size_t index, const std::string& id);
   // The server has accepted `job`. Returns whether it has ended, and so is the caller's to deliver.
   bool EndSending(size_t index, v1::Job& job);
   // Another process sent every job, under ids that BeginSending made.

@@ -150,7 +150,10 @@ class Engine {
     if (!status.ok() && (EndsBatch(status) || board_.over().stop_requested())) return board_.Fail(status);
     if (!status.ok()) MarkFailed(end.job, ToError(status));
     const bool is_lost = end.job.outcome().error().code() == v1::ERROR_CODE_DATA_LOST;
-    if (is_lost && work_.mode != BatchMode::kCollect && board_.SendingsOf(index) < kMostSendings) {
+    const bool never_ran = work_.is_retry && end.job.key().empty() && board_.SendingsOf(index) == 0 && !cancelled_;
+    if ((is_lost || never_ran) && work_.jobs[index].request.has_settings() &&
+        board_.SendingsOf(index) < kMostSendings) {
+      board_.Supersede(index, end.job.id());
       // The batch would otherwise count the job twice, and once as failed.
       const auto forget = [&](Channel& channel) { return channel.DeleteJob(end.job.id()); };
       if (!end.job.id().empty()) connection_.Call(forget).IgnoreError();

@@ -35,7 +35,7 @@ class BatchObserver {
 enum class BatchMode : uint8_t {
   kRun,
   kDetach,   // Only send the jobs.
-  kCollect,  // Only write the results of jobs that were sent before.
+  kCollect,  // Write the results of jobs that were sent before, and send only those whose files were lost.
 };
 
 struct BatchWork {
@@ -43,6 +43,7 @@ struct BatchWork {
   BatchMode mode = BatchMode::kRun;
   std::vector<PlannedJob> jobs;
   Roots roots;
+  bool is_retry = false;  // Of kCollect: it also sends the jobs that the server could not run again.
 };
 
 // A job that fails stops no other. This fails only if the server is lost or refuses the client, and some jobs then have

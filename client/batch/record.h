@@ -10,11 +10,15 @@
 
 namespace vix {
 
-// Writes FOLDER/ID.jsonl, with whole paths, and removes the records that are over 90 days old.
-absl::Status WriteBatchRecord(const std::filesystem::path& folder, const std::string& id,
-                              const std::vector<PlannedJob>& jobs);
+struct BatchRecord {
+  std::vector<PlannedJob> jobs;
+  Roots roots;
+};
 
-// Each job has only its source's name and its outputs. Fails with kNotFound if there is no record.
-absl::StatusOr<std::vector<PlannedJob>> ReadBatchRecord(const std::filesystem::path& folder, const std::string& id);
+// Writes FOLDER/ID.jsonl, with whole paths, and removes the records that are over 90 days old.
+absl::Status WriteBatchRecord(const std::filesystem::path& folder, const std::string& id, const BatchRecord& record);
+
+// A job that had a fault has no settings. Fails with kNotFound if there is no record.
+absl::StatusOr<BatchRecord> ReadBatchRecord(const std::filesystem::path& folder, const std::string& id);
 
 }  // namespace vix

@@ -95,6 +95,8 @@ class Parser {
     AddJobCommands();
     AddBatchCommands();
     AddCommand(app_, Verb::kPrint, "catalogue", "List the built-in garments and outfits");
+    AddCommand(app_, Verb::kUi, "ui",
+               "Open the private server's web page; with --json, only print its address and token");
     AddServerCommands();
     AddCacheCommands();
     app_.footer(kOverview);  // Last, or the subcommands would inherit it.
@@ -187,6 +189,7 @@ class Parser {
     AddCommandWithId(batch, Verb::kBatchCancel, "cancel", "Cancel each job that has not ended");
     AddCommandWithId(batch, Verb::kBatchRetry, "retry", "Run again what failed or was cancelled, and write the results")
         .add_flag("--detach", invocation_.detach, "Only queue the jobs");
+    AddCommandWithId(batch, Verb::kBatchDelete, "delete", "Forget its jobs, with the files that no other job uses");
     batch.footer(kAboutManifests);
   }
 

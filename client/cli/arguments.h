@@ -30,6 +30,7 @@ enum class Verb : uint8_t {
   kBatchFetch,
   kBatchCancel,
   kBatchRetry,
+  kBatchDelete,
   kWorkers,
   kDrainWorkers,
   kResumeWorkers,
@@ -40,6 +41,7 @@ enum class Verb : uint8_t {
   kCacheStats,
   kCacheVerify,
   kCachePrune,
+  kUi,
 };
 
 // What a command line asks for.

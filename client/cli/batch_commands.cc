@@ -15,21 +15,22 @@
 namespace vix {
 namespace {
 
-// How long a watcher waits for the rest of a batch's jobs, which may never be sent.
-constexpr std::chrono::seconds kPatienceWithSender(2);
+// How long a watcher waits for the rest of a batch's jobs, which may never be sent. A sender that finds the queue full
+// calls again sooner than this.
+constexpr std::chrono::seconds kPatienceWithSender(5);
 
 std::filesystem::path RecordsOf(const PrivateServer& server) { return server.home() / "batches"; }
 
 absl::Status Remember(const BatchWork& work) {
   VIX_ASSIGN_OR_RETURN(const PrivateServer server, PrivateServer::FromEnvironment());
   VIX_RETURN_IF_ERROR(server.MakeHome());
-  return WriteBatchRecord(RecordsOf(server), work.id, work.jobs);
+  return WriteBatchRecord(RecordsOf(server), work.id, {work.jobs, work.roots});
 }
 
 absl::StatusOr<BatchWork> Recall(const std::string& id) {
   VIX_ASSIGN_OR_RETURN(const PrivateServer server, PrivateServer::FromEnvironment());
-  VIX_ASSIGN_OR_RETURN(std::vector<PlannedJob> jobs, ReadBatchRecord(RecordsOf(server), id));
-  return BatchWork{.id = id, .mode = BatchMode::kCollect, .jobs = std::move(jobs)};
+  VIX_ASSIGN_OR_RETURN(BatchRecord record, ReadBatchRecord(RecordsOf(server), id));
+  return BatchWork{.id = id, .mode = BatchMode::kCollect, .jobs = std::move(record.jobs), .roots = record.roots};
 }
 
 absl::StatusOr<ExitCode> Collect(Session& session, const BatchWork& work, const v1::Batch& batch) {
@@ -114,10 +115,24 @@ absl::StatusOr<ExitCode> CollectBatch(Session& session) {
 absl::StatusOr<ExitCode> RunFailedAgain(Session& session) {
   VIX_ASSIGN_OR_RETURN(const v1::Batch batch, session.Ask(&Channel::RetryBatch, session.invocation.id));
   if (session.invocation.detach) return ShowBatch(session, batch);
-  const absl::StatusOr<BatchWork> work = Recall(session.invocation.id);
-  if (work.ok()) return Collect(session, *work, batch);
+  absl::StatusOr<BatchWork> work = Recall(session.invocation.id);
+  if (work.ok()) {
+    work->is_retry = true;
+    return Collect(session, *work, batch);
+  }
   session.terminal.Note(absl::StrCat("warning: No result will be written. ", work.status().message()));
   return AwaitBatch(session);
+}
+
+absl::StatusOr<ExitCode> DeleteBatch(Session& session) {
+  VIX_RETURN_IF_ERROR(session.Ask(&Channel::CancelBatch, session.invocation.id).status());
+  v1::ListJobsRequest request;
+  request.set_batch_id(session.invocation.id);
+  VIX_ASSIGN_OR_RETURN(const std::vector<v1::Job> jobs,
+                       GatherJobs(session, request, std::numeric_limits<int64_t>::max()));
+  std::vector<std::string> ids(jobs.size());
+  std::ranges::transform(jobs, ids.begin(), &v1::Job::id);
+  return DeleteJobs(session, ids);
 }
 
 absl::StatusOr<ExitCode> ShowBatch(Session& session, const absl::StatusOr<v1::Batch>& batch) {

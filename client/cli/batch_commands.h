@@ -9,6 +9,7 @@ absl::StatusOr<ExitCode> RunManifest(Session& session);
 absl::StatusOr<ExitCode> AwaitBatch(Session& session);
 absl::StatusOr<ExitCode> CollectBatch(Session& session);
 absl::StatusOr<ExitCode> RunFailedAgain(Session& session);
+absl::StatusOr<ExitCode> DeleteBatch(Session& session);
 // Reports `batch`, with its jobs.
 absl::StatusOr<ExitCode> ShowBatch(Session& session, const absl::StatusOr<v1::Batch>& batch);
 

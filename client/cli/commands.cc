@@ -7,6 +7,7 @@
 #include "client/cli/batch_commands.h"
 #include "client/cli/folder.h"
 #include "client/cli/job_commands.h"
+#include "client/cli/ui.h"
 #include "kernel/base/status_macros.h"
 #include "proto/errors.h"
 
@@ -19,6 +20,10 @@ absl::StatusOr<std::unique_ptr<Connection>> ConnectionFor(const Invocation& invo
   const char* variable = secure_getenv("VIX_SERVER");
   const std::string named = invocation.server.empty() && variable != nullptr ? variable : invocation.server;
   if (named.empty()) {
+    if (!invocation.token_file.empty() || !invocation.authority_file.empty()) {
+      return absl::InvalidArgumentError(
+          "--token-file and --ca are for another server. Name it with --server or VIX_SERVER.");
+    }
     VIX_ASSIGN_OR_RETURN(const PrivateServer server, PrivateServer::FromEnvironment());
     return std::make_unique<Connection>(server, credentials, observer);
   }
@@ -82,7 +87,7 @@ absl::StatusOr<ExitCode> Dispatch(Session& session) {
     case Verb::kLogs:
       return Tell(session, &Report::Log, session.Ask(&Channel::GetLog, id));
     case Verb::kDelete:
-      return DeleteJobs(session);
+      return DeleteJobs(session, invocation.words);
     case Verb::kBatch:
       return RunManifest(session);
     case Verb::kBatchList:
@@ -97,6 +102,8 @@ absl::StatusOr<ExitCode> Dispatch(Session& session) {
       return ShowBatch(session, session.Ask(&Channel::CancelBatch, id));
     case Verb::kBatchRetry:
       return RunFailedAgain(session);
+    case Verb::kBatchDelete:
+      return DeleteBatch(session);
     case Verb::kWorkers:
       return ShowWorkers(session, session.Ask(&Channel::ListWorkers));
     case Verb::kDrainWorkers:
@@ -115,6 +122,8 @@ absl::StatusOr<ExitCode> Dispatch(Session& session) {
       return VerifyCache(session);
     case Verb::kCachePrune:
       return Tell(session, &Report::Pruned, session.Ask(&Channel::PruneCache, invocation.prune));
+    case Verb::kUi:
+      return OpenPage(session);
     case Verb::kPrint:
       break;
   }

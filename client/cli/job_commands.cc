@@ -78,9 +78,9 @@ absl::StatusOr<ExitCode> ShowJobs(Session& session) {
   return kDone;
 }
 
-absl::StatusOr<ExitCode> DeleteJobs(Session& session) {
+absl::StatusOr<ExitCode> DeleteJobs(Session& session, const std::vector<std::string>& ids) {
   Deletion deletion;
-  for (const std::string& id : session.invocation.words) {
+  for (const std::string& id : ids) {
     const absl::StatusOr<v1::Freed> freed = session.Ask(&Channel::DeleteJob, id);
     if (absl::IsNotFound(freed.status())) {
       deletion.failures.emplace_back(id, ToError(freed.status()));

@@ -33,6 +33,7 @@ function(vix_list_sources out)
     endforeach()
   endforeach()
   file(GLOB_RECURSE paths CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" ${patterns})
+  list(FILTER paths EXCLUDE REGEX "/node_modules/")
   set(${out} "${paths}" PARENT_SCOPE)
 endfunction()
 

@@ -3,8 +3,8 @@
 
 FROM debian:12-slim AS build
 WORKDIR /src
-COPY deploy/install-packages.sh deploy/packages.txt deploy/
-RUN deploy/install-packages.sh deploy/packages.txt
+COPY deploy/install-packages.sh deploy/packages.txt deploy/node-packages.txt deploy/
+RUN deploy/install-packages.sh deploy/packages.txt && deploy/install-packages.sh deploy/node-packages.txt
 COPY . .
 RUN --mount=type=cache,target=/root/.cache/ccache \
     deploy/build.sh -DVIX_TESTS=OFF vixclient vixserver vixworker vixrunner \

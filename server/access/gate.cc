@@ -2,6 +2,7 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "platform/digest.h"
 #include "platform/text.h"
 #include "proto/rpc/credentials.h"
 
@@ -27,13 +28,21 @@ const char* Described(Role role) {
 
 }  // namespace
 
+Gate::Gate(const std::string& owners_token) : owners_hash_(DigestOf(owners_token).sha256) {}
+
 absl::StatusOr<Caller> Gate::Admit(std::string_view authorization, std::string_view client) const {
-  if (tokens_ == nullptr)
+  const auto owner = [&] {
     return Caller{.name = client.empty() ? "local" : ToUtf8(client.substr(0, kLongestClientName))};
+  };
+  if (tokens_ == nullptr && owners_hash_.empty()) return owner();
   if (!absl::StartsWithIgnoreCase({authorization.data(), authorization.size()}, kTokenScheme)) {
-    return absl::UnauthenticatedError("This server asks for a token. Give one with --token-file or VIX_TOKEN.");
+    return absl::UnauthenticatedError(
+        "This server asks for a token. Give one with --token-file or VIX_TOKEN, or over HTTP as a Bearer.");
   }
-  if (std::optional<Caller> caller = tokens_->Find(authorization.substr(sizeof kTokenScheme - 1)))
+  const std::string_view token = authorization.substr(sizeof kTokenScheme - 1);
+  // The time that comparing hashes takes tells nothing of the token.
+  if (tokens_ == nullptr && DigestOf(token).sha256 == owners_hash_) return owner();
+  if (std::optional<Caller> caller = tokens_ == nullptr ? std::nullopt : tokens_->Find(token))
     return *std::move(caller);
   return absl::UnauthenticatedError("The server does not know this token. It may have been revoked.");
 }

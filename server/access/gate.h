@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <string_view>
 
 #include "absl/status/statusor.h"
@@ -13,12 +14,15 @@ class Gate {
  public:
   // With null, no token is asked for and none is looked at.
   explicit Gate(const Tokens* tokens) : tokens_(tokens) {}
+  // Lets in only who has this token, as the owner.
+  explicit Gate(const std::string& owners_token);
 
   // From the values of the two headers in proto/rpc/credentials.h. Fails with kUnauthenticated.
   absl::StatusOr<Caller> Admit(std::string_view authorization, std::string_view client) const;
 
  private:
-  const Tokens* tokens_;
+  const Tokens* tokens_ = nullptr;
+  std::string owners_hash_;
 };
 
 // Fails with kPermissionDenied.

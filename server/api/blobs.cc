@@ -40,7 +40,7 @@ absl::Status Remake(const ApiCall& call, const std::string& id, const Digest& lo
   VIX_ASSIGN_OR_RETURN(const v1::Job job, GetJob(call, id));
   if (!HasArtefact(job, lost)) return absl::OkStatus();
   VIX_RETURN_IF_ERROR(call.backend.ledger.DropResult(job.key()));
-  return call.backend.scheduler.Reopen(id, "One of its artefacts was evicted or damaged, so it runs again.",
+  return call.backend.scheduler.Reopen(id, "One of its artefacts was evicted or damaged, so it must run again.",
                                        [&](const v1::Job& now) { return HasArtefact(now, lost); });
 }
 

@@ -43,7 +43,8 @@ absl::StatusOr<std::vector<JobRow>> RunningRows(const Backend& backend, const Jo
   std::vector<JobRow> rows;
   for (const std::string& id : backend.scheduler.RunningJobs(filter.batch.value_or(""))) {
     VIX_ASSIGN_OR_RETURN(std::optional<JobRow> row, backend.ledger.index().Lock().jobs().Find(id));
-    if (row && row->number < filter.before && filter.client.value_or(row->client) == row->client)
+    if (row && row->number < filter.before && row->label != filter.not_label &&
+        filter.client.value_or(row->client) == row->client)
       rows.push_back(*std::move(row));
   }
   std::ranges::sort(rows, std::greater(), &JobRow::number);
@@ -107,9 +108,15 @@ absl::Status WatchJob(const ApiCall& call, const std::string& id, absl::Function
 }
 
 absl::StatusOr<v1::ListJobsResponse> ListJobs(const ApiCall& call, const v1::ListJobsRequest& request) {
+  return ListJobsBut(call, request, "");
+}
+
+absl::StatusOr<v1::ListJobsResponse> ListJobsBut(const ApiCall& call, const v1::ListJobsRequest& request,
+                                                 const std::string& label) {
   VIX_RETURN_IF_ERROR(Require(call.caller, Role::kClient));
   VIX_ASSIGN_OR_RETURN(const int size, PageSize(request.page_size()));
-  VIX_ASSIGN_OR_RETURN(const JobFilter filter, FilterOf(call.caller, request));
+  VIX_ASSIGN_OR_RETURN(JobFilter filter, FilterOf(call.caller, request));
+  if (!label.empty()) filter.not_label = label;
   VIX_ASSIGN_OR_RETURN(const std::vector<JobRow> rows,
                        request.state() == v1::JOB_STATE_RUNNING
                            ? RunningRows(call.backend, filter)

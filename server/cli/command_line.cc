@@ -10,6 +10,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
 #include "kernel/base/status_macros.h"
 #include "proto/build_id.h"
 #include "server/access/certificate.h"
@@ -88,13 +89,32 @@ void AddAccessFlags(CLI::App& app, LooseFlags& flags) {
   app.add_option("--listen", flags.listen, "Where to listen, besides DIR/server.sock")
       ->type_name("HOST:PORT|unix:PATH")
       ->check(IsAddress());
-  app.add_option("--http", flags.http, "Where to serve /metrics, /healthz and /readyz")
+  app.add_option("--http", flags.http, "Where to serve the HTTP API, the web page and the metrics")
       ->type_name("HOST:PORT")
       ->check(IsAddress());
   AddSwitch(app, "--tls", flags.tls, "Speak TLS on loopback too, as on any other address");
   app.add_option("--tls-certificate", flags.certificate, "In place of DIR/tls/certificate.pem")->type_name("FILE");
   app.add_option("--tls-key", flags.key, "In place of DIR/tls/key.pem")->type_name("FILE");
   AddSwitch(app, "--require-token", flags.require_token, "Ask for a token on loopback too, as on any other address");
+}
+
+void AddHttpFlags(CLI::App& app, HttpOptions& options) {
+  const auto to_origin = [](std::string& text) {
+    text = absl::AsciiStrToLower(absl::StripSuffix(text, "/"));
+    absl::string_view host = text;
+    const bool sound = (absl::ConsumePrefix(&host, "https://") || absl::ConsumePrefix(&host, "http://")) &&
+                       !host.empty() && host.find_first_of("/*@? ") == absl::string_view::npos;
+    return sound ? "" : absl::StrCat("'", text, "' is not an origin, such as https://vix.example.com.");
+  };
+  app.add_option("--http-origin", options.origins, "The server's public origin behind a proxy (may repeat)")
+      ->type_name("URL")
+      ->allow_extra_args(false)
+      ->transform(CLI::Validator(to_origin, ""));
+  app.add_option("--http-upload-limit", options.upload_limit, "The most that one post may hold")
+      ->type_name("SIZE")
+      ->transform(CLI::Validator(ToBytes, ""))
+      ->default_str(absl::StrCat(options.upload_limit >> 30, "GiB"));
+  app.add_flag("--http-private", options.is_private, "Serve HTTP only to who has the token left in DIR/http.json");
 }
 
 void AddRunningFlags(CLI::App& app, ServerOptions& options) {
@@ -197,6 +217,9 @@ absl::Status SettleAccess(const LooseFlags& flags, ServerOptions& options) {
   if (exposed && (flags.tls == false || flags.require_token == false)) {
     return absl::InvalidArgumentError("TLS and tokens can't be turned off on an address that other hosts can reach.");
   }
+  if (options.http_options.is_private && (!options.http || !options.http->IsLocal())) {
+    return absl::InvalidArgumentError("--http-private needs --http with a loopback address.");
+  }
   options.require_token = flags.require_token.value_or(exposed);
   if (flags.tls.value_or(exposed || !flags.key.empty())) {
     options.tls = flags.key.empty() ? TlsFilesIn(options.data) : TlsFiles{flags.certificate, flags.key};
@@ -219,6 +242,7 @@ absl::StatusOr<ServerCommand> ParseServerCommand(std::vector<std::string> argume
   AddVerbs(app, command, flags.config, verb_data);
   AddFolderFlags(app, flags.config, flags.data);
   AddAccessFlags(app, flags);
+  AddHttpFlags(app, command.options.http_options);
   AddRunningFlags(app, command.options);
   AddSlurmOptions(app, command.options.slurm);
   app.set_version_flag("--version", absl::StrCat("vixserver ", Version(), ", build ", BuildId()));

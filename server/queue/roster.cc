@@ -93,6 +93,11 @@ bool Roster::Meets(const Attendee& attendee, const Demand& demand) const {
          !(avoided && HasServingHostBut(worker.host()));
 }
 
+bool Roster::MayTake(const Attendee& attendee, Lane lane) const {
+  const bool is_drained = attendee.worker.state() == v1::WORKER_STATE_DRAINING && !attendee.leaving;
+  return attendee.Serves() || (lane == kScanLane && is_drained && serving_ == 0);
+}
+
 bool Roster::HasServingHostBut(const std::string& host) const {
   return serving_hosts_.size() > serving_hosts_.count(host);
 }

@@ -52,6 +52,8 @@ class Roster {
 
   // A demand is a guess, so the best that any worker offers meets it.
   bool Meets(const Attendee& attendee, const Demand& demand) const;
+  // No job is accepted without a scan, so drained workers go on with those while there is no other.
+  bool MayTake(const Attendee& attendee, Lane lane) const;
   bool HasServingHostBut(const std::string& host) const;
   int64_t largest_memory() const { return largest_memory_; }
   int serving() const { return serving_; }

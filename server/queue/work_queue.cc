@@ -78,7 +78,7 @@ std::vector<Execution*> WorkQueue::Assign(Lane lane) {
     for (const std::shared_ptr<Attendee>& attendee : roster_.attendees()) {
       if (waiting(lane) == 0) return assigned;
       const bool busy = attendee->running[kJobLane] != nullptr;
-      if (attendee->running[lane] != nullptr || busy != may_be_busy || !attendee->Serves()) continue;
+      if (attendee->running[lane] != nullptr || busy != may_be_busy || !roster_.MayTake(*attendee, lane)) continue;
       if (Execution* execution = TakeFor(*attendee, lane)) {
         Lease(*execution, *attendee);
         assigned.push_back(execution);

@@ -1,5 +1,6 @@
 #include "server/rpc/listener.h"
 
+#include <grpc/grpc.h>
 #include <grpc/support/log.h>
 #include <grpcpp/ext/proto_server_reflection_plugin.h>
 #include <grpcpp/health_check_service_interface.h>
@@ -75,6 +76,8 @@ class RpcListener final : public Listener {
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Listener>> ListenForRpcs(const Entrance& entrance, const Backend& backend) {
+  // Never undone: the last grpc_shutdown waits up to 10 s for a poller that a large transfer has started.
+  grpc_init();
   SkipDeadlockCheck();
   gpr_set_log_function([](gpr_log_func_args* entry) { LogWarning("gRPC complains", {{"text", entry->message}}); });
   grpc::EnableDefaultHealthCheckService(true);

@@ -156,8 +156,8 @@ TEST(BatchRecord, KeepsAnyPathAndKnowsDamageAndNewerVersions) {
   const Scratch scratch;
   PlannedJob job = {.outputs = {.models = {"/o/\xFF \"\\\n模.glb"}, .extras = {{"thumbnail.png", "t.png"}}}};
   job.request.mutable_source()->set_name("/in.obj");
-  ASSERT_THAT(WriteBatchRecord(scratch.path(), "abc", {job}), IsOk());
-  const std::vector<PlannedJob> jobs = ReadBatchRecord(scratch.path(), "abc").value();
+  ASSERT_THAT(WriteBatchRecord(scratch.path(), "abc", {.jobs = {job}}), IsOk());
+  const std::vector<PlannedJob> jobs = ReadBatchRecord(scratch.path(), "abc")->jobs;
   EXPECT_EQ(jobs.at(0).outputs.models, job.outputs.models);
   EXPECT_EQ(jobs.at(0).outputs.extras.at("thumbnail.png"), std::filesystem::current_path() / "t.png");
 

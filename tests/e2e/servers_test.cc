@@ -18,7 +18,7 @@ class Servers : public Service {
 
   // The address that `server` says it listens on.
   static std::string AwaitAddress(const Running& server) {
-    const std::regex listening("listening on (.*)\n");
+    const std::regex listening("listening address=(.*) build");
     std::string log;
     std::smatch found;
     EXPECT_TRUE(Eventually([&] { return std::regex_search(log = server.ErrorsSoFar(), found, listening); })) << log;

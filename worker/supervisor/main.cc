@@ -62,7 +62,7 @@ void AddFlags(CLI::App& app, Flags& flags, WorkerOptions& options) {
         return absl::SimpleAtod(text, &value) && value >= 0 && value <= 1e9 ? "" : "give from 0 to 1e9 seconds";
       },
       "");
-  add("--server", "HOST:PORT|unix:PATH", flags.server, "The server to work for")->required();
+  add("--server", "HOST:PORT|unix:PATH", flags.server, "The server to work for")->envname("VIX_SERVER")->required();
   add("--token-file", "FILE", flags.token_file, "Holds a worker's token (default: $VIX_TOKEN or $VIX_TOKEN_FILE)");
   add("--ca", "FILE", flags.authority_file, "The server's certificate, or one that signed it (default: $VIX_CA)");
   add("--name", "NAME", options.name, "This worker's name in lists and logs (default: HOST:PID)");

@@ -1,4 +1,4 @@
-#include "client/renamer.h"
+#include "proto/outputs/renamer.h"
 
 #include <algorithm>
 #include <cstring>
