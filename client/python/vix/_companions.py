@@ -74,7 +74,7 @@ class _Finder:
             if path := self._find(sought):
                 self.found.setdefault(_normal(name), path)
                 return path
-        named = self._folder / _normal(readings[0])
+        named = self._folder / _normal(unquote(readings[0]))
         if not self._may_send(named) and _folded(named.name) not in self._given:
             warnings.warn(f"{self._model} refers to {readings[0]!r}, which lies outside its folder and was not sent. "
                           "Allow that folder with roots=.", VixWarning)

@@ -18,6 +18,7 @@ from ._types import Json
 
 # These name their companions, so they no longer match their digests once renamed. The zip's checksums cover them.
 _RENAMED = (".obj", ".mtl", ".gltf", ".json")
+_LONGEST_STEM = 200  # Bytes. A companion adds to it, and must still be a name that the disk takes.
 
 
 class Download:
@@ -49,7 +50,7 @@ class Download:
         if [name for name in self._digests if name.startswith(RESULT)] == [f"{RESULT}.{format}"]:
             return self.save_artefact(f"{RESULT}.{format}", path)
         # Only the server knows which companions are this format's, and how to name them inside it.
-        query = {"format": format, "name": path.stem, "zip": "true"}
+        query = {"format": format, "name": _stem_of(path), "zip": "true"}
         with saving(path.parent, self._inputs) as outputs, outputs.scratch() as zipped:
             self._fetch(Request("GET", f"{route_of(self._job['id'])}/result", query), zipped)
             try:
@@ -69,7 +70,7 @@ class Download:
         companions, models = [], []
         for member in members:
             ending = next((each for each in endings if member.endswith(each) and _is_named_after(
-                path.stem, member[:len(member) - len(each)])), None)
+                _stem_of(path), member[:len(member) - len(each)])), None)
             if ending is None or "/" in member:
                 raise bad_name(member)
             if ending == "." + format:
@@ -91,6 +92,11 @@ class Download:
 def no_artefact(job: Json, name: str) -> NotFound:
     names = ", ".join(each["name"] for each in job["artefacts"])
     return NotFound(f"Job {job['id']} has no artefact {name!r}. It has: {names}.")
+
+
+def _stem_of(path: Path) -> str:
+    stem = path.stem.encode(errors="replace")[:_LONGEST_STEM].decode(errors="ignore")
+    return stem if stem.strip(".") else "result"
 
 
 def _is_named_after(stem: str, given: str) -> bool:

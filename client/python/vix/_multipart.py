@@ -79,10 +79,10 @@ class Form:
         self._end = f"--{self._boundary}--\r\n".encode()
 
     def add_text(self, field: str, text: str) -> None:
-        self._add(f'name="{part_name(field)}"', upload_of_buffers(text.encode(errors="replace")))
+        self._add(f'name="{_escaped(field)}"', upload_of_buffers(text.encode(errors="replace")))
 
     def add_file(self, field: str, name: str, upload: Upload) -> None:
-        self._add(f'name="{part_name(field)}"; filename="{part_name(name)}"', upload)
+        self._add(f'name="{_escaped(field)}"; filename="{_escaped(name)}"', upload)
 
     def size(self) -> int:
         return sum(len(head) + upload.size + 2 for head, upload in self._parts) + len(self._end)
@@ -109,8 +109,8 @@ class Form:
         self._parts.append((head.encode(errors="replace"), upload))
 
 
-def part_name(name: str) -> str:
-    """Escapes as browsers do."""
+def _escaped(name: str) -> str:
+    """As browsers do it."""
     return name.replace('"', "%22").replace("\r", "%0D").replace("\n", "%0A")
 
 

@@ -12,7 +12,7 @@ from typing import Any, Iterable, Mapping
 from ._companions import companions_of
 from ._errors import BadRequest
 from ._mesh import Mesh
-from ._multipart import Form, Upload, part_name, upload_of_buffers, upload_of_path, upload_of_stream
+from ._multipart import Form, Upload, upload_of_buffers, upload_of_path, upload_of_stream
 from ._ply import write_ply
 from ._types import Files, Json, PathName, Stored
 
@@ -71,13 +71,12 @@ class Submission:
             reference = file
         else:
             own_name, upload = self._open(file)
-            reference = f"{folder}/{own_name.replace(':', '_')}"
+            reference = folder + "/" + re.sub("[:%]", "_", own_name)
             self.form.add_file("file" if parts else name, reference, upload)
             if description.get("model"):
                 self._add_companions(file, folder)
             if not parts:
                 return
-            reference = part_name(reference)
         self.form.add_text(name, ":".join([reference, *map(_text, parts)]))
 
     def _add_companions(self, model: object, folder: str) -> None:
@@ -121,9 +120,8 @@ def _upload_of_geometry(value: Any) -> Upload:
 def _extension(head: bytes) -> str:
     if head.startswith(b"PK") and re.search(rb"\[Content_Types\]\.xml|3D/\w+\.model", head):
         return ".3mf"
-    if re.search(rb"(?m)^v[ \t]", head[:4096]):
-        return ".obj"
-    return next((extension for start, extension in _SIGNATURES.items() if head.startswith(start)), "")
+    otherwise = ".obj" if re.search(rb"(?m)^v[ \t]", head) else ""
+    return next((extension for start, extension in _SIGNATURES.items() if head.startswith(start)), otherwise)
 
 
 def _paths(given: PathName | Iterable[PathName]) -> list[Path]:
