@@ -155,8 +155,8 @@ absl::StatusOr<Atlas> UnwrapScene(Scene& scene, Unwrapping which, double feature
   if (atlas.surface.members.empty()) return atlas;
   const PolygonMesh& mesh = atlas.surface.mesh;
   VIX_ASSIGN_OR_RETURN(const Seams seams, Chart(mesh, {.feature_angle = feature_angle}, progress));
-  VIX_ASSIGN_OR_RETURN(
-      atlas.layout, options.until == AtlasStage::kCharts ? ProjectCharts(mesh, seams) : Flatten(mesh, seams, progress));
+  VIX_ASSIGN_OR_RETURN(atlas.layout, options.until == AtlasStage::kCharts ? ProjectCharts(mesh, seams, progress)
+                                                                          : Flatten(mesh, seams, progress));
   VIX_RETURN_IF_ERROR(LayOut(atlas, /*keep_stacked=*/false, options, scene, progress));
   return atlas;
 }

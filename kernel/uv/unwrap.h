@@ -31,8 +31,9 @@ absl::StatusOr<Seams> Chart(const PolygonMesh& mesh, const UnwrapOptions& option
 // closes a slit whose sides would lie on each other.
 absl::StatusOr<Layout> Flatten(const PolygonMesh& mesh, const Seams& seams, Progress& progress);
 
-// The cut alone, to look at: each chart is projected on the plane that it faces most, flips and overlaps and all.
-absl::StatusOr<Layout> ProjectCharts(const PolygonMesh& mesh, const Seams& seams);
+// The cut alone, to look at: the islands that Flatten makes, each only projected on the plane that it faces most, flips
+// and overlaps and all.
+absl::StatusOr<Layout> ProjectCharts(const PolygonMesh& mesh, const Seams& seams, Progress& progress);
 
 // Chart, then Flatten.
 absl::StatusOr<Layout> Unwrap(const PolygonMesh& mesh, const UnwrapOptions& options, Progress& progress);

@@ -84,8 +84,7 @@ Json Islands(const Atlas& atlas, double area, int resolution) {
 
 std::string Summary(const Atlas& atlas, const Totals& totals, int resolution, AtlasStage stage) {
   if (stage == AtlasStage::kCharts) {
-    return absl::StrFormat("%s, projected and not flattened. Stretch: %.3f.",
-                           Counted(std::ssize(atlas.islands), "chart", "charts"), totals.stretch);
+    return Counted(std::ssize(atlas.islands), "chart", "charts") + ", projected and not flattened.";
   }
   const auto [least, most] = std::ranges::minmax(atlas.sheets, {}, &AtlasSheet::density);
   const std::string density = least.density == most.density

@@ -110,27 +110,34 @@ Layout Assemble(const PolygonMesh& mesh, const std::vector<Draft>& islands,
   return layout;
 }
 
+struct Opened {
+  std::vector<Draft> islands;
+  double size = 1;
+};
+
+absl::StatusOr<Opened> CutUntilFlat(const PolygonMesh& mesh, const Seams& seams, Progress& progress) {
+  VIX_RETURN_IF_ERROR(progress.Begin("flatten", 0));
+  VIX_RETURN_IF_ERROR(CheckSeams(seams, mesh.faces.Corners().size()));
+  VIX_ASSIGN_OR_RETURN(Surface surface, ReadSurface(mesh));
+  const auto step = [&](Draft& draft, int round) { return Advance(draft, round, surface.size); };
+  VIX_ASSIGN_OR_RETURN(std::vector<Draft> islands,
+                       RunRounds(FirstDrafts(std::move(surface.whole), seams), step, "flatten", progress));
+  return Opened{std::move(islands), surface.size};
+}
+
 }  // namespace
 }  // namespace charting
 
 absl::StatusOr<Layout> Flatten(const PolygonMesh& mesh, const Seams& seams, Progress& progress) {
-  VIX_RETURN_IF_ERROR(progress.Begin("flatten", 0));
-  VIX_RETURN_IF_ERROR(charting::CheckSeams(seams, mesh.faces.Corners().size()));
-  VIX_ASSIGN_OR_RETURN(charting::Surface surface, charting::ReadSurface(mesh));
-  const auto step = [&](charting::Draft& draft, int round) { return Advance(draft, round, surface.size); };
-  VIX_ASSIGN_OR_RETURN(
-      const std::vector<charting::Draft> islands,
-      charting::RunRounds(charting::FirstDrafts(std::move(surface.whole), seams), step, "flatten", progress));
-  return charting::Assemble(mesh, islands,
-                            [&](const charting::Patch& patch) { return charting::TrueScale(patch, surface.size); });
+  VIX_ASSIGN_OR_RETURN(const charting::Opened opened, charting::CutUntilFlat(mesh, seams, progress));
+  return charting::Assemble(mesh, opened.islands,
+                            [&](const charting::Patch& patch) { return charting::TrueScale(patch, opened.size); });
 }
 
-absl::StatusOr<Layout> ProjectCharts(const PolygonMesh& mesh, const Seams& seams) {
-  VIX_RETURN_IF_ERROR(charting::CheckSeams(seams, mesh.faces.Corners().size()));
-  VIX_ASSIGN_OR_RETURN(charting::Surface surface, charting::ReadSurface(mesh));
-  std::vector<charting::Draft> charts = charting::FirstDrafts(std::move(surface.whole), seams);
-  for (charting::Draft& chart : charts) chart.patch.map = charting::ProjectOnBestPlane(chart.patch);
-  return charting::Assemble(mesh, charts, [](const charting::Patch&) { return 1.0; });
+absl::StatusOr<Layout> ProjectCharts(const PolygonMesh& mesh, const Seams& seams, Progress& progress) {
+  VIX_ASSIGN_OR_RETURN(charting::Opened opened, charting::CutUntilFlat(mesh, seams, progress));
+  for (charting::Draft& chart : opened.islands) chart.patch.map = charting::ProjectOnBestPlane(chart.patch);
+  return charting::Assemble(mesh, opened.islands, [](const charting::Patch&) { return 1.0; });
 }
 
 }  // namespace vix

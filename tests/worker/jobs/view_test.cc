@@ -227,7 +227,7 @@ TEST(UnwrapUntil, ShowsWhatEachStageMends) {
   const Json atlas = Json::parse(packed.report_json).at("atlas");
   EXPECT_EQ(MustRead(BytesOf(packed, "glb")).scene.images.size(), 1);
   EXPECT_TRUE(reports["charts"]["coverage_percent"].is_null());
-  EXPECT_GT(reports["charts"]["flipped_triangles"], 24 * 24 / 2);  // Half of a ring faces away from any plane.
+  EXPECT_EQ(reports["charts"]["island_count"], atlas["island_count"]);
   EXPECT_EQ(reports["flat"]["island_count"], atlas["island_count"]);
   EXPECT_NEAR(reports["flat"]["stretch"], atlas["stretch"], 1e-3);
 }
