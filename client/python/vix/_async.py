@@ -7,7 +7,8 @@ import builtins
 import contextlib
 import contextvars
 import threading
-from concurrent.futures import Future, ThreadPoolExecutor
+import uuid
+from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 from typing import Any, AsyncGenerator, Callable, Coroutine, Generator, TypeVar
 
@@ -42,7 +43,9 @@ class AsyncClient(Kinds[Coroutine[Any, Any, "AsyncJob"]]):
         for value in (model, *arguments.values()):
             if isinstance(value, AsyncJob):
                 await value.wait()
-        job = await self._run(lambda: self._client.submit(kind, model, **arguments), self._senders, _cancel_quietly)
+        id = arguments["id"] = arguments.get("id") or uuid.uuid4().hex
+        job = await self._run(lambda: self._client.submit(kind, model, **arguments), self._senders,
+                              undo=lambda: self._cancel_quietly(id))
         return AsyncJob(self, job)
 
     async def job(self, id: str) -> AsyncJob:
@@ -60,22 +63,29 @@ class AsyncClient(Kinds[Coroutine[Any, Any, "AsyncJob"]]):
         return self.submit(kind, model, **arguments)
 
     async def _run(self, call: Callable[[], T], threads: ThreadPoolExecutor | None = None,
-                   undo: Callable[[T], object] | None = None) -> T:
-        """Cancelling this stops the call at its next chunk or pause. If it finishes even so, `undo` gets its result."""
+                   undo: Callable[[], None] | None = None) -> T:
+        """Cancelling this stops the call at its next chunk or pause. If it had started, `undo` then runs."""
         abandoned, context = threading.Event(), contextvars.copy_context()
         context.run(ABANDONED.set, abandoned)
-        future = (threads or self._threads).submit(lambda: context.run(call))
+        threads = threads or self._threads
+        future = threads.submit(lambda: context.run(call))
 
-        def clean_up(done: Future[T]) -> None:
-            if undo and not done.cancelled() and not done.exception():
-                threading.Thread(target=undo, args=[done.result()], daemon=False).start()
+        def clean_up() -> None:
+            if undo:
+                wait([future])
+                undo()
 
         try:
             return await asyncio.wrap_future(future)
         except asyncio.CancelledError:
             abandoned.set()
-            future.add_done_callback(clean_up)
+            if not future.cancel():
+                threads.submit(clean_up)
             raise
+
+    def _cancel_quietly(self, id: str) -> None:
+        with contextlib.suppress(VixError):
+            self._client.job(id).cancel()
 
     async def _change(self, job: Job, seen: Progress) -> None:
         """Returns once the job has moved on."""
@@ -195,7 +205,7 @@ class AsyncJob(Snapshot):
         try:
             return await self.wait()
         except asyncio.CancelledError:
-            await self._client._run(lambda: _cancel_quietly(self._job))
+            await self._client._run(lambda: self._client._cancel_quietly(self.id))
             raise
 
     async def _fetch(self, format: str | None, call: Callable[[], T]) -> T:
@@ -230,8 +240,3 @@ class AsyncArtefact(Stored):
 
     def _reference(self) -> str:
         return self._artefact._reference()
-
-
-def _cancel_quietly(job: Job) -> None:
-    with contextlib.suppress(VixError):
-        job.cancel()

@@ -77,7 +77,8 @@ class Client(Kinds[Job]):
             submission.add_files(files or (), model)
             submission.add_model(model, name)
             accepted = self._post(kind, id, submission.form)
-        return Job(self, accepted, submission.paths)
+        limits = {each["name"]: settings.get(each["name"]) for each in self._description()["run"]}
+        return Job(self, accepted, submission.paths, limits)
 
     def job(self, id: str) -> Job:
         """A job that was submitted earlier, by any program."""

@@ -4,19 +4,17 @@ from __future__ import annotations
 
 import builtins
 import contextlib
-import http.client
 import importlib
 import io
-import json
 import threading
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Callable, Generator, Sequence, TypeVar
 
 from ._download import Download, no_artefact
-from ._errors import BadRequest, DataLost, VixError
+from ._errors import BadRequest, DataLost, NotFound, VixError
 from ._mesh import Mesh, read_obj
 from ._snapshot import RESULT, Progress, Reference, Snapshot, error_of, has_ended, progress_of, route_of
-from ._timing import NEVER, Deadline, check_wanted
+from ._timing import NEVER, Deadline
 from ._transport import Interrupted, Request
 from ._types import Json, PathName, Stored
 
@@ -35,11 +33,12 @@ class Job(Snapshot):
     As the input of another job, it stands for its result.
     """
 
-    def __init__(self, client: Client, json: Json, inputs: Sequence[Path] = ()) -> None:
+    def __init__(self, client: Client, json: Json, inputs: Sequence[Path] = (), limits: Json | None = None) -> None:
         self._client = client
         self._transport = client._transport
         self._json = json
         self._inputs = inputs
+        self._limits = limits or {}  # The server's account of a job lacks its deadline and the like.
         self._route = route_of(self.id)
         self._lock = threading.Lock()
         self._twins: dict[str, Job] = {}
@@ -82,18 +81,21 @@ class Job(Snapshot):
         retries = self._transport.retries(deadline)
         while True:
             try:
-                for job in self._stream(deadline):
+                for job in self._transport.events(Request("GET", self._route + "/events", deadline=deadline)):
                     self._json, retries = job, self._transport.retries(deadline)
                     if progress_of(job) != last:
                         yield (last := progress_of(job))
                     if has_ended(job):
                         return
+                    deadline.check(f"job {self.id}")
             except Interrupted as failure:
                 deadline.check(f"job {self.id}")
                 retries.back_off(failure)
 
     def cancel(self) -> Job:
         """A job that has ended stays as it is."""
+        for twin in list(self._twins.values()):
+            twin.cancel()
         self._json = self._transport.json(Request("POST", self._route + "/cancel"))
         return self
 
@@ -101,7 +103,8 @@ class Job(Snapshot):
         """Cancels and forgets the job, with the files that no other job uses."""
         with self._lock:
             while self._twins:
-                self._twins.popitem()[1].delete()
+                with contextlib.suppress(NotFound):
+                    self._twins.popitem()[1].delete()
         self._transport.json(Request("DELETE", self._route))
 
     def log(self) -> list[dict[str, str]]:
@@ -172,18 +175,6 @@ class Job(Snapshot):
             raise error
         return job
 
-    def _stream(self, deadline: Deadline) -> Generator[Json, None, None]:
-        with self._transport.exchange(Request("GET", self._route + "/events", deadline=deadline)) as response:
-            for line in response:
-                check_wanted()
-                if line.startswith(b"data:") and line.endswith(b"\n"):
-                    event = json.loads(line[len(b"data:"):])
-                    if not event.get("id"):  # The stream's own failure, which a new request will explain.
-                        break
-                    yield event
-                deadline.check(f"job {self.id}")
-            raise http.client.HTTPException("the events ended before the job")
-
     def _download(self, fetch: Callable[[Download], T]) -> T:
         """A server that finds an artefact damaged or gone runs the job again, so this waits and asks once more."""
         for _ in range(_DOWNLOADS - 1):
@@ -205,11 +196,11 @@ class Job(Snapshot):
             raise BadRequest(f"A {self.kind} job writes {' or '.join(kind['formats'])}, not {format!r}.")
         self._succeeded()
         with self._lock:
-            if format not in self._twins:
+            if format not in self._twins or self._twins[format].error:
                 described = {each["name"]: each for each in kind["settings"]}
                 settings = {name: self._again(value, described[name]) for name, value in self.settings.items()}
                 twin = self._client.submit(self.kind, self.source, format=format, priority=self._json["priority"],
-                                           label=self.label, **settings)
+                                           label=self.label, **settings, **self._limits)
                 twin._inputs = self._inputs
                 self._twins[format] = twin
             return self._twins[format]

@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 import struct
-import sys
 from typing import Any
 
 from ._errors import BadRequest
-from ._mesh import Mesh
+from ._mesh import Mesh, numpy_if_installed
 from ._multipart import Upload, upload_of_buffers
 
 _CHANNELS = ("red", "green", "blue", "alpha")
 _MOST_CORNERS = 255  # A face's count is one byte.
+_IN_BYTES = 2  # Colours that reach this run to 255. A generator's may overshoot 1 a little.
 
 
 def write_ply(mesh: Mesh) -> Upload:
     try:
+        mesh = Mesh(*map(_plain, (mesh.vertices, mesh.faces, mesh.uvs)), colours=_plain(mesh.colours))
         if not len(mesh.vertices) or not len(mesh.faces):
             raise ValueError("there are no vertices, or no faces")
         corner_uvs = mesh.uvs is not None and hasattr(mesh.uvs[0][0], "__len__")
@@ -35,12 +36,17 @@ def write_ply(mesh: Mesh) -> Upload:
 
 
 def _is_array(values: Any) -> bool:
-    return hasattr(values, "__array__") and "numpy" in sys.modules
+    return hasattr(values, "__array__")
+
+
+def _plain(values: Any) -> Any:
+    """A tensor, or another library's array, as numpy's."""
+    return numpy_if_installed().asarray(values) if _is_array(values) else values
 
 
 def _vertex_columns(mesh: Mesh, uvs: Any) -> list[tuple[str, tuple[str, ...], str, Any]]:
     """Each attribute's name, its properties' names, their struct code, and its rows."""
-    single = str(getattr(mesh.vertices, "dtype", "")).endswith("float32")
+    single = _is_array(mesh.vertices) and mesh.vertices.dtype == "float32"
     columns: list[tuple[str, tuple[str, ...], str, Any]] = [
         ("vertices", ("x", "y", "z"), "f" if single else "d", mesh.vertices)]
     if uvs is not None:
@@ -52,13 +58,12 @@ def _vertex_columns(mesh: Mesh, uvs: Any) -> list[tuple[str, tuple[str, ...], st
 
 def _from_0_to_1(colours: Any) -> Any:
     if _is_array(colours):
-        array = sys.modules["numpy"].asarray(colours)
-        return array / 255 if array.dtype == "uint8" or array.max() > 1 else array
-    in_bytes = any(value > 1 for row in colours for value in row)
-    return [[value / 255 for value in row] for row in colours] if in_bytes else colours
+        return (colours / (255 if colours.dtype == "uint8" or colours.max() >= _IN_BYTES else 1)).clip(0, 1)
+    white = 255 if any(value >= _IN_BYTES for row in colours for value in row) else 1
+    return [[min(max(value / white, 0), 1) for value in row] for row in colours]
 
 
-def _vertex_records(columns: list[tuple[str, tuple[str, ...], str, Any]], count: int) -> bytes:
+def _vertex_records(columns: list[tuple[str, tuple[str, ...], str, Any]], count: int) -> bytes | memoryview:
     for label, names, _, rows in columns:
         widths = {tuple(rows.shape[1:])} if _is_array(rows) else {(len(row),) for row in rows}
         if len(rows) != count or widths != {(len(names),)}:
@@ -70,15 +75,14 @@ def _vertex_records(columns: list[tuple[str, tuple[str, ...], str, Any]], count:
                     for vertex in zip(*(rows for *_, rows in columns)))
 
 
-def _face_records(faces: Any, uvs: Any, vertex_count: int) -> bytes:
+def _face_records(faces: Any, uvs: Any, vertex_count: int) -> bytes | memoryview:
     if _is_array(faces) and len(faces.shape) == 2:
-        faces = sys.modules["numpy"].asarray(faces)
         if faces.dtype.kind not in "iu":
             raise ValueError(f"faces must be integers, not {faces.dtype}")
         count, size = faces.shape
         _check_face(size, faces.min(), faces.max(), vertex_count)
         fields = [("u1", (), size), ("<i4", (size,), faces)]
-        if uvs is not None and sys.modules["numpy"].shape(uvs) != (count, size, 2):
+        if uvs is not None and numpy_if_installed().shape(uvs) != (count, size, 2):
             raise ValueError("uvs must be 2 numbers for each corner")
         return _interleave(count, fields + ([] if uvs is None else [("<u2", (), 2 * size), ("<f4", (size, 2), uvs)]))
     records = bytearray()
@@ -100,9 +104,9 @@ def _check_face(size: int, least: int, greatest: int, vertex_count: int) -> None
                          f"{vertex_count - 1}")
 
 
-def _interleave(count: int, fields: list[tuple[str, Any, Any]]) -> bytes:
+def _interleave(count: int, fields: list[tuple[str, Any, Any]]) -> memoryview:
     """Records of these types, shapes and values."""
-    records = sys.modules["numpy"].empty(count, [(f"f{i}", code, shape) for i, (code, shape, _) in enumerate(fields)])
+    records = numpy_if_installed().empty(count, [(f"f{i}", code, shape) for i, (code, shape, _) in enumerate(fields)])
     for i, (_, _, values) in enumerate(fields):
         records[f"f{i}"] = values
-    return bytes(records.view("u1").data)
+    return memoryview(records.view("u1"))

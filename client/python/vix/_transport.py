@@ -6,6 +6,7 @@ import contextlib
 import http.client
 import json
 import random
+import socket
 import ssl
 from dataclasses import dataclass, field
 from typing import Callable, Iterator, Mapping, TypeVar
@@ -91,33 +92,46 @@ class Transport:
         retries = self.retries(request.deadline)
         while True:
             try:
-                with self.exchange(request) as response:
+                with self._exchange(request) as (response, _):
                     return read(response)
             except Interrupted as failure:
                 retries.back_off(failure)
+
+    def events(self, request: Request) -> Iterator[Json]:
+        """One try at a stream of server-sent events. Its end, or the deadline, raises Interrupted."""
+        with self._exchange(request) as (response, wire):
+            for text in response:
+                if text.startswith(b"data:") and text.endswith(b"\n"):
+                    yield self._object(text[len(b"data:"):])
+                wire.settimeout(min(_SILENCE, request.deadline.left() + _FIRST_PAUSE))
+            raise http.client.HTTPException("the events ended early")
 
     def retries(self, deadline: Deadline) -> Retries:
         return Retries(self._patience, self._queue_for, deadline)
 
     @contextlib.contextmanager
-    def exchange(self, request: Request) -> Iterator[Response]:
+    def _exchange(self, request: Request) -> Iterator[tuple[Response, socket.socket]]:
         """One try, which raises Interrupted if another is worth making."""
         check_wanted()
         endpoint = self.endpoint()
         connection = endpoint.connection(min(_SILENCE, request.deadline.left() + _LEAST_SILENCE))
         try:
-            with contextlib.closing(connection), _send(connection, endpoint, request) as response:
-                self._has_answered = True
-                if not 200 <= response.status < 300:
-                    raise self._refusal(endpoint, response)
-                yield response
+            with contextlib.closing(connection):
+                connection.connect()
+                wire = connection.sock
+                with _send(connection, endpoint, request) as response:
+                    self._has_answered = True
+                    if not 200 <= response.status < 300:
+                        raise self._refusal(endpoint, response)
+                    yield response, wire
         except VixError:
             raise
         except ssl.SSLCertVerificationError as error:
             raise NotAllowed(f"The certificate of {endpoint.url} is not trusted: {error.verify_message}. Give Client "
                              "the server's certificate as ca, or set VIX_CA.") from error
         except (OSError, http.client.HTTPException) as error:
-            self._forget(endpoint)
+            if not isinstance(error, socket.timeout):
+                self._forget(endpoint)
             raise Interrupted(ServerUnavailable(f"No answer from {endpoint.url}: {error}.", retryable=True)) from error
 
     def _patience(self) -> float:
@@ -165,7 +179,6 @@ def _send(connection: http.client.HTTPConnection, endpoint: Endpoint, request: R
     query = {name: value for name, value in request.query.items() if value is not None}
     target = endpoint.prefix + request.path + ("?" + urlencode(query, quote_via=quote, errors="replace")) * bool(query)
     headers = {**endpoint.headers, **(request.form.headers() if request.form else {})}
-    connection.connect()
     # A server may refuse an upload and hang up before its end. Its answer then says more than the broken pipe.
     with contextlib.suppress(ConnectionError, ssl.SSLEOFError):
         connection.request(request.method, target, request.form.chunks() if request.form else None, headers)
