@@ -5,6 +5,7 @@ import pickle
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
+import numpy
 import pytest
 
 import vix
@@ -123,7 +124,7 @@ def test_asyncio_runs_many_jobs_on_few_threads(server, tmp_path):
         seen = []
         chained = await client.import_(jobs[0], height=2)
         assert await chained.wait(progress=seen.append) is await chained and seen[-1].state == "succeeded"
-        assert (await chained.arrays()).vertices[:, 1].ptp() == pytest.approx(2)
+        assert numpy.ptp((await chained.arrays()).vertices[:, 1]) == pytest.approx(2)
         assert (await chained.save(tmp_path / "a.glb")).read_bytes() == await chained.artefacts[0].bytes()
         with pytest.raises(vix.BadInput):
             await (await client.import_(b"v 0 0 0\nf 1 2 3\n"))

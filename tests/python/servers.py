@@ -89,9 +89,11 @@ class Relay(contextlib.ExitStack):
 
         class Handler(http.server.BaseHTTPRequestHandler):
             def relay(self):
+                self.body = self.rfile.read(length := int(self.headers.get("Content-Length", 0)))
+                if len(self.body) < length:
+                    return
                 at_once.add(self)
                 relay.most_at_once = max(relay.most_at_once, len(at_once))
-                self.body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
                 relay.requests.append(self)
                 with contextlib.closing(http.client.HTTPConnection("127.0.0.1", server.port)) as connection:
                     connection.request(self.command, self.path, self.body or None, dict(self.headers))

@@ -16,7 +16,7 @@ _IN_BYTES = 2  # Colours that reach this run to 255. A generator's may overshoot
 
 def write_ply(mesh: Mesh) -> Upload:
     try:
-        mesh = Mesh(*map(_plain, (mesh.vertices, mesh.faces, mesh.uvs)), colours=_plain(mesh.colours))
+        mesh = Mesh(_plain(mesh.vertices), _plain(mesh.faces), _plain(mesh.uvs), colours=_plain(mesh.colours))
         if not len(mesh.vertices) or not len(mesh.faces):
             raise ValueError("there are no vertices, or no faces")
         corner_uvs = mesh.uvs is not None and hasattr(mesh.uvs[0][0], "__len__")
