@@ -32,6 +32,7 @@ class Kinds(Generic[J]):
         preview: bool | None = None,
         dump_stages: bool | None = None,
         triangles: int | None = None,
+        distance_model: bool | None = None,
         up: str | None = None,
         forward: str | None = None,
         height: float | None = None,
@@ -79,6 +80,8 @@ class Kinds(Generic[J]):
         dump_stages: Also write each stage's result, as numbered OBJ files with vertex colours. See
             `job.artefact("stages/")`.
         triangles: Decimate to this many triangles, and make no quads. From 20 to 2000000.
+        distance_model: Also write the result finely divided, and coloured by its distance from the source. See
+            `job.artefact("distance.glb")`.
         up: The model's axis that should point up; it is turned to +y.
         forward: The model's axis that it faces along; it is turned to +z.
         height: Scale the model to this height. From 1e-06 to 1000000.
@@ -126,6 +129,7 @@ class Kinds(Generic[J]):
         preview: bool | None = None,
         dump_stages: bool | None = None,
         triangles: int | None = None,
+        distance_model: bool | None = None,
         unwrap: Literal["never", "when-missing", "always"] | None = None,
         resolution: int | None = None,
         texture_format: Literal["png", "jpeg", "webp"] | None = None,
@@ -184,6 +188,8 @@ class Kinds(Generic[J]):
         dump_stages: Also write each stage's result, as numbered OBJ files with vertex colours. It needs `retopo`. See
             `job.artefact("stages/")`.
         triangles: Decimate to this many triangles, and make no quads. From 20 to 2000000. It needs `retopo`.
+        distance_model: Also write the result finely divided, and coloured by its distance from the source. It needs
+            `retopo`. See `job.artefact("distance.glb")`.
         unwrap: When to make texture coordinates: by default never, or when-missing with --retopo.
         resolution: Texels along each side of the atlas. From 16 to 16384. By default 2048.
         texture_format: The format of the images that are made. By default "png".
@@ -227,6 +233,7 @@ class Kinds(Generic[J]):
         turns: Literal["any", "quarter", "none"] | None = None,
         per_material: bool | None = None,
         atlas_picture: bool | None = None,
+        until: Literal["charts", "flat", "packed"] | None = None,
         threads: int | None = None,
         deadline: float | None = None,
         memory_limit: int | None = None,
@@ -250,6 +257,8 @@ class Kinds(Generic[J]):
         turns: How islands may be turned. By default "any".
         per_material: Give each material a square of its own.
         atlas_picture: Also draw the atlas, with each island coloured by its stretch. See `job.artefact("atlas.png")`.
+        until: Stop after cutting charts or flattening them, to look at that stage; only packed is a finished atlas. By
+            default "packed".
         threads: Threads to run on; 0 means one for each core. From 0 to 1024. By default 0.
         deadline: Fail the job once it has run this long; time in the queue does not count. From 0.001 to 604800. By
             default 3600.
@@ -505,3 +514,41 @@ class Kinds(Generic[J]):
         no_cache: Run the job even if its result is in the cache.
         """
         return self._forward("garment", locals())
+
+    def view(
+        self, model: Model, *,
+        up: str | None = None,
+        forward: str | None = None,
+        height: float | None = None,
+        origin: Literal["bottom", "centre"] | None = None,
+        triangles: int | None = None,
+        resolution: int | None = None,
+        threads: int | None = None,
+        deadline: float | None = None,
+        memory_limit: int | None = None,
+        no_cache: bool | None = None,
+        format: Formats | None = None,
+        name: str | None = None,
+        member: str | None = None,
+        files: Files | None = None,
+        roots: Iterable[PathName] | None = None,
+        priority: int | None = None,
+        label: str | None = None,
+        id: str | None = None,
+    ) -> J:
+        """Make a light, plain copy of any model, for a viewer to show. It writes glb.
+
+        up: The model's axis that should point up; it is turned to +y.
+        forward: The model's axis that it faces along; it is turned to +z.
+        height: Scale the model to this height. From 1e-06 to 1000000.
+        origin: Move the model so that the middle of its base, or of its box, is at the origin.
+        triangles: Reduce a model that shows more triangles than this. From 100 to 20000000. By default 300000.
+        resolution: Shrink an image with a side of more texels than this. From 16 to 16384. By default 1024.
+        threads: Threads to run on; 0 means one for each core. From 0 to 1024. By default 0.
+        deadline: Fail the job once it has run this long; time in the queue does not count. From 0.001 to 604800. By
+            default 3600.
+        memory_limit: Fail the job once it holds this much memory; the worker's own limit also applies. From 1 to
+            16777216.
+        no_cache: Run the job even if its result is in the cache.
+        """
+        return self._forward("view", locals())
