@@ -35,10 +35,10 @@ class Case(unittest.TestCase):
         self.assertRegex(messages("ERROR"), cause)
         self.assertTrue(record() == before)
 
-    def assert_looks_alike(self, before: Any, name: str, most: float = 0.012) -> None:
-        found = studio.differences(before, studio.render(name))
+    def assert_looks_alike(self, before: Any, name: str) -> None:
+        found = studio.differences(before, studio.render(name, *list(before)[3:]))
         print(name, found)
-        self.assertLess(max(found.values()), most, found)
+        self.assertLess(max(found.values()), 0.012, found)
 
     def assert_quads(self, item: Any) -> None:
         self.assertEqual({len(each.vertices) for each in item.data.polygons}, {4})
@@ -94,12 +94,44 @@ class Retopologize(Case):
         item = bpy.data.objects["Pear"]
         self.assertEqual((item.data.name, item.data.uv_layers.keys()), ("Pear", ["Paint"]))
         nodes = item.data.materials[0].node_tree.nodes
+        self.assertEqual(item.data.materials.keys(), ["</p> a/b", "Painted"])
         self.assertEqual(nodes["Principled BSDF"].inputs["IOR"].default_value, 1.25)
         images = [each.image for each in nodes if each.type == "TEX_IMAGE"]
         self.assertEqual([(bool(each.packed_file), each.size[0]) for each in images], [(True, 256)] * 3)
         for image in images:  # The comparison must be able to fail.
             image.colorspace_settings.name = "Non-Color" if image.colorspace_settings.name == "sRGB" else "sRGB"
         self.assertGreater(min(studio.differences(before, studio.render("broken")).values()), 0.03)
+
+    def test_separate_maps_are_baked_and_procedural_nodes_stay(self) -> None:
+        item = pear()
+        tree = dress(item).node_tree
+        inputs, glow = tree.nodes["Principled BSDF"].inputs, "Emission" if bpy.app.version < (4,) else "Emission Color"
+        inputs["Emission Strength"].default_value = 3
+        tree.nodes["Mapping"].inputs["Rotation"].default_value.z = 0.5
+        tree.links.new(tree.nodes.new("ShaderNodeTexWave").outputs["Color"], inputs["Roughness"])
+        tree.links.new(tree.nodes.new("ShaderNodeTexCoord").outputs["Object"], tree.nodes["Wave Texture"].inputs[0])
+        tree.nodes["Wave Texture"].inputs["Scale"].default_value = 0.2
+        for socket, paint in (("Metallic", lambda u, v: (u, u, u)), ("Alpha", lambda u, v: (v, v, v)),
+                              (glow, lambda u, v: (v, 0.1, u))):
+            node = tree.nodes.new("ShaderNodeTexImage")
+            node.image = studio.image(socket, paint)
+            tree.links.new(node.outputs["Color"], inputs[socket])
+            if socket == "Alpha":
+                tree.links.new(tree.nodes["Mapping"].outputs[0], node.inputs[0])
+        before = studio.render("layered-source", "Metallic", "Alpha", glow)
+        self.settings.texture_format = "webp"
+        self.run_on(bpy.ops.vix.retopologize, item)
+        self.assertEqual(messages("WARNING"), "")
+        self.assert_looks_alike(before, "layered")
+
+    def test_nodes_that_cannot_be_followed_are_named(self) -> None:
+        tree = dress(item := pear()).node_tree
+        next(each for each in tree.nodes if each.type == "MIX_RGB").blend_type = "OVERLAY"
+        tree.nodes["Mapping"].inputs["Rotation"].default_value.z = 0.5
+        self.run_on(bpy.ops.vix.unwrap, item)
+        self.assertRegex(messages("WARNING"), "'Skin', Vix can't move the image of the node 'Image Texture'")
+        self.run_on(bpy.ops.vix.retopologize, item)
+        self.assertRegex(messages("WARNING"), "'Skin', Vix can't follow the nodes of Base Color.*'../colour'")
 
     def test_kept_seams_keep_the_material(self) -> None:
         item = pear()
@@ -108,7 +140,7 @@ class Retopologize(Case):
         self.settings.keep_uv_seams, self.settings.quads = True, 1000
         self.run_on(bpy.ops.vix.retopologize, item)
         self.assertEqual(item.data.materials[:], [material])
-        self.assert_looks_alike(before, "seams", 0.03)
+        self.assert_looks_alike(before, "seams")
 
     def test_each_kind_of_curve_guides_edges(self) -> None:
         def slant(item: Any) -> float:
@@ -195,7 +227,7 @@ class Layouts(Case):
         look, before = studio.render("source"), record()[0]
         self.run_on(operator, item)
 
-        self.assert_looks_alike(look, name, 0.02)
+        self.assert_looks_alike(look, name)
         after = record()[0]
         self.assertTrue(after["Other"] == before["Other"] and after["Pear"][:3] == before["Pear"][:3])
         self.assertTrue(after["Pear"][3][1] == before["Pear"][3][1] and after["Pear"][3][0] != before["Pear"][3][0])
@@ -211,8 +243,11 @@ class Layouts(Case):
 
     def test_unwrap_gives_even_texels(self) -> None:
         item = self.relay(bpy.ops.vix.unwrap, "unwrapped")
-        density = self.areas(item, 0) / [each.area for each in item.data.polygons]
-        self.assertGreater(density.min(), 0.4 * density.max())
+        areas = numpy.array([each.area for each in item.data.polygons])
+        density = self.areas(item, 0) / areas
+        density /= numpy.median(density)
+        self.assertGreater(density.min(), 0.8)
+        self.assertLess(areas[density > 1.2].sum(), 0.02 * areas.sum())  # The pear's tip is a cone.
         self.assertTrue(0 < numpy.min(studio.uvs(item)) and numpy.max(studio.uvs(item)) < 1)
 
     def test_unwrap_spills_to_udim_tiles(self) -> None:
@@ -220,6 +255,7 @@ class Layouts(Case):
         self.assertGreater(numpy.max(studio.uvs(self.relay(bpy.ops.vix.unwrap, "tiled"))), 1)
 
     def test_repack_keeps_the_islands_shapes(self) -> None:
+        self.settings.turns = "none"  # Its one island is sheared, so no turn could keep its normals exactly.
         item = self.relay(bpy.ops.vix.repack, "repacked")
         ratios = self.areas(item, 0) / self.areas(item, 1)
         self.assertLess(numpy.ptp(ratios), 0.01 * ratios.mean())

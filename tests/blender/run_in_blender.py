@@ -33,12 +33,14 @@ def main(suite: str, word: str = "") -> int:
         subprocess.run([sys.executable, "-B", HERE.parents[1] / "client/blender/make_zip.py"], cwd=folder, check=True)
         script = (f"import sys; sys.dont_write_bytecode = True; sys.path.insert(0, {str(HERE)!r}); "
                   f"import {suite.lower()}_test as suite; suite.main()")
+        command = [*start, "--factory-startup", "-noaudio", "--python-exit-code", "1", "--python-expr", script]
         try:
-            subprocess.run([*start, "--factory-startup", "-noaudio", "--python-exit-code", "1",
-                            "--python-expr", script], cwd=folder, env=environment, check=True)
+            run = subprocess.run(command, cwd=folder, env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
         finally:
             subprocess.run([programs / "vixclient", "shutdown"], env=environment, capture_output=True)
-        return 0 if Path(folder, "passed").exists() else 1
+        sys.stdout.buffer.write(run.stdout)
+        # Blender only prints what a panel or a modal operator raises.
+        return 0 if run.returncode == 0 and Path(folder, "passed").exists() and b"Traceback" not in run.stdout else 1
 
 
 if __name__ == "__main__":

@@ -1,12 +1,12 @@
 """Scenes for the tests, and ways to measure them that share nothing with the add-on."""
 
 import json
+import math
 import os
 import subprocess
 from pathlib import Path
 from typing import Any
 
-import bmesh
 import bpy
 import numpy
 from mathutils import Vector
@@ -67,15 +67,23 @@ def select(*objects: Any) -> None:
 
 def pear(name: str = "Pear", segments: int = 32) -> Any:
     """Quads and triangles with coordinates. It is symmetric in y alone, so a turn or a flip of it shows."""
-    shape, mesh = bmesh.new(), bpy.data.meshes.new(name)
-    shape.loops.layers.uv.new("Paint")
-    bmesh.ops.create_uvsphere(shape, u_segments=segments, v_segments=segments // 2, radius=1, calc_uvs=True)
-    for vertex in shape.verts:
-        x, y, z = vertex.co
-        vertex.co = (x * (1 - 0.3 * z) + 0.3 * z * z, 0.8 * y * (1 - 0.3 * z), 1.3 * z)
-    for face in shape.faces:
-        face.smooth = True
-    shape.to_mesh(mesh)
+    rings = segments // 2
+
+    def point(column: int, row: int) -> tuple[float, float, float]:
+        around, z = math.tau * column / segments, -math.cos(math.pi * row / rings)
+        radius = math.sqrt(1 - z * z) * (1 - 0.3 * z)
+        return radius * math.cos(around) + 0.3 * z * z, 0.8 * radius * math.sin(around), 1.3 * z
+
+    # Blender's own sphere comes in another order each time.
+    cells = [[(column, row), (column + 1, row), (column + 1, row + 1), (column, row + 1)]
+             for row in range(rings) for column in range(segments)]
+    faces = [{point(column % segments, row): (column / segments, row / rings) for column, row in cell}
+             for cell in cells]
+    numbers = {each: index for index, each in enumerate(dict.fromkeys(each for face in faces for each in face))}
+    mesh = bpy.data.meshes.new(name)
+    mesh.from_pydata(list(numbers), [], [[numbers[each] for each in face] for face in faces])
+    mesh.polygons.foreach_set("use_smooth", [True] * len(faces))
+    mesh.uv_layers.new(name="Paint").data.foreach_set("uv", [x for face in faces for uv in face.values() for x in uv])
     return add(name, mesh)
 
 
@@ -145,8 +153,8 @@ def record() -> Any:
             [getattr(bpy.data, kind).keys() for kind in ("meshes", "materials", "images", "curves", "shape_keys")])
 
 
-def render(name: str) -> dict[str, Array]:
-    """What Cycles sees of the mesh from the front: its shader's colour, roughness and normal, with no lighting."""
+def render(name: str, *more: str) -> dict[str, Array]:
+    """What Cycles sees of the mesh from the front: its shader's colour, roughness, normal and `more`, unlit."""
     scene = bpy.context.scene
     scene.render.engine, scene.cycles.samples, scene.cycles.use_denoising = "CYCLES", 1, False
     scene.render.resolution_x = scene.render.resolution_y = 128
@@ -154,9 +162,9 @@ def render(name: str) -> dict[str, Array]:
     scene.camera = camera = add("Camera", bpy.data.cameras.new("Camera"))
     camera.data.type, camera.data.ortho_scale = "ORTHO", 3.6
     camera.location, camera.rotation_euler = (0, -9, 0), (numpy.pi / 2, 0, 0)
-    pictures = {socket: _render_socket(socket) for socket in ("Base Color", "Roughness", "Normal")}
+    pictures = {socket: _render_socket(socket) for socket in ("Base Color", "Roughness", "Normal", *more)}
     bpy.data.objects.remove(camera)
-    sheet = bpy.data.images.new(name, 128 * 3, 128)
+    sheet = bpy.data.images.new(name, 128 * len(pictures), 128)
     sheet.pixels = numpy.hstack(list(pictures.values())).ravel().tolist()
     sheet.filepath_raw, sheet.file_format = str(PICTURES / f"{name}.png"), "PNG"
     sheet.save()

@@ -95,10 +95,12 @@ def test_one_undo_step_restores_several_objects() -> Steps:
 
 
 def test_a_failure_adds_no_undo_step() -> Steps:
-    bpy.context.scene.vix.bake = "nonsense"
-    history = start(bpy.ops.vix.retopologize, pear())
+    good, bad = pear(), pear("Bad")
+    for vertex in bad.data.vertices:
+        vertex.co.yz = 0, 0
+    history = start(bpy.ops.vix.retopologize, good, bad)
     yield from finish()
-    assert "nonsense" in messages("ERROR")
+    assert messages("ERROR") == "Bad: The mesh has no face with any area."
     assert_history_untouched(*history)
 
 
@@ -131,16 +133,18 @@ def test_esc_the_button_and_a_file_load_cancel_the_job() -> Steps:
 
 
 def test_work_done_meanwhile_is_kept() -> Steps:
-    edited, deleted, modified = pear("Edited"), pear("Deleted"), pear("Modified")
+    edited, deleted, modified, tinted = (pear(each, 16) for each in ("Edited", "Deleted", "Modified", "Tinted"))
+    shader = dress(tinted).node_tree.nodes["Principled BSDF"]
     modified.modifiers.new("Smooth", "SUBSURF")
-    start(bpy.ops.vix.retopologize, edited, deleted, modified)
+    start(bpy.ops.vix.retopologize, edited, deleted, modified, tinted)
     edited.data.vertices[0].co.z += 0.1
     modified.modifiers[0].levels = 2
+    shader.inputs["Metallic"].default_value = 1
     bpy.data.objects.remove(deleted)
     meanwhile = record()
     yield from finish()
     assert record() == meanwhile
-    for warning in ("Edited was edited", "Modified was edited", "Deleted was deleted"):
+    for warning in ("Edited was edited", "Modified was edited", "Tinted was edited", "Deleted was deleted"):
         assert warning in messages("WARNING")
 
 
@@ -164,6 +168,8 @@ def test_edit_mode_sends_the_edit_and_undo_keeps_it() -> Steps:
         call(bpy.ops.mesh.select_all, True, action="SELECT")
         call(bpy.ops.transform.translate, True, value=(0, 0, 5))
         assert call(operator, "INVOKE_DEFAULT", True) == {"RUNNING_MODAL"}
+        if operator.idname() == bpy.ops.vix.unwrap.idname():
+            call(bpy.ops.object.editmode_toggle, True)
         yield from finish()
         assert item.mode == "OBJECT" and record()[0]["Pear"][3] != before[3], status().messages
         assert abs(max(each.co.z for each in item.data.vertices) - top - 5) < 0.1
@@ -183,18 +189,20 @@ def test_the_result_waits_for_sculpting_to_end() -> Steps:
 
 
 def show_panel() -> Steps:
-    """Blender has no way to choose a sidebar's tab, so the panels move to the first."""
-    panels = __import__("vix_blender").panel.CLASSES
-    for panel in reversed(panels):
-        bpy.utils.unregister_class(panel)
-    for panel in panels:
-        panel.bl_category, panel.bl_options = "View", set()
-        bpy.utils.register_class(panel)
-    for panel in [each for each in bpy.types.Panel.__subclasses__() if each not in panels]:
-        if getattr(panel, "bl_space_type", "") == "VIEW_3D" and panel.bl_region_type == "UI" and panel.is_registered:
-            bpy.utils.unregister_class(panel)
+    """Opens the sidebar, and turns its tabs with Ctrl and the wheel until the panel is drawn."""
+    drawn: list[bool] = []
+    bpy.types.VIX_PT_main.append(lambda panel, context: drawn.append(True))
     viewport().spaces[0].show_region_ui = True
-    yield
+    for _ in range(40):
+        yield
+        if drawn:
+            return
+        sidebar = next(each for each in viewport().regions if each.type == "UI")
+        place = {"x": sidebar.x + sidebar.width - 8, "y": sidebar.y + sidebar.height - 20}
+        window().event_simulate("MOUSEMOVE", "NOTHING", **place)
+        window().event_simulate("WHEELDOWNMOUSE", "PRESS", ctrl=True, **place)
+        yield from (None for _ in range(3))
+    raise AssertionError("The panel is not in the sidebar.")
 
 
 def run_all() -> Steps:
@@ -209,6 +217,10 @@ def run_all() -> Steps:
 
 def main() -> None:
     studio.install()
+    for section in __import__("vix_blender").panel.CLASSES[1:]:  # Open, so that every setting is drawn.
+        bpy.utils.unregister_class(section)
+        section.bl_options = set()
+        bpy.utils.register_class(section)
     bpy.context.preferences.view.show_splash = False
     steps = run_all()
 

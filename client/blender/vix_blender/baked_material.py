@@ -8,7 +8,6 @@ import bpy
 from . import glb
 from .node_tracing import emission_input, is_painted, origin, output_inputs, principled, upstream
 from .pictures import make_image
-from .source_look import Look
 
 COLUMN, ROW = 300, 300  # Between new nodes.
 
@@ -17,13 +16,13 @@ class Maps:
     """The result's images. Each is made once, however many materials show it."""
 
     def __init__(self, result: glb.Reader, prefix: str) -> None:
-        self._result, self._prefix = result, prefix
+        self._result, self.prefix = result, prefix
         self._made: dict[int, Any] = {}
 
     def image(self, texture: int, label: str, srgb: bool) -> Any:
         index = self._result.image_of(texture)
         if index not in self._made:
-            self._made[index] = make_image(f"{self._prefix[:40]} {label}", self._result.image(index), srgb)
+            self._made[index] = make_image(f"{self.prefix[:40]} {label}", self._result.image(index), srgb)
         return self._made[index]
 
 
@@ -117,19 +116,18 @@ class _Wiring:
             self.tree.nodes.active = colour  # Solid shading shows the active image.
 
 
-def baked_material(look: Look, baked: dict[str, Any], maps: Maps, name: str, warnings: list[str]) -> Any:
-    original = look.handle and look.handle.find(bpy.data.materials)
-    if original and principled(original):
+def baked_material(original: Any, baked: dict[str, Any], maps: Maps, procedural: set[str], warnings: list[str]) -> Any:
+    if principled(original):
         material = original.copy()
     else:
-        material = bpy.data.materials.new(original.name if original else name)
+        material, procedural = bpy.data.materials.new(original.name if original else maps.prefix), set()
         material.use_nodes = True
     old = list(material.node_tree.nodes)
-    _Wiring(material, maps, look.procedural).wire(baked)
+    _Wiring(material, maps, procedural).wire(baked)
     used = set(upstream(*output_inputs(material)))
     for node in old:
         if node in used and is_painted(node):
-            warnings.append(f"In the material '{material.name}', the node '{node.label or node.name}' was not baked, "
+            warnings.append(f"In the material '{original.name}', the node '{node.label or node.name}' was not baked, "
                             "and no longer fits the mesh.")
         elif node not in used and node.outputs:
             material.node_tree.nodes.remove(node)

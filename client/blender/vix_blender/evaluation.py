@@ -7,6 +7,20 @@ import bpy
 
 
 @contextmanager
+def own_mesh(item: Any) -> Iterator[Any]:
+    """The object's mesh without modifiers. In Edit Mode, only a copy shows its layers."""
+    if not item.data.is_editmode:
+        yield item.data
+        return
+    item.update_from_editmode()
+    copy = item.data.copy()
+    try:
+        yield copy
+    finally:
+        bpy.data.meshes.remove(copy)
+
+
+@contextmanager
 def stand_in(context: Any, item: Any) -> Iterator[Any]:
     """A copy of the object and its data, which is in the scene only for as long as this lasts."""
     copy = item.copy()

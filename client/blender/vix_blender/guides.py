@@ -6,7 +6,7 @@ from typing import Any
 import numpy
 
 from .evaluation import evaluated_mesh, stand_in
-from .mesh_arrays import Array, column, positions
+from .mesh_arrays import Array, indices, positions
 from .task import Refusal
 from .wavefront import write_rows
 
@@ -23,7 +23,7 @@ class Guide:
                     raise Refusal(f"The curve {curve.name} gives no line to follow. Deselect it.")
                 matrix = from_world @ numpy.array(curve.matrix_world)
                 self._points = positions(mesh) @ matrix[:3, :3].T + matrix[:3, 3]
-                self._edges = column(mesh.edges, "vertices", numpy.int32, 2)
+                self._edges = indices(mesh.edges, "vertices", 2)
 
     def write(self, path: Path) -> None:
         with path.open("w", encoding="utf-8") as file:

@@ -8,6 +8,8 @@ from .task import Task
 
 Message = tuple[str, str]  # INFO, WARNING or ERROR, and the text.
 
+RETIRED = " (old)"
+
 
 def can_land(context: Any, tasks: list[Task]) -> bool:
     """A result waits while the user is sculpting, editing something else, or in the middle of using a tool."""
@@ -36,6 +38,15 @@ def _blocks() -> set[Any]:
     return {*bpy.data.meshes, *bpy.data.materials, *bpy.data.images}
 
 
+def _pass_on_names(task: Task) -> None:
+    """Game engines bind materials by name, so a copy takes that of an original which nothing uses any more."""
+    for original, copy in task.successors:
+        if original.users == 0 and not original.library and RETIRED not in original.name:
+            name = original.name
+            original.name = name[:50] + RETIRED
+            copy.name = name
+
+
 def land(tasks: list[Task]) -> tuple[bool, list[Message]]:
     """Returns whether anything has changed, and what to tell the user."""
     messages: list[Message] = []
@@ -56,4 +67,6 @@ def land(tasks: list[Task]) -> tuple[bool, list[Message]]:
         commit()
         messages.append(("INFO", f"{objects[0].name}: {task.summary}"))
         messages += [("WARNING", f"{objects[0].name}: {each}") for each in dict.fromkeys(task.warnings)]
+    for task, _ in ready:
+        _pass_on_names(task)
     return True, messages

@@ -3,11 +3,11 @@
 from pathlib import Path
 from typing import Any, Callable, NamedTuple, Optional
 
-import bpy
 import numpy
 
 from . import pictures, vix
-from .mesh_arrays import Array, Polygons, column, corner_vertices, positions, uvs
+from .evaluation import own_mesh
+from .mesh_arrays import Array, Polygons, corner_vertices, indices, positions, uvs
 from .node_tracing import Placing, is_painted, is_sendable, placing, upstream, uv_layer_of
 from .task import Refusal, Request, Task, job_space
 from .wavefront import read_maps, read_obj, slot_of, write_obj
@@ -56,14 +56,8 @@ def _matching_faces(sent: Polygons, received: Polygons, slots: Array) -> Array:
 class Layout(Task):
     def __init__(self, kind: str, objects: list[Any], settings: dict[str, Any]) -> None:
         super().__init__(objects)
-        item = objects[0]
-        # In Edit Mode, only a copy shows its layers.
-        mesh = item.data.copy() if item.mode == "EDIT" else item.data
-        try:
-            self._capture(kind, item, mesh)
-        finally:
-            if mesh != item.data:
-                bpy.data.meshes.remove(mesh)
+        with own_mesh(objects[0]) as mesh:
+            self._capture(kind, objects[0], mesh)
         self._kind, self._settings = kind, settings
 
     def _capture(self, kind: str, item: Any, mesh: Any) -> None:
@@ -72,8 +66,8 @@ class Layout(Task):
             raise Refusal(f"{item.name} has no faces.")
         if kind == "pack" and layer is None:
             raise Refusal(f"{item.name} has no UV map to repack. Unwrap it first.")
-        slots = column(mesh.polygons, "material_index", numpy.int32).clip(0, max(len(item.material_slots) - 1, 0))
-        self._sent = Polygons(positions(mesh) @ job_space(item).T, column(mesh.polygons, "loop_total", numpy.int32),
+        slots = indices(mesh.polygons, "material_index").clip(0, max(len(item.material_slots) - 1, 0))
+        self._sent = Polygons(positions(mesh) @ job_space(item).T, indices(mesh.polygons, "loop_total"),
                               slots, corner_vertices(mesh), layer and uvs(layer))
         self._layer = mesh.uv_layers.active_index
         names = {layer.name, *[""] * layer.active_render} if layer else set()
@@ -132,6 +126,7 @@ class Layout(Task):
     def _moved_material(self, original: Any, name: str, images: dict[Path, Any]) -> Any:
         """A copy, since other meshes may still need the old images."""
         material = original.copy()
+        self.successors.append((original, material))
         for moving in self._moving[slot_of(name)]:
             node, file = material.node_tree.nodes.get(moving.node), self._maps[name][moving.keyword]
             if node is None or node.image is None:
@@ -162,7 +157,7 @@ class Layout(Task):
             slot = slot_of(self._names[index])
             if slot in taken:  # Another UDIM tile, with images of its own.
                 mesh.materials.append(material)
-                slots = column(mesh.polygons, "material_index", numpy.int32)
+                slots = indices(mesh.polygons, "material_index")
                 slots[self._face_names == index] = len(mesh.materials) - 1
                 mesh.polygons.foreach_set("material_index", slots)
             else:

@@ -32,6 +32,11 @@ def column(items: Any, name: str, kind: Any, width: int = 1) -> Array:
     return values.reshape(-1, width) if width > 1 else values
 
 
+def indices(items: Any, name: str, width: int = 1) -> Array:
+    """Blender calls them unsigned, and fills an array of any other type ten times as slowly."""
+    return column(items, name, numpy.uint32, width).view(numpy.int32)
+
+
 def positions(mesh: Any) -> Array:
     if "position" in mesh.attributes and bpy.app.version >= (3, 5):  # Far quicker, where there is one.
         return column(mesh.attributes["position"].data, "vector", numpy.float32, 3)
@@ -39,7 +44,7 @@ def positions(mesh: Any) -> Array:
 
 
 def corner_vertices(mesh: Any) -> Array:
-    return column(mesh.loops, "vertex_index", numpy.int32)
+    return indices(mesh.loops, "vertex_index")
 
 
 def uvs(layer: Any) -> Array:

@@ -15,22 +15,26 @@ MOST_MESSAGES = 8
 
 def _draw_setting(layout: Any, context: Any, name: str) -> None:
     group, active = context.scene.vix, context.active_object
-    row = layout.row(align=True, heading=settings.label(name) if settings.has_switch(name) else "")
+    row = layout.row(align=True)
     row.active = settings.applies(group, name)
     if settings.has_switch(name):
         row.prop(group, f"use_{name}", text="")
         row = row.row()
         row.active = getattr(group, f"use_{name}")
-        row.prop(group, name, text="")
-    elif name == "density_mask" and active and active.type == "MESH":
-        row.prop_search(group, name, active, "vertex_groups")
-    else:
+    if settings.ALL[name]["type"] not in ("choice", "string"):
         row.prop(group, name, slider=name == "adaptivity")
+        return
+    row = row.split(factor=0.5)  # Blender's own split cuts these labels short.
+    row.label(text=settings.label(name))
+    if name == "density_mask" and active and active.type == "MESH":
+        row.prop_search(group, name, active, "vertex_groups", text="")
+    else:
+        row.prop(group, name, text="")
 
 
 def _draw_text(layout: Any, context: Any, text: str, icon: str) -> None:
     """Labels don't wrap by themselves."""
-    letters = int((context.region.width / context.preferences.system.ui_scale - 80) / 6)
+    letters = int((context.region.width / context.preferences.system.ui_scale - 80) / 6.5)
     column = layout.column(align=True)
     column.scale_y = 0.8
     for number, line in enumerate(textwrap.wrap(text, max(letters, 12))):
@@ -43,17 +47,12 @@ class _Sidebar:
     bl_region_type = "UI"
     bl_category = "Vix"
 
-    def settings_column(self) -> Any:
-        column = self.layout.column()
-        column.use_property_split, column.use_property_decorate = True, False
-        return column
-
 
 class VIX_PT_main(_Sidebar, bpy.types.Panel):
     bl_label = "Vix"
 
     def draw(self, context: Any) -> None:
-        column = self.settings_column()
+        column = self.layout.column()
         curves = sum(each.type == "CURVE" for each in context.selected_objects)
         for name in MAIN:
             if name != "guide" or curves:
@@ -83,7 +82,7 @@ class _Section(_Sidebar):
     names: list[str]
 
     def draw(self, context: Any) -> None:
-        column = self.settings_column()
+        column = self.layout.column()
         for name in self.names:
             if name not in MAIN:
                 _draw_setting(column, context, name)

@@ -41,8 +41,7 @@ def connector(context: Any) -> Callable[[], vix.Client]:
     token_file, ca, vixclient = map(bpy.path.abspath, (chosen.token_file, chosen.ca_file, chosen.vixclient))
     if not server:
         return lambda: vix.Client(program=vixclient or None, retry_for=RETRY_SECONDS)
-    host = urlsplit(server).hostname
-    if host not in LOOPBACK and not getattr(bpy.app, "online_access", True):
+    if not getattr(bpy.app, "online_access", True) and urlsplit(server).hostname not in LOOPBACK:
         raise Refusal(f"Blender is offline. To use {server}, allow Online Access in Preferences > System > Network.")
     try:
         token = Path(token_file).read_text(encoding="utf-8-sig").strip() if token_file else None

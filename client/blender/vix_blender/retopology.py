@@ -41,6 +41,8 @@ class Retopology(Task):
         from_world[:3] = self._space @ numpy.linalg.inv(numpy.array(item.matrix_world))[:3]
         self._guides = [Guide(context, each, from_world) for each in context.selected_objects if each.type == "CURVE"]
         self._capture(context, item)
+        if len(item.data.uv_layers) > 1:
+            self.warnings.append(f"It had {len(item.data.uv_layers)} UV maps, and the new mesh has one.")
         if axis := self._settings.get("symmetry"):
             along = self._source.positions[:, "xyz".index(axis)]
             if along.min() > 0 or along.max() < 0:
@@ -50,7 +52,7 @@ class Retopology(Task):
     def _capture(self, context: Any, item: Any) -> None:
         """At rest: with no pose, and in the first shape key."""
         keys = item.data.shape_keys
-        as_shown = item.mode == "OBJECT" and not keys and not any(each.type in STAYING for each in item.modifiers)
+        as_shown = not item.data.is_editmode and not keys and not any(each.type in STAYING for each in item.modifiers)
         with nullcontext(item) if as_shown else stand_in(context, item) as resting:
             if not as_shown:
                 for modifier in filter(stays, resting.modifiers):
@@ -103,17 +105,22 @@ class Retopology(Task):
 
     def _material(self, name: str, maps: Maps) -> Any:
         look = self._source.looks[slot_of(name)]
+        original = look.handle and look.handle.find(bpy.data.materials)
         if not self._bakes():
-            return look.handle and look.handle.find(bpy.data.materials)
+            return original
         baked = next(each for each in self._result.json["materials"] if each["name"] == name)
-        return baked_material(look, baked, maps, self.name, self.warnings)
+        material = baked_material(original, baked, maps, look.procedural, self.warnings)
+        if original:
+            self.successors.append((original, material))
+        return material
 
     def prepare(self, objects: list[Any]) -> Callable[[], None]:
         old = objects[0].data
         mesh = make_mesh(old.name, self._polygons, next(iter(self._source.uvs), "UVMap"), self._source.colour_name)
         maps = Maps(self._result, objects[0].name)
-        for name in self._materials:
-            mesh.materials.append(self._material(name, maps))
+        materials = [self._material(name, maps) for name in self._materials]
+        for material in materials if any(materials) else ():
+            mesh.materials.append(material)
         for key, value in old.items():
             mesh[key] = value
         return lambda: self._swap(objects, mesh)

@@ -6,7 +6,7 @@ from typing import Any, Iterable, Optional
 import numpy
 
 from . import glb
-from .mesh_arrays import Array, column, corner_normals, corner_vertices, positions, uvs
+from .mesh_arrays import Array, column, corner_normals, corner_vertices, indices, positions, uvs
 from .pictures import Picture
 from .source_look import Look
 
@@ -41,14 +41,14 @@ class SourceMesh:
         mesh.calc_loop_triangles()
         self.positions = positions(mesh)
         self._vertices = corner_vertices(mesh)
-        self._triangles = column(mesh.loop_triangles, "loops", numpy.int32, 3)
+        self._triangles = indices(mesh.loop_triangles, "loops", 3)
         self._normals = corner_normals(mesh)
         materials = list(mesh.materials) or [None]
         for index, slot in enumerate(item.material_slots):
             if slot.link == "OBJECT" and index < len(materials):
                 materials[index] = slot.material
-        slots = column(mesh.polygons, "material_index", numpy.int32).clip(0, len(materials) - 1)
-        self._slots = numpy.repeat(slots, column(mesh.polygons, "loop_total", numpy.int32))  # For each corner.
+        slots = indices(mesh.polygons, "material_index").clip(0, len(materials) - 1)
+        self._slots = numpy.repeat(slots, indices(mesh.polygons, "loop_total"))  # For each corner.
         shared: dict[Any, Picture] = {}
         self.looks = {slot: Look(materials[slot] and materials[slot].original, warnings, shared)
                       for slot in numpy.flatnonzero(numpy.bincount(slots)).tolist()}

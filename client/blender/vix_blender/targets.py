@@ -6,10 +6,11 @@ from typing import Any, Iterator, Optional
 import bpy
 import numpy
 
-from .mesh_arrays import column, corner_vertices, positions, uvs, weights
+from .evaluation import own_mesh
+from .mesh_arrays import column, corner_vertices, indices, positions, uvs, weights
 
 # What a modifier's panel shows, and not what the modifier does.
-COSMETIC = {"show_expanded", "is_active", "show_in_editmode", "show_on_cage", "use_pin_to_last"}
+COSMETIC = {"name", "show_expanded", "is_active", "show_in_editmode", "show_on_cage", "use_pin_to_last"}
 
 
 class Handle:
@@ -42,7 +43,9 @@ class Target:
 def _plain(value: Any) -> Any:
     if isinstance(value, (bool, int, float, str)):
         return value
-    return sorted(value) if isinstance(value, set) else list(value) if hasattr(value, "__len__") else value is None
+    if isinstance(value, set):
+        return sorted(value)
+    return [_plain(each) for each in value] if hasattr(value, "__len__") else value is None
 
 
 def _modifier_values(modifier: Any) -> list[Any]:
@@ -51,11 +54,17 @@ def _modifier_values(modifier: Any) -> list[Any]:
     return values + ([_plain(each) for each in modifier.values()] if modifier.type == "NODES" else [])
 
 
-def _arrays(item: Any) -> Iterator[Any]:
-    mesh = item.data
+def _material_values(material: Any) -> list[Any]:
+    nodes = material.node_tree.nodes if material and material.node_tree else ()
+    return [(node.type == "TEX_IMAGE" and node.image and node.image.is_dirty,
+             [each.is_linked or _plain(getattr(each, "default_value", None)) for each in node.inputs])
+            for node in sorted(nodes, key=lambda each: str(each.name))]
+
+
+def _arrays(item: Any, mesh: Any) -> Iterator[Any]:
     yield positions(mesh)
     yield corner_vertices(mesh)
-    yield column(mesh.polygons, "material_index", numpy.int32)
+    yield indices(mesh.polygons, "material_index")
     for layer in mesh.uv_layers:
         yield uvs(layer)
     for layer in mesh.color_attributes:
@@ -68,7 +77,7 @@ def _arrays(item: Any) -> Iterator[Any]:
 
 def _fingerprint(item: Any) -> tuple[Any, ...]:
     """Of what a result would overwrite. Moving, renaming or posing an object leaves it alone."""
-    if item.mode == "EDIT":
-        item.update_from_editmode()
-    return ([zlib.crc32(each) for each in _arrays(item)], len(item.material_slots), len(item.vertex_groups),
+    with own_mesh(item) as mesh:
+        sums = [zlib.crc32(each) for each in _arrays(item, mesh)]
+    return (sums, len(item.vertex_groups), [_material_values(each.material) for each in item.material_slots],
             [_modifier_values(each) for each in item.modifiers])

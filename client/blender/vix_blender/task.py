@@ -40,6 +40,7 @@ class Task(ABC):
         self.targets = [Target(each) for each in objects]  # They share the mesh.
         self.summary = ""
         self.warnings: list[str] = []
+        self.successors: list[tuple[Any, Any]] = []  # Each material that `prepare` has copied, and its copy.
 
     @abstractmethod
     def write(self, folder: Path) -> Request:
