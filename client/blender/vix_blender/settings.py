@@ -10,7 +10,7 @@ from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, St
 Setting = dict[str, Any]
 
 # Jobs' side files have no place here. Results stay where their objects are, and Blender's green points up.
-LEFT_OUT = {"up", "forward", "height", "origin", "until", "distance_model", "normal_green"}
+LEFT_OUT = {"up", "forward", "height", "origin", "until", "normal_green"}
 LABELS = {"keep_uv_seams": "Keep UV Seams", "udim": "UDIM", "density": "Texel Density", "guide": "Guide Strength",
           "texture_format": "Images"}
 AXES = ("none", "x", "y", "z")
