@@ -163,6 +163,30 @@ TEST_F(Batch, OneThatIsDetachedCanBeCancelledRetriedAndFetched) {
   EXPECT_THAT(Client({"batch", "fetch", id}).err, HasSubstr("no record"));
 }
 
+TEST_F(Batch, FetchSendsAgainWhatHasLeftTheCacheAndDeleteForgetsAll) {
+  WriteGatedJobs(3);
+  OpenGate();
+  const std::string id = Run({"--detach"}).json().at("id");
+  for (int round = 0; round < 2; ++round) {
+    ASSERT_EQ(Client({"batch", "watch", id}).exit_code(), 0);
+    ASSERT_EQ(Client({"cache", "prune", "--keep", "0"}).exit_code(), 0);
+    fs::remove_all(scratch_ / "art/out");
+    EXPECT_EQ(Client({"batch", "fetch", id}).exit_code(), 0);
+    EXPECT_EQ(scratch_.Read("art/out/2.glb"), scratch_.Read("art/2.obj"));
+  }
+  EXPECT_EQ(Newest().at("succeeded"), 3);
+  EXPECT_EQ(Client({"batch", "delete", id}).exit_code(), 0);
+  EXPECT_EQ(Client({"cache", "--json"}).json().at("bytes"), 0);
+}
+
+TEST_F(Batch, RetrySendsAJobThatNeverReachedTheQueue) {
+  WriteManifest({"late"});
+  const std::string id = Run().json().at("id");
+  scratch_.Write("art/late.obj", "here now");
+  EXPECT_EQ(Client({"batch", "retry", id}).exit_code(), 0);
+  EXPECT_EQ(scratch_.Read("art/out/late.glb"), "here now");
+}
+
 TEST_F(Batch, CtrlCCancelsItAndSigtermLeavesIt) {
   WriteGatedJobs(4);
   Running interrupted = StartBatch();
