@@ -40,6 +40,7 @@ ${entries.join("")}  };
 }
 
 function serve(port, api) {
+  let files;
   createServer(async (request, response) => {
     const path = new URL(request.url, api).pathname;
     if (path.startsWith("/v1/")) {
@@ -52,7 +53,11 @@ function serve(port, api) {
       return;
     }
     const name = path === "/" ? "index.html" : basename(path);
-    const bytes = (await bundle(false).catch(() => undefined))?.get(name);
+    if (path === "/") files = await bundle(false).catch(() => undefined);
+    const bytes = files?.get(name);
+    // The server's own policy, so that what it would block is blocked here too.
+    const policy = (await fetch(api).catch(() => undefined))?.headers.get("Content-Security-Policy");
+    if (policy) response.setHeader("Content-Security-Policy", policy);
     response.writeHead(bytes ? 200 : 404, { "Content-Type": TYPES[extname(name)] ?? "text/plain" }).end(bytes);
   }).listen(port, "127.0.0.1");
 }

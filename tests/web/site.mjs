@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { basename, delimiter, join } from "node:path";
@@ -17,15 +17,23 @@ const PATIENCE_MS = 120_000;
 
 export const program = (name) => join(PROGRAMS, name);
 
-function launchBrowser() {
+function launchBrowser(webgl) {
   const candidates = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium"));
   const executablePath = candidates.find(existsSync);
   assert(executablePath, "chromium is not on PATH");
-  return chromium.launch({ executablePath, args: ["--disable-quic", "--enable-unsafe-swiftshader"] });
+  const drawing = webgl ? ["--enable-unsafe-swiftshader"] : ["--disable-gpu", "--disable-3d-apis"];
+  return chromium.launch({ executablePath, args: ["--disable-quic", ...drawing] });
 }
 
-function startServer(folder, serverArguments) {
-  const flags = ["--data", join(folder, "data"), "--http", "127.0.0.1:0", "--workers", "1", ...serverArguments];
+function addToken(data) {
+  mkdirSync(data);
+  return String(
+    execFileSync(program("vixserver"), ["token", "add", "tester", "--role", "client", "--data", data]),
+  ).trim();
+}
+
+function startServer(data, serverArguments) {
+  const flags = ["--data", data, "--http", "127.0.0.1:0", "--workers", "1", ...serverArguments];
   const server = spawn(program("vixserver"), flags, { stdio: ["ignore", "ignore", "pipe"] });
   return new Promise((resolve, reject) => {
     let log = "";
@@ -54,16 +62,23 @@ async function end(child) {
   if (child.kill()) await once(child, "exit");
 }
 
-/** `stop()` fails if a page logged an error, threw, or asked anything of another origin. */
-export async function startSite(...serverArguments) {
+/**
+ * `stop()` fails if a page logged an error, threw, or asked anything of another origin. WebGL is slow in software, so a
+ * test that looks at no model does without.
+ */
+export async function startSite({ withToken = false, webgl = true } = {}) {
   const folder = mkdtempSync(join(tmpdir(), "vix-web-"));
-  const browser = await launchBrowser();
-  const server = await startServer(folder, serverArguments);
+  const browser = await launchBrowser(webgl);
+  const data = join(folder, "data");
+  const token = withToken ? addToken(data) : undefined;
+  const server = await startServer(data, withToken ? ["--require-token"] : []);
   const front = process.env.VIX_WEB_SOURCES ? await serveSources(server.url) : server;
   const faults = [];
   return {
     url: front.url,
     folder,
+    data,
+    token,
     stopServer: () => end(server.child),
 
     sample(name, ...sampleArguments) {

@@ -5,6 +5,7 @@ import { problem } from "../shell/problem";
 import { setText, words } from "../shell/text";
 import type { Job, Kind } from "../types";
 import type { Picked } from "./files";
+import { FormPreview } from "./form_preview";
 import { PRESENTATIONS } from "./presentation";
 import { SettingsForm } from "./settings_form";
 import { SourcePicker } from "./source_picker";
@@ -12,8 +13,9 @@ import { SourcePicker } from "./source_picker";
 /** The page that makes a job: from new files, or from an earlier job's source and settings. */
 export class NewJobPage {
   private readonly picker: SourcePicker;
+  private readonly preview: FormPreview;
   private readonly help = h("p", { class: "help", id: "kind-help" });
-  private readonly slot = h("div");
+  private readonly slot = h("div", { input: (event) => this.edited(event), change: (event) => this.edited(event) });
   private readonly trouble = h("div");
   private readonly button = h("button", { class: "primary" }, "Run");
   /** Each kind keeps what was set for it. */
@@ -27,7 +29,12 @@ export class NewJobPage {
   ) {
     const title = earlier ? "Run again" : "New job";
     document.title = `${title} · Vix`;
-    this.picker = new SourcePicker(context, () => this.trouble.replaceChildren());
+    this.preview = new FormPreview(context.api, context.signal);
+    this.picker = new SourcePicker(context, (holder) => {
+      this.trouble.replaceChildren();
+      this.preview.setModel(holder);
+      this.changed();
+    });
     const submit = (event: Event) => {
       event.preventDefault();
       void this.submit();
@@ -39,7 +46,7 @@ export class NewJobPage {
       h("div", { class: "foot" }, this.trouble, this.button),
     );
     host.classList.add("new-job");
-    host.append(h("div", { class: "model" }, h("h1", {}, title), this.picker.element), form);
+    host.append(h("div", { class: "model" }, h("h1", {}, title), this.picker.element, this.preview.element), form);
     if (earlier) this.picker.reuse(earlier);
   }
 
@@ -67,6 +74,17 @@ export class NewJobPage {
     setText(this.help, `${kind.help}.${needed && ` Choose at least one ${needed}.`}`);
     this.slot.replaceChildren(this.form.element);
     this.trouble.replaceChildren();
+    this.changed();
+  }
+
+  // What is typed counts once it is whole, so that half a number starts no job.
+  private edited({ type, target }: Event): void {
+    const typed = (target as Element).matches("[type=text], [type=number], textarea");
+    if (type === (typed ? "change" : "input")) this.changed();
+  }
+
+  private changed(): void {
+    if (this.form) this.preview.follow(this.form);
   }
 
   private async submit(): Promise<void> {

@@ -25,6 +25,9 @@ export const PRESENTATIONS: Record<string, Presentation> = {
   view: { title: "Light copy", main: ["triangles"] },
 };
 
+/** Said after a setting's help. */
+export const HINTS: Record<string, string> = { quads: "Move the slider to see a preview." };
+
 export const GROUP_TITLES: Record<string, string> = {
   "": "More settings",
   remesh: "Remeshing",

@@ -3,7 +3,7 @@ import { count, setText, words } from "../shell/text";
 import type { Job, Kind, Setting, SettingValue } from "../types";
 import { checkbox, choice, number, text, type Control, type Entry, type Labelling } from "./controls";
 import { fileControl, type FileValue } from "./file_control";
-import { GROUP_TITLES, PRESENTATIONS } from "./presentation";
+import { GROUP_TITLES, HINTS, PRESENTATIONS } from "./presentation";
 
 interface Field {
   setting: Setting;
@@ -13,7 +13,9 @@ interface Field {
 
 /** A kind's settings and formats, made from their description by the server. */
 export class SettingsForm {
-  readonly element = h("div", { class: "settings", input: () => this.refresh() });
+  readonly element = h("div", { class: "settings" });
+  /** Whether the user has changed anything. */
+  touched = false;
   private readonly fields = new Map<string, Field>();
   private readonly groups: { badge: HTMLElement; fields: Field[] }[] = [];
   private readonly formats: HTMLInputElement[];
@@ -42,6 +44,10 @@ export class SettingsForm {
     const place = (name: string) => ["", "run"].indexOf(name);
     for (const [name, fields] of [...groups].sort(([a], [b]) => place(a) - place(b))) this.addGroup(name, fields);
     this.refresh();
+    this.element.addEventListener("input", () => {
+      this.touched = true;
+      this.refresh();
+    });
   }
 
   /** The settings that differ from their defaults. */
@@ -107,7 +113,7 @@ function newField(setting: Setting, kind: Kind, earlier?: Job): Field {
     h(
       "p",
       { class: "help", id: `${id}-help` },
-      helpOf(setting),
+      `${helpOf(setting)} ${HINTS[setting.name] ?? ""}`,
       setting.needs && h("span", { class: "needs" }, ` Needs “${words(setting.needs)}”.`),
     ),
   );

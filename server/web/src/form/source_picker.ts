@@ -14,7 +14,7 @@ export class SourcePicker {
   private readonly note = h(
     "span",
     { class: "muted", role: "status" },
-    "GLB, glTF, FBX, OBJ, VRM, PLY, STL and more: alone, with its textures, in a folder or in a zip",
+    "GLB, glTF, FBX, OBJ, VRM, PLY, STL and more. If it has textures, drop them too, or its folder, or a zip.",
   );
   private readonly progress = h("progress", { "aria-label": "Upload", hidden: true });
   private readonly more = h("div", { class: "more" });
@@ -118,12 +118,10 @@ export class SourcePicker {
     form.append("label", VIEW_LABEL);
     form.append("priority", "50");
     source.addTo(form);
-    const kind = this.context.kinds.some(({ name }) => name === "view") ? "view" : "import"; // TEMP
-    return api.submit(kind, form, signal, (share) => (this.progress.value = share));
+    return api.submit("view", form, signal, (share) => (this.progress.value = share));
   }
 
   private show(name: string, note: string): void {
-    this.element.classList.add("filled");
     setText(this.name, name);
     setText(this.note, note);
   }

@@ -27,7 +27,7 @@ export function fieldsOf({ job, kind }: ViewContext): Fields {
 /** The input, and those of the fields that belong to the groups. */
 function ofGroups(fields: Fields, kind: Kind, groups: string[]): Fields {
   const wanted = kind.settings.filter((setting) => groups.includes(setting.group) && !setting.output);
-  const names = new Set(["input", ...wanted.map((setting) => setting.name)]);
+  const names = new Set(["input", "file", ...wanted.map((setting) => setting.name)]);
   return Object.fromEntries(Object.entries(fields).filter(([name]) => names.has(name)));
 }
 

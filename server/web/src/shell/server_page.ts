@@ -37,7 +37,7 @@ function queueCard(queue: Queue): HTMLElement {
     facts([
       ["Running", count(queue.running)],
       ["Queued", count(queue.queued)],
-      ["Room for", queue.limit > 0 && count(queue.limit)],
+      ["Limit", queue.limit > 0 && count(queue.limit)],
     ]),
   );
 }
