@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Builds the server and its tests with a sanitizer in build/SANITIZER, and runs them. The fault test and the end-to-end
-# tests then use that server beside ordinary workers and clients. Any report from any process fails the run.
+# Builds the server and its tests with a sanitizer in build/SANITIZER, and runs them. With `address`, the fault test and
+# the end-to-end tests then use that server beside ordinary workers and clients. Any report fails the run.
 # Usage: deploy/sanitize.sh address|thread
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -21,14 +21,17 @@ cp build/tests/scripted_runner/bin/{vixclient,vixworker,vixrunner} "$folder/bin/
 
 # To files, since a server that is killed has no exit code to tell by.
 export ASAN_OPTIONS="log_path='$folder/reports/report':detect_stack_use_after_return=1"
-export TSAN_OPTIONS="log_path='$folder/reports/report':suppressions='$PWD/tests/thread_sanitizer.supp'"
+export TSAN_OPTIONS="log_path='$folder/reports/report'"
 
 status=0
 "$folder/tests/storage_tests" --gtest_brief=1 || status=1
 "$folder/tests/server_tests" --gtest_brief=1 || status=1
-build/tests/chaos_test --jobs 400 --programs "$folder/programs" || [[ $? == 77 ]] || status=1
-VIX_TEST_PROGRAMS=$folder/programs build/tests/e2e_tests --gtest_brief=1 \
-  --gtest_filter='-Retopo.*:Characters.*:Assets.*' || status=1
+# ThreadSanitizer can't see the atomics by which an uninstrumented gRPC hands buffers from thread to thread.
+if [[ $1 == address ]]; then
+  build/tests/chaos_test --jobs 400 --programs "$folder/programs" || [[ $? == 77 ]] || status=1
+  VIX_TEST_PROGRAMS=$folder/programs build/tests/e2e_tests --gtest_brief=1 \
+    --gtest_filter='-Retopo.*:Characters.*:Assets.*' || status=1
+fi
 
 for report in "$folder"/reports/*; do
   [[ -e $report ]] || continue

@@ -85,7 +85,7 @@ TEST_F(Http, APostGivesTheCommandLinesJsonAndSharesItsCache) {
 
 TEST_F(Http, AModelOfSeveralFilesGoesInAsPartsOrAZipAndComesOutAsAZip) {
   Serve();
-  scratch_.Write("kit/my chair.obj", "mtllib chair.mtl\n");
+  scratch_.Write("kit/my chair.obj", "mtllib chair.mtl\nusemtl wood\n");
   scratch_.Write("kit/chair.mtl", "newmtl wood\nmap_Kd maps/wood.png\n");
   scratch_.Write("kit/Maps/Wood.png", "grain");
   scratch_.Write("kit/notes.txt", "not for keeping");
