@@ -30,7 +30,6 @@ TEST_F(Retopo, GivesQuadsAndTheSameBytesOnAnyNumberOfThreads) {
     const Finished run = Submit("in.ply", {"-o", "out/a.obj", "--thumbnail", "out/a.png", "--quads", "400",
                                            "--resolution", "128", "--threads", threads, "--no-cache"});
     ASSERT_EQ(run.exit_code(), 0) << run.err;
-    EXPECT_THAT(run.err, HasSubstr(".obj")) << "A .glb has no quads, and the user should hear what has.";
     const Json job = run.json();
     const std::multiset<size_t> sizes = FaceSizes(scratch_.Read("out/a.obj"));
     EXPECT_EQ(sizes.count(4), sizes.size());

@@ -54,7 +54,7 @@ def test_a_retopology_runs_once_for_glb_obj_and_arrays(relay, tmp_path):
     job = vix.Client(relay.url).retopo(torus(), **QUICK)
     job.save(tmp_path / "a.glb"), job.save(tmp_path / "a.obj"), job.arrays()
     assert len(relay.posts()) == 1
-    assert job.report["quads"] == len(job.arrays().faces) and any("no quads" in each for each in job.warnings)
+    assert job.report["quads"] == len(job.arrays().faces) and not any("no quads" in each for each in job.warnings)
 
 
 @pytest.mark.parametrize("name", ["chair.glb", "chair.obj", "CHAIR.OBJ", "my chair é.gltf", "a#1.obj", "-a.b.obj"])

@@ -98,7 +98,9 @@ absl::StatusOr<JobResult> RunImport(const v1::ImportSettings& settings, const Jo
   }
   absl::StatusOr<ImportSteps> steps = ImportSteps();
   if (!gltf_formats.empty()) {
-    if (std::optional<std::string> note = PolygonsNote(asset.scene)) result.warnings.push_back(*std::move(note));
+    const bool has_obj = gltf_formats.size() < input.formats.size();
+    if (std::optional<std::string> note = PolygonsNote(asset.scene); note && !has_obj)
+      result.warnings.push_back(*std::move(note));
     steps = MakeGameReady(settings, asset.scene, progress);
     if (!steps.ok()) return input.source.Blame(steps.status());
     VIX_RETURN_IF_ERROR(progress.Begin("write", 0.9));

@@ -89,7 +89,8 @@ absl::Status AddModels(const Scene& scene, const std::vector<std::string>& forma
       result.artefacts.push_back({std::move(file.name), std::move(file.bytes), std::move(file.refers_to)});
     }
     for (std::string& note : written.notes) {
-      if (std::ranges::count(result.warnings, note) == 0) result.warnings.push_back(std::move(note));
+      const bool is_moot = note == PolygonsNote(scene) && std::ranges::count(formats, "obj") > 0;
+      if (!is_moot && std::ranges::count(result.warnings, note) == 0) result.warnings.push_back(std::move(note));
     }
   }
   return absl::OkStatus();

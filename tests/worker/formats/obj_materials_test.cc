@@ -1,5 +1,6 @@
 // Material libraries, and what survives from OBJ to OBJ.
 #include "tests/worker/formats/reading.h"
+#include "worker/formats/gltf/texture_slots.h"
 #include "worker/formats/image/decode_image.h"
 #include "worker/formats/image/encode_image.h"
 #include "worker/formats/scan.h"
@@ -107,6 +108,18 @@ TEST(ObjWriter, KeepsWhatGltfHasNoFieldFor) {
                 AllOf(HasSubstr("\nKa 0.1 0.2 0.3\n"), HasSubstr("\nillum 2\n"), HasSubstr("\nNs 96.0784\n"),
                       HasSubstr("\nmap_Ks -mm 0 2 model_"), HasSubstr("\nmap_Bump -bm 2 model_")));
   }
+}
+
+TEST(ObjWriter, AKeptMapIsPlacedByItsOptionsUntilItIsRedrawn) {
+  Scene scene = WithLibrary("map_Ks -s 2 4 -mm 0 2 -o -0.5 0 grey.png\n").scene;
+  const std::vector<TextureSlot> slots = TextureSlots(scene);
+  ASSERT_EQ(slots.size(), 1);
+  const UvTransform placing = slots[0].use.transform.value_or(UvTransform());
+  EXPECT_THAT((std::array{placing.scale.x, placing.scale.y, placing.offset.x, placing.offset.y}),
+              ElementsAre(2, 4, -0.5, -3));
+  EXPECT_THAT(Obj(scene).beside.at(0).bytes, HasSubstr("map_Ks -s 2 4 -mm 0 2 -o -0.5 0 model_"));
+  SetTextureSlots(slots, scene);
+  EXPECT_THAT(Obj(scene).beside.at(0).bytes, HasSubstr("map_Ks -mm 0 2 model_"));
 }
 
 TEST(ObjWriter, GivesBackTheTextThatItRead) {

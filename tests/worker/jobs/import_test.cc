@@ -25,7 +25,9 @@ TEST(ImportJob, KeepsPolygonsInObjAndSaysThatGltfCannot) {
   const JobResult result = RunWith(RunImport, ObjOf(BoxQuads()), Json::object(), {"glb", "obj"}).value();
   EXPECT_TRUE(HoldsTheBox(BytesOf(result, "glb")));
   EXPECT_EQ(MustRead(BytesOf(result, "obj")).scene.meshes.at(0).primitives.at(0).faces.Count(), 6);
-  EXPECT_THAT(result.warnings, testing::ElementsAre(HasSubstr("An .obj output would keep them")));
+  EXPECT_THAT(result.warnings, IsEmpty());
+  EXPECT_THAT(RunWith(RunImport, ObjOf(BoxQuads()), Json::object(), {"glb"})->warnings,
+              testing::ElementsAre(HasSubstr("An .obj output would keep them")));
   EXPECT_EQ(result.summary, "12 triangles, 1 mesh. Size: 2 × 3 × 4.");
   EXPECT_THAT(RunWith(RunImport, BytesOf(result, "glb"), Json::object())->warnings, IsEmpty());
 }

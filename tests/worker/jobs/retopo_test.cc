@@ -51,7 +51,7 @@ TEST(RetopoJob, KeepsEachMeshsNamePlaceAndMaterialAndReportsWhatItWrote) {
   ASSERT_THAT(result->artefacts,
               ElementsAre(Field(&Artefact::name, "vix-result.glb"), Field(&Artefact::name, "vix-result.obj"),
                           Field(&Artefact::name, "thumbnail.png"), Field(&Artefact::name, "vix-result.mtl")));
-  EXPECT_THAT(result->warnings, Contains(HasSubstr("glTF has no quads")));
+  EXPECT_THAT(result->warnings, testing::Not(Contains(HasSubstr("glTF has no quads")))) << "The .obj has them.";
 
   const nlohmann::json report = nlohmann::json::parse(result->report_json);
   const Scene scene = MustRead(result->artefacts[1].bytes).scene;

@@ -8,6 +8,9 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
 #include "worker/formats/annex_json.h"
 
 namespace vix {
@@ -123,7 +126,21 @@ class SlotFinder {
   std::vector<TextureSlot> slots_;
 };
 
+// A kept MTL statement's options, less -s and -o with their numbers.
+std::string WithoutPlacing(const std::string& options) {
+  std::vector<absl::string_view> kept;
+  bool placing = false;
+  for (const absl::string_view word : absl::StrSplit(options, absl::ByAnyChar(" \t"), absl::SkipEmpty())) {
+    double number = 0;
+    placing = word == "-s" || word == "-o" || (placing && absl::SimpleAtod(word, &number));
+    if (!placing) kept.push_back(word);
+  }
+  return absl::StrJoin(kept, " ");
+}
+
 void EraseTransform(Json& info) {
+  if (const auto options = info.find("options"); options != info.end() && options->is_string())
+    *options = WithoutPlacing(*options);
   const auto extensions = info.find("extensions");
   if (extensions == info.end() || !extensions->is_object()) return;
   extensions->erase(kTransform);

@@ -158,8 +158,9 @@ class MaterialFiller {
     for (const auto& [keyword, map] : source_.maps) {
       if (held_.contains(keyword)) continue;
       const auto composed = composed_into_.find(keyword);
-      kept[keyword] = {map.options, textures_.UseOf(map).texture,
-                       composed == composed_into_.end() ? kNone : composed->second};
+      const TextureUse use = textures_.UseOf(map);
+      kept[keyword] = {map.options, use.texture, composed == composed_into_.end() ? kNone : composed->second,
+                       use.transform};
     }
     material_.annex = StatementsAnnex(kept);
   }

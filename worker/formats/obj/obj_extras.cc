@@ -53,6 +53,10 @@ Annex StatementsAnnex(const KeptStatements& statements) {
     value["index"] = statement.texture;
     if (!statement.text.empty()) value["options"] = statement.text;
     if (statement.composed_into != kNone) value["composedInto"] = statement.composed_into;
+    if (const std::optional<UvTransform>& transform = statement.transform) {
+      value["extensions"]["KHR_texture_transform"] = {{"offset", {transform->offset.x, transform->offset.y}},
+                                                      {"scale", {transform->scale.x, transform->scale.y}}};
+    }
   }
   return AnnexOf(kMtlKey, std::move(object));
 }

@@ -2,11 +2,13 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "kernel/mesh/mesh.h"
 #include "kernel/scene/annex.h"
+#include "kernel/scene/material.h"
 
 namespace vix {
 
@@ -19,6 +21,8 @@ struct KeptStatement {
   std::string text;
   int texture = kNone;
   int composed_into = kNone;  // The texture that the material uses in its place.
+  // What the options' -s and -o mean, for whatever redraws the texture. It is written, and not read back.
+  std::optional<UvTransform> transform;
 };
 
 // By keyword.
