@@ -131,6 +131,13 @@ await visit("the form has every setting, and sends only those that were changed 
     const shown = await page.locator("label[for^=setting-]").evaluateAll((all) => all.map(({ control }) => control.id));
     assert.deepEqual(shown.sort(), [...settings, ...run].map((setting) => `setting-${setting.name}`).sort());
   }
+  await page.getByLabel("Kind of job").selectOption("garment");
+  await page.getByLabel("Built-in outfit").selectOption("ranger");
+  await page.getByRole("combobox", { name: "Built-in garment" }).selectOption("apron");
+  await button(page, "Add the built-in garment").click();
+  await button(page, "Remove ranger").click();
+  assert.deepEqual(await page.locator(".chosen span").allInnerTexts(), ["apron"]);
+
   await page.getByLabel("Kind of job").selectOption("import");
   await drop(page, write("plain.obj", TRIANGLE));
   await page.getByText("Remeshing").click();
@@ -187,6 +194,7 @@ await visit(
 
     const job = await site.submit("import", write("warns.obj", `mtllib ${MARKUP}.mtl\n${TRIANGLE}`));
     await page.goto(`${site.url}/#/jobs/${job.id}/files`);
+    await page.locator(".warnings summary").click();
     await showsAsText(".warnings");
   },
   /status of 4\d\d/,

@@ -26,6 +26,7 @@ export function fileControl(setting: Setting, labelling: Labelling, title: strin
   };
   const remove = (gone: FileValue) => {
     set(values.filter((value) => value !== gone));
+    for (const select of names?.querySelectorAll("select") ?? []) select.value = "";
     button.focus();
   };
   const input = h("input", { type: "file", hidden: true, multiple: setting.repeated || setting.model });
@@ -34,7 +35,7 @@ export function fileControl(setting: Setting, labelling: Labelling, title: strin
     input.value = "";
   });
   const button = h("button", { ...labelling, type: "button", click: () => input.click() }, "Choose a file");
-  const names = setting.built_in && builtIn(title, setting.built_in, (name) => set([...values, { name, value: name }]));
+  const names = setting.built_in && builtIn(setting, title, (name) => set([...values, { name, value: name }]));
   set(start);
   return {
     element: h("div", {}, h("div", { class: "row" }, names, button, input), list),
@@ -60,20 +61,21 @@ function entriesOf({ name }: Setting, { value, rest, others = [] }: FileValue): 
   ];
 }
 
-// A button adds the name, since the arrow keys change a closed list at each step.
-function builtIn(title: string, names: string[], add: (name: string) => void): HTMLElement {
+// Where the setting repeats, a button adds the name, since the arrow keys change a closed list at each step.
+function builtIn(setting: Setting, title: string, add: (name: string) => void): HTMLElement {
+  const take = () => select.value && add(select.value);
   const select = h(
     "select",
-    { "aria-label": `Built-in ${title.toLowerCase()}` },
-    ...names.map((name) => h("option", {}, name)),
+    { "aria-label": `Built-in ${title.toLowerCase()}`, change: () => setting.repeated || take() },
+    h("option", { value: "" }, "Built in…"),
+    ...(setting.built_in ?? []).map((name) => h("option", {}, name)),
   );
-  const label = `Add the built-in ${title.toLowerCase()}`;
-  return h(
-    "div",
-    { class: "row grow" },
-    select,
-    h("button", { type: "button", "aria-label": label, click: () => add(select.value) }, "Add"),
+  const button = h(
+    "button",
+    { type: "button", "aria-label": `Add the built-in ${title.toLowerCase()}`, click: take },
+    "Add",
   );
+  return h("div", { class: "row grow" }, select, setting.repeated && button);
 }
 
 function row(setting: Setting, value: FileValue, remove: () => void): HTMLElement {

@@ -77,7 +77,7 @@ export class JobPage {
     const notes = h(
       "div",
       { class: "notes" },
-      job.error ? problem(job.error) : job.summary && h("p", { class: "summary" }, job.summary),
+      job.error ? problem(job.error) : summary(job.summary),
       warnings(job.warnings),
     );
     const tabs = new Tabs(this.tabsOf(job, downloads), this.context.signal, (id) =>
@@ -108,7 +108,7 @@ export class JobPage {
       "dialog",
       { class: "card", "aria-label": "Delete this job?", close: () => dialog.remove() },
       h("h2", {}, "Delete this job?"),
-      h("p", {}, "Its files go too, unless another job uses them."),
+      h("p", {}, "Its result can no longer be downloaded. This can't be undone."),
       h(
         "form",
         { method: "dialog", class: "row" },
@@ -129,11 +129,25 @@ function cardsTab(id: string, cards: (signal: AbortSignal) => HTMLElement[]): Ta
   };
 }
 
+// Both are folded, to leave the room to the model.
+function summary(text: string): HTMLElement | false {
+  const [first, ...rest] = text.split("\n").filter(Boolean);
+  if (first === undefined) return false;
+  if (rest.length === 0) return h("p", { class: "summary" }, first);
+  // One that does not start with a sentence starts with a table, aligned by spaces.
+  if (!first.endsWith(".")) return folded("summary", "Summary", h("pre", { tabindex: 0 }, text));
+  return folded("summary", first, list(rest));
+}
+
 function warnings(sentences: string[]): HTMLElement | false {
   const title = sentences.length === 1 ? "1 warning" : `${sentences.length} warnings`;
-  const list = h("ul", {}, ...sentences.map((sentence) => h("li", {}, sentence)));
-  return (
-    sentences.length > 0 &&
-    h("details", { class: "warnings", open: sentences.length <= 2 }, h("summary", {}, title), list)
-  );
+  return sentences.length > 0 && folded("warnings", title, list(sentences));
+}
+
+function list(lines: string[]): HTMLElement {
+  return h("ul", {}, ...lines.map((line) => h("li", {}, line)));
+}
+
+function folded(name: string, title: string, content: HTMLElement): HTMLElement {
+  return h("details", { class: name }, h("summary", {}, title), content);
 }

@@ -86,7 +86,7 @@ class App {
     this.route();
     this.context.connection.refresh();
     if (!this.list.element.contains(document.activeElement)) this.main.focus();
-    else if (this.main.offsetTop < this.list.element.offsetTop) this.main.scrollIntoView();
+    scrollTo(0, 0); // In a narrow window, the list is below the page.
   }
 
   private async showForm(host: HTMLElement, context: PageContext, again?: string): Promise<void> {
