@@ -84,7 +84,8 @@ export class Viewport {
   /** Shows all of the box, and makes that the view to reset to. */
   frame(box: THREE.Box3): void {
     const { min, max } = box;
-    const corner = (i: number) => new THREE.Vector3((i & 1 ? max : min).x, (i & 2 ? max : min).y, (i & 4 ? max : min).z);
+    const corner = (i: number) =>
+      new THREE.Vector3((i & 1 ? max : min).x, (i & 2 ? max : min).y, (i & 4 ? max : min).z);
     this.orbit.frame(box, [0, 1, 2, 3, 4, 5, 6, 7].map(corner), 1);
   }
 

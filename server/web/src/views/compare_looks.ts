@@ -6,7 +6,8 @@ export type Look = "all" | "normal" | "none";
 
 function clayFor(own: THREE.MeshStandardMaterial, geometry: THREE.BufferGeometry, look: Look): THREE.Material {
   const material = clay({ side: own.side, flatShading: !geometry.hasAttribute("normal") });
-  if (look === "normal" && own.normalMap) material.setValues({ normalMap: own.normalMap, normalScale: own.normalScale });
+  if (look === "normal" && own.normalMap)
+    material.setValues({ normalMap: own.normalMap, normalScale: own.normalScale });
   return material;
 }
 

@@ -46,7 +46,10 @@ function drawCreases(surface: Polygons, curves: Polygons): Picture {
   return {
     objects: [drawFaces(surface, { flat: true }), drawStrokes(curves, creases, RED), drawStrokes(curves, others, BLUE)],
     caption: curves.lines.length > 0 ? counted(curves.lines.length / 2, "segment") : "This model has none",
-    legend: [key(RED, "On creases", creases.length / 2, "line"), key(BLUE, "On borders and seams", others.length / 2, "line")],
+    legend: [
+      key(RED, "On creases", creases.length / 2, "line"),
+      key(BLUE, "On borders and seams", others.length / 2, "line"),
+    ],
   };
 }
 
