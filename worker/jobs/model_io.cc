@@ -78,6 +78,7 @@ absl::StatusOr<int> ClipNamed(const Scene& scene, const std::string& name) {
 absl::Status AddModels(const Scene& scene, const std::vector<std::string>& formats, WriteOptions options,
                        JobResult& result) {
   options.stem = kResultStem;
+  const bool has_both = formats.size() > 1 && std::ranges::count(formats, "obj") > 0;
   int models = 0;  // They are listed first.
   for (const std::string& format : formats) {
     VIX_ASSIGN_OR_RETURN(WrittenModel written, WriteModel(scene, format, options));
@@ -89,7 +90,8 @@ absl::Status AddModels(const Scene& scene, const std::vector<std::string>& forma
       result.artefacts.push_back({std::move(file.name), std::move(file.bytes), std::move(file.refers_to)});
     }
     for (std::string& note : written.notes) {
-      const bool is_moot = note == PolygonsNote(scene) && std::ranges::count(formats, "obj") > 0;
+      // What one format loses, the other keeps.
+      const bool is_moot = has_both && (format == "obj" || note == PolygonsNote(scene));
       if (!is_moot && std::ranges::count(result.warnings, note) == 0) result.warnings.push_back(std::move(note));
     }
   }
