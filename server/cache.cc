@@ -125,7 +125,7 @@ absl::StatusOr<v1::Verification> Cache::Verify(absl::FunctionRef<bool()> wanted)
     if (blobs.empty()) return found;
     after = blobs.back().number;
     for (const BlobRow& blob : blobs) {
-      const absl::Status checked = blobs_.Verify(blob.digest);
+      absl::Status checked = blobs_.Verify(blob.digest);
       if (checked.ok()) {
         found.set_blobs(found.blobs() + 1);
         found.set_bytes(found.bytes() + blob.digest.size);

@@ -172,7 +172,7 @@ absl::StatusOr<v1::SubmitResponse> Intake::Admit(const Caller& caller, v1::Job j
 
 absl::StatusOr<v1::SubmitResponse> Intake::Record(const Caller& caller, v1::Job job) {
   *job.mutable_create_time() = google::protobuf::util::TimeUtil::MillisecondsToTimestamp(NowUs() / 1000);
-  const absl::Status accepted = scheduler_.Accept(job);
+  absl::Status accepted = scheduler_.Accept(job);
   if (accepted.ok()) return Answer(std::move(job));
   if (absl::IsAborted(accepted)) {
     VIX_ASSIGN_OR_RETURN(const Needs needs, MissingInputs(caller, job.request(), /*verify=*/false));

@@ -14,6 +14,7 @@
 #include "proto/files.h"
 #include "proto/model_names.h"
 #include "proto/settings/json.h"
+#include "proto/settings/value.h"
 #include "server/api/jobs.h"
 #include "server/http/archive.h"
 
@@ -145,12 +146,15 @@ class Reader {
 
     const std::string key = KeyOf(posted.field);
     const std::optional<Setting> setting = SettingNamed(settings_, key);
-    if (!setting) {
+    if (key == "input" || key == "file") {
       std::ranges::copy(files, std::back_inserter(key == "input" ? inputs_ : others_));
       return absl::OkStatus();
     }
-    if (setting->field->message_type() == nullptr)
-      return absl::InvalidArgumentError(absl::StrCat("'", key, "' takes text, not a file."));
+    if (!setting || setting->field->message_type() == nullptr) {
+      return absl::InvalidArgumentError(absl::StrCat(
+          "'", Shown(key), "' is no field of ", kind_.name(),
+          " that takes a file. A model's other files go in 'file', and curl reads text from a file with <."));
+    }
     VIX_ASSIGN_OR_RETURN(Choice choice, ChooseModel(files, "", key));
     const std::string stand_in = absl::StrCat(std::string(kOfPart), parts_.size());
     parts_.emplace(stand_in, std::move(choice));
@@ -187,7 +191,12 @@ class Reader {
  private:
   absl::Status Set(const std::string& key, const Json& value) {
     pb::Message& run = *request_.mutable_run();
-    return SettingsFromJson({{Shown(key), value}}, SettingNamed(run, key) ? run : settings_);
+    pb::Message& holder = SettingNamed(run, key) ? run : settings_;
+    const std::optional<Setting> setting = SettingNamed(holder, key);
+    if (setting && !setting->field->is_repeated() && !ValuesOf(*setting, holder).empty()) {
+      return absl::InvalidArgumentError(absl::StrCat("'", key, "' is given twice."));
+    }
+    return SettingsFromJson({{Shown(key), value}}, holder);
   }
 
   absl::Status AddSettings(const std::string& text) {

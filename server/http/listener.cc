@@ -8,6 +8,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
+#include "absl/strings/str_join.h"
 #include "kernel/base/status_macros.h"
 #include "platform/log.h"
 #include "proto/errors.h"
@@ -90,8 +91,9 @@ class HttpListener final : public Listener {
     });
     server_->set_expect_100_continue_handler([this](const httplib::Request& request, httplib::Response& response) {
       std::optional<Answer> refusal = Admit(request).refusal;
-      if (refusal) Send(*std::move(refusal), {}, request, response);
-      return refusal ? response.status : 100;
+      if (!refusal) return 100;
+      Send(*std::move(refusal), {}, request, response);
+      return response.status;
     });
     // Only a post goes further, as the library would hold any other's body in memory.
     server_->set_pre_routing_handler([this](const httplib::Request& request, httplib::Response& response) {
@@ -137,14 +139,14 @@ class HttpListener final : public Listener {
 
   Admission Admit(const httplib::Request& request) const {
     const auto refuse = [](const absl::Status& why) { return Admission{.refusal = http::ErrorAnswer(why)}; };
-    const auto refuse_as = [](int status, const char* why) {
+    const auto refuse_as = [](int status, const std::string& why) {
       return Admission{.refusal = http::ErrorAnswer(MakeError(v1::ERROR_CODE_BAD_REQUEST, why), status)};
     };
     Admission admission;
-    bool is_known = false;
+    std::vector<std::string> methods;
     for (const http::Route& route : http::Routes()) {
       auto path = route.Match(request.path);
-      is_known = is_known || path;
+      if (path) methods.emplace_back(route.method);
       if (path && route.method == (request.method == "HEAD" ? "GET" : request.method))
         admission = {&route, *std::move(path)};
     }
@@ -154,10 +156,16 @@ class HttpListener final : public Listener {
     if (absl::Status named = http::CheckHost(from, has_tls_, options_.origins); !named.ok()) return refuse(named);
     if (admission.route != nullptr && admission.route->is_public) return admission;
     if (absl::Status own = http::CheckOrigin(from, has_tls_, options_.origins); !own.ok()) return refuse(own);
-    if (!is_known || !IsPlain(request.path))
+    if (methods.empty() || !IsPlain(request.path))
       return refuse(absl::NotFoundError("There is no such route. /v1/openapi.json lists them."));
     if (request.method == "OPTIONS") return {.refusal = Answer{.status = 204, .type = "text/plain"}};
-    if (admission.route == nullptr) return refuse_as(405, "The route does not take that method.");
+    if (admission.route == nullptr) {
+      const std::string allowed = absl::StrJoin(methods, ", ");
+      admission = refuse_as(405, "The route takes no method but " + allowed + ".");
+      if (admission.refusal) admission.refusal->headers.emplace_back("Allow", allowed);
+      return admission;
+    }
+    if (absl::Status known = admission.route->CheckQuery(request.params); !known.ok()) return refuse(known);
 
     const absl::StatusOr<Caller> caller = CallerOf(request);
     if (!caller.ok()) return refuse(caller.status());

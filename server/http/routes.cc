@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "kernel/base/status_macros.h"
 #include "proto/files.h"
 #include "proto/json/kinds.h"
@@ -104,6 +106,16 @@ std::optional<std::map<std::string, std::string>> Route::Match(std::string_view 
     rest.remove_prefix(close + 1);
   }
   return path == rest ? std::optional(parts) : std::nullopt;
+}
+
+absl::Status Route::CheckQuery(const std::multimap<std::string, std::string>& given) const {
+  if (answer == PostJob) return absl::OkStatus();  // Its query holds settings, which are checked with the form's.
+  for (const auto& [name, value] : given) {
+    if (std::ranges::count(query, name) > 0) continue;
+    return absl::InvalidArgumentError(absl::StrCat("The route has no parameter '", name, "'. It has ",
+                                                   query.empty() ? "none" : absl::StrJoin(query, ", "), "."));
+  }
+  return absl::OkStatus();
 }
 
 std::span<const Route> Routes() {

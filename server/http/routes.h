@@ -27,6 +27,8 @@ struct Route {
 
   // What stands for each {part}, if the path is this route's.
   std::optional<std::map<std::string, std::string>> Match(std::string_view path) const;
+  // A misspelt parameter would give the caller something other than it asked for.
+  absl::Status CheckQuery(const std::multimap<std::string, std::string>& given) const;
 };
 
 std::span<const Route> Routes();

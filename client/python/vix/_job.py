@@ -116,11 +116,13 @@ class Job(Snapshot):
 
         For a kind that makes a folder, the path names that folder.
         """
-        output = Path(path)
+        output = Path(path).expanduser()
         if self._formats() == ["folder"]:
             self._download(lambda download: download.save_folder(RESULT + "/", output))
         else:
             format = output.suffix[1:].lower()
+            if not format:
+                raise BadRequest(f"{str(output)!r} needs an extension, such as .{self._main_format()}.")
             self._with_format(format)._download(lambda download: download.save_model(format, output))
         return output
 
@@ -230,8 +232,9 @@ class Artefact(Stored):
 
     def save(self, path: PathName) -> Path:
         save = Download.save_folder if self.name.endswith("/") else Download.save_artefact
-        self._job._download(lambda download: save(download, self.name, Path(path)))
-        return Path(path)
+        output = Path(path).expanduser()
+        self._job._download(lambda download: save(download, self.name, output))
+        return output
 
     def _reference(self) -> str:
         return f"job:{self._job.id}/{self.name}"

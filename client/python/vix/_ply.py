@@ -67,7 +67,8 @@ def _vertex_records(columns: list[tuple[str, tuple[str, ...], str, Any]], count:
     for label, names, _, rows in columns:
         widths = {tuple(rows.shape[1:])} if _is_array(rows) else {(len(row),) for row in rows}
         if len(rows) != count or widths != {(len(names),)}:
-            raise ValueError(f"{label} must be {count} rows of {len(names)} numbers")
+            shape = f", not of shape {rows.shape}" if _is_array(rows) else ""
+            raise ValueError(f"{label} must be rows of {len(names)} numbers, one for each vertex{shape}")
     if any(_is_array(rows) for *_, rows in columns):
         return _interleave(count, [("<" + code, (len(names),), rows) for _, names, code, rows in columns])
     record = struct.Struct("<" + "".join(code * len(names) for _, names, code, _ in columns))
