@@ -167,7 +167,7 @@ test("Chart, Flatten and Pack each run what they need, and the packed model is a
   await page.getByRole("button", { name: "Open as a job" }).click();
   await page.waitForURL((url) => url.href !== before);
   const job = await (await fetch(`${site.url}/v1/jobs/${/jobs\/(\w+)/.exec(page.url())[1]}`)).json();
-  assert.deepEqual([job.kind, job.label, job.settings.resolution, job.settings.margin], ["unwrap", "", 256, 2]);
+  assert.deepEqual([job.kind, job.label, job.settings.resolution, job.settings.margin], ["unwrap", null, 256, 2]);
   const { island_count, coverage_percent, islands } = job.report.atlas;
   assert.equal(packed.islands, island_count);
   assert(Math.abs(packed.coverage - coverage_percent) < 0.1);

@@ -1,4 +1,4 @@
-import * as THREE from "three";
+import type * as THREE from "three";
 import type { GLTF } from "three/addons/loaders/GLTFLoader.js";
 import { h } from "../dom";
 import { loadResult } from "../scene/load";
@@ -13,29 +13,26 @@ import { Wardrobe } from "./wearing/wardrobe";
 const FOLDER = "vix-result/";
 const DRESSED: Record<string, string> = { fit: "worn.glb", garment: "outfit.glb" };
 const POKE_WARNING = 0.5; // The percentage from which the job warns.
-const CLOSE_UP_ROOM = 0.35; // Around an item, as a share of its diagonal.
+const CLOSE_UP_ROOM = 0.025; // Around an item, as a share of the body's diagonal.
 
 function loadFile(context: ViewContext, file: string): Promise<GLTF> {
   const artefacts = context.job.artefacts.filter(({ name }) => name === FOLDER + file);
   return loadResult({ ...context, job: { ...context.job, artefacts } });
 }
 
-/** Where the job fitted its items, or else the first pose that it tried or made. */
-function startPose(player: Player, job: Job, clips: THREE.AnimationClip[]): void {
-  const names = clips.map((clip) => clip.name);
-  const [, clip, seconds] = /^(.*):([^:]*)$/s.exec(String(job.settings.pose ?? "")) ?? [];
-  if (clip === undefined || job.settings.weapon) {
-    const own = job.kind === "fit" ? "hold" : "walk";
-    return player.start(
-      Math.max(
-        0,
-        names.findLastIndex((name) => name.startsWith(own)),
-      ),
-      0,
-    );
-  }
+/** Stops at the moment of the setting `pose`, or else at rest. */
+function poseAsFitted(player: Player, job: Job, clips: THREE.AnimationClip[]): void {
+  const [, clip, seconds = 0] = /^(.*):([^:]*)$/s.exec(String(job.settings.pose ?? "")) ?? [];
+  const named = clips.findIndex(({ name }) => name === clip);
   player.play(false);
-  player.start(names.includes(clip) ? names.indexOf(clip) : Number(clip), Number(seconds));
+  player.start(named >= 0 ? named : Number(clip), Number(seconds));
+}
+
+function startPose(player: Player, job: Job, clips: THREE.AnimationClip[]): void {
+  if (job.settings.pose && !job.settings.weapon) return poseAsFitted(player, job, clips);
+  // The job's own clips come after the body's.
+  const own = clips.findLastIndex(({ name }) => name.startsWith(job.kind === "fit" ? "hold" : "walk"));
+  player.start(Math.max(0, own), 0);
 }
 
 function figureList(figures: [name: string, value: string | HTMLElement][]): HTMLElement {
@@ -108,9 +105,10 @@ function show(host: HTMLElement, context: ViewContext, model: GLTF): void {
   };
   const fail = (error: unknown) => context.signal.aborted || context.fail(error);
   const look = (item: Item) => {
-    player.play(false);
-    const box = wardrobe.boxOf(item);
-    viewport.frame(box.expandByScalar(CLOSE_UP_ROOM * box.getSize(new THREE.Vector3()).length()));
+    // A held weapon would be in the way.
+    if (report.weapon && !item.pieces.includes("weapon")) poseAsFitted(player, context.job, model.animations);
+    else player.play(false);
+    viewport.frame(wardrobe.boxOf(item).expandByScalar(CLOSE_UP_ROOM * whole.min.distanceTo(whole.max)));
   };
   const wholeButton = h("button", { type: "button", click: () => viewport.frame(whole) }, "Whole body");
   toolbar.append(...player.controls, h("span", { class: "wearing-views" }, wholeButton, sheetButton(stage, context)));

@@ -24,7 +24,11 @@ function fill(element: HTMLElement, children: Child[]): void {
 export class Display {
   readonly controls: HTMLElement[];
   private readonly colouring = h("select", { "aria-label": "Colour by", change: () => this.paint() });
-  private readonly material = h("select", { "aria-label": "Material", change: () => this.paint() });
+  private readonly material = h("select", {
+    class: "atlas-material",
+    "aria-label": "Material",
+    change: () => this.paint(),
+  });
   private readonly materialLabel = h("label", { hidden: true }, "Material ", this.material);
   private readonly notice = h("p", { class: "atlas-notice", role: "status" });
   private readonly figures = h("div", { class: "atlas-summary" });

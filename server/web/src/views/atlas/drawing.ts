@@ -10,6 +10,7 @@ const BARE = "#7d848f";
 const OUTLINE = "#0b0d10";
 const BACKDROP = "#6b6b6b";
 const OTHER_SHEET = 0.15; // How much light is left to a part that the plane does not show.
+const RAISED = 0.5; // Where islands are stacked, one with a flipped triangle lies on top.
 const MOST_BACKDROPS = 100;
 
 interface Drawn {
@@ -92,8 +93,15 @@ export class Drawing {
   }
 
   private addFlat(patch: Patch): Drawn["flat"] {
-    const mesh = new THREE.Mesh(inPlane(patch.coordinates), new THREE.MeshBasicMaterial(FLAT));
-    const outline = new THREE.LineSegments(inPlane(patch.outline), new THREE.LineBasicMaterial({ color: OUTLINE }));
+    const mesh = new THREE.Mesh(inPlane(patch.coordinates), new THREE.MeshBasicMaterial({ side: THREE.DoubleSide }));
+    for (const { island, index } of patch.triangles) {
+      if (island.flipped.length === 0) continue;
+      for (const corner of [0, 1, 2]) mesh.geometry.getAttribute("position").setZ(3 * index + corner, RAISED);
+    }
+    const outline = new THREE.LineSegments(
+      inPlane(patch.outline),
+      new THREE.LineBasicMaterial({ color: OUTLINE, depthTest: false }),
+    );
     [mesh.renderOrder, outline.renderOrder] = [1, 2];
     this.plane.add(mesh.add(outline));
     return mesh;
@@ -123,11 +131,11 @@ export class Drawing {
     if (!map || !patch.mapFollowsAtlas) return;
     const corners = new Float32Array([x, y, x + 1, y, x + 1, y + 1, x, y, x + 1, y + 1, x, y + 1]);
     const geometry = inPlane(corners).setAttribute("uv", new THREE.BufferAttribute(turnedOver(corners), 2));
-    this.backdrops.add(new THREE.Mesh(geometry, new THREE.MeshBasicMaterial({ ...FLAT, map, color: BACKDROP })));
+    this.backdrops.add(
+      new THREE.Mesh(geometry, new THREE.MeshBasicMaterial({ depthTest: false, map, color: BACKDROP })),
+    );
   }
 }
-
-const FLAT = { side: THREE.DoubleSide, depthTest: false };
 
 function inPlane(coordinates: ArrayLike<number>): THREE.BufferGeometry {
   const positions = new Float32Array(1.5 * coordinates.length).map((_, i) =>

@@ -24,6 +24,10 @@ export function figures({ islands }: Layout, sheet: Sheet): Child[] {
   const bad = islands.filter((island) => island.flipped.length > 0);
   const flipped = bad.reduce((sum, island) => sum + island.flipped.length, 0);
   const mirrored = islands.filter((island) => island.mirrored).length;
+  const scope = [
+    sheet.material && "for this material",
+    sheet.tiles.length > 1 && `over ${sheet.tiles.length} tiles`,
+  ].filter(Boolean);
   const has = (count: number): string => `${counted(count, "island")} ${count === 1 ? "has" : "have"}`;
   return [
     h(
@@ -37,8 +41,7 @@ export function figures({ islands }: Layout, sheet: Sheet): Child[] {
       ? h("p", { class: "bad" }, `${has(bad.length)} ${counted(flipped, "flipped triangle")}.`)
       : h("p", { class: "atlas-good" }, "No triangle is flipped."),
     mirrored > 0 && h("p", {}, `${counted(mirrored, "island")} ${mirrored === 1 ? "is" : "are"} mirrored as a whole.`),
-    sheet.tiles.length > 1 && h("p", { class: "muted" }, `Coverage is over ${sheet.tiles.length} tiles.`),
-    sheet.material && h("p", { class: "muted" }, "Coverage is for the material shown."),
+    scope.length > 0 && h("p", { class: "muted" }, `Coverage is ${scope.join(", ")}.`),
   ];
 }
 

@@ -77,7 +77,8 @@ function weaponOf(weapon: NonNullable<Report["weapon"]>): Item {
     pieces: ["weapon"],
     figures: [
       ["Bone", weapon.mount.bone],
-      ["Real length", `${weapon.real_length_m.toFixed(2)} m, shown at ${Math.round(100 * weapon.scale)}%`],
+      ["Real length", `${weapon.real_length_m.toFixed(2)} m`],
+      ["Held at", `${Math.round(100 * weapon.scale)}% of that`],
       ["Aim is off by", `${weapon.aim_error_degrees.toFixed(1)}°`],
       ...weapon.hands.map(({ side, palm_gap_mm }): Figure => [`Gap to the ${side} palm`, mm(palm_gap_mm)]),
       ["Depth in the head", mm(weapon.in_head_mm)],

@@ -5,6 +5,10 @@ import type { Viewport } from "../../scene/viewport";
 
 const SCRUB_STEPS = 100;
 
+function isStill({ tracks }: THREE.AnimationClip): boolean {
+  return tracks.every((track) => track.values.every((value, i) => value === track.values[i % track.getValueSize()]));
+}
+
 /** Plays a model's clips: a choice of one, play and pause, and a slider for the time. */
 export class Player {
   readonly controls: HTMLElement[];
@@ -27,6 +31,8 @@ export class Player {
   private readonly mixer: THREE.AnimationMixer;
   private readonly clips: THREE.AnimationClip[];
   private action: THREE.AnimationAction | null = null;
+  /** 0 for a still pose. */
+  private duration = 0;
   private playing = !matchMedia("(prefers-reduced-motion: reduce)").matches;
 
   constructor(
@@ -47,30 +53,27 @@ export class Player {
   start(clip: number, seconds: number): void {
     this.action?.stop();
     this.action = this.clips[clip] ? this.mixer.clipAction(this.clips[clip]).play() : null;
+    this.duration = this.action && !isStill(this.action.getClip()) ? this.action.getClip().duration : 0;
     this.choice.selectedIndex = this.action ? clip + 1 : 0;
-    this.button.disabled = this.slider.disabled = this.duration() === 0;
+    this.button.disabled = this.slider.disabled = this.duration === 0;
     this.seek(seconds);
     this.play(this.playing);
   }
 
   play(playing: boolean): void {
     this.playing = playing;
-    const moves = playing && this.duration() > 0;
+    const moves = playing && this.duration > 0;
     this.button.textContent = moves ? "Pause" : "Play";
-    this.viewport.animate(moves ? (seconds) => this.seek((this.action!.time + seconds) % this.duration()) : null);
-  }
-
-  private duration(): number {
-    return this.action?.getClip().duration ?? 0;
+    this.viewport.animate(moves ? (seconds) => this.seek((this.action!.time + seconds) % this.duration) : null);
   }
 
   private scrub(): void {
     this.play(false);
-    this.seek((this.slider.valueAsNumber / SCRUB_STEPS) * this.duration());
+    this.seek((this.slider.valueAsNumber / SCRUB_STEPS) * this.duration);
   }
 
   private seek(seconds: number): void {
-    const duration = this.duration();
+    const duration = this.duration;
     const time = Math.min(seconds, duration);
     if (this.action) this.action.time = time;
     this.mixer.update(0);
