@@ -36,9 +36,11 @@ async function open(context, job, view, reducedMotion = "reduce") {
 
 /** The canvas alone, without the words over it, as [red, green, blue, x, y] for every pixel that has a model. */
 async function pixels(page) {
-  const png = await page
-    .locator(".viewport canvas")
-    .screenshot({ style: ".viewport > :not(canvas) { display: none }" });
+  const words = page.locator(".viewport > :not(canvas)");
+  const setOpacity = (elements, opacity) => elements.forEach((element) => (element.style.opacity = opacity));
+  await words.evaluateAll(setOpacity, "0");
+  const png = await page.locator(".viewport canvas").screenshot({ caret: "initial" });
+  await words.evaluateAll(setOpacity, "");
   return page
     .evaluate(async (base64) => {
       const image = await createImageBitmap(await (await fetch(`data:image/png;base64,${base64}`)).blob());
