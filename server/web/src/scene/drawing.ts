@@ -13,7 +13,7 @@ const LINE_LIFT = 0.0015;
 const DOT_LIFT = 0.012;
 const DOT_PIXELS = 9;
 // Past this many edges they get fainter, or they would hide the surface.
-const CLEAR_EDGES = 30_000;
+const CLEAR_EDGES = 12_000;
 
 /** The surface of a model whose own look is left out. */
 export function clay(parameters: THREE.MeshStandardMaterialParameters = {}): THREE.MeshStandardMaterial {

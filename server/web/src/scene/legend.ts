@@ -9,8 +9,9 @@ export function counted(count: number, one: string, many = `${one}s`): string {
 
 /** How many triangles a model has, and whether all are shown. */
 export function sizeOf(model: Model): string {
-  const shown = counted(triangleCount(model.scene), "triangle");
-  return model.reducedFrom ? `Reduced copy of ${counted(model.reducedFrom, "triangle")}, showing ${shown}` : shown;
+  const shown = triangleCount(model.scene);
+  if (!model.reducedFrom) return counted(shown, "triangle");
+  return `Reduced copy of ${counted(model.reducedFrom, "triangle")}, showing ${shown.toLocaleString("en")}`;
 }
 
 /** One entry of a legend. */

@@ -1,7 +1,7 @@
 import * as THREE from "three";
 import { type Api, ApiError, type Fields } from "../api";
 import { h } from "../dom";
-import type { Kind } from "../types";
+import type { Job, Kind } from "../types";
 import { drawEdges, drawFaces } from "./drawing";
 import { counted, sizeOf } from "./legend";
 import { loadView } from "./load";
@@ -15,6 +15,7 @@ import { Viewport } from "./viewport";
 
 const SOURCE = 0;
 const QUADS = 1;
+const PATIENCE_MS = 3000;
 
 // Equal for fields that ask for the same job.
 function keyOf(fields: Fields): string {
@@ -29,7 +30,7 @@ function messageOf(error: unknown): string {
 }
 
 /**
- * A source beside a quick remeshing of it, which follows a form. One job runs at a time, and is left to finish, so
+ * A source beside a quick remeshing of it, which follows a form. One job runs at a time, and is mostly left to finish, so
  * that answers come while a slider is still moving. The next job takes the latest fields.
  */
 export class LivePreview {
@@ -109,11 +110,27 @@ export class LivePreview {
   private async showQuads(viewport: Viewport, fields: Fields): Promise<void> {
     if (this.shown[QUADS]?.key === keyOf(fields)) return;
     this.say(`Trying ${counted(Number(fields.quads), "quad")}…`);
-    const job = await this.api.run("retopo", fields, this.signal);
+    const job = await this.remesh(fields);
+    if (!job) return;
     const quads = await loadObj(await this.api.artefact(job, "vix-result.obj", this.signal));
     const object = new THREE.Group().add(drawFaces(quads), drawEdges(quads, topologyOf(quads).edges));
     const caption = `${counted(quadCount(quads), "quad")}, for ${Number(fields.quads).toLocaleString("en")} asked`;
     this.put(viewport, QUADS, fields, object, caption);
+  }
+
+  // A slider that has passed over a huge count must not wait for it. Then there is no job.
+  private async remesh(fields: Fields): Promise<Job | null> {
+    const overtaken = new AbortController();
+    const check = () => Number(this.latest?.quads) < Number(fields.quads) / 2 && overtaken.abort();
+    const timer = setInterval(check, PATIENCE_MS);
+    try {
+      return await this.api.run("retopo", fields, AbortSignal.any([this.signal, overtaken.signal]));
+    } catch (error) {
+      if (overtaken.signal.aborted) return null;
+      throw error;
+    } finally {
+      clearInterval(timer);
+    }
   }
 
   private put(viewport: Viewport, pane: number, fields: Fields, object: THREE.Object3D, caption: string): void {

@@ -43,6 +43,8 @@ class Stepper {
     this.viewport = new Viewport(host, context.signal, [""]);
     host.append(this.notes);
     document.addEventListener("keydown", (event) => this.press(event), { signal: context.signal });
+    // The tab that opened this view would keep the arrows for itself.
+    if (document.activeElement?.role === "tab") this.buttons[0]?.focus();
     this.job = jobWithStages(context);
   }
 
