@@ -96,7 +96,7 @@ def test_faces_of_mixed_sizes_are_lists(client):
     ((TETRAHEDRON[0], numpy.array([0, 1, 2])), "rows of indices"),
     ((TETRAHEDRON[0], numpy.zeros((1, 3))), "integers"),
     ((numpy.zeros((4, 2)), TETRAHEDRON[1]), "vertices must be rows of 3 numbers, one for each vertex, not of shape"),
-    (vix.Mesh(*TETRAHEDRON, colours=[[1, 0, 0]]), "colours must be 4 rows"),
+    (vix.Mesh(*TETRAHEDRON, colours=[[1, 0, 0]]), "colours must be rows of 3 numbers, one for each vertex"),
     (vix.Mesh(*map(numpy.array, TETRAHEDRON), uvs=numpy.zeros((4, 1, 2))), "each corner"),
     (io.StringIO("v 0 0 0"), "binary mode"),
     ("absent.glb", "absent.glb: No such file"),
