@@ -214,7 +214,8 @@ absl::Status Channel::UploadFrom(int64_t start, const Digest& digest, const File
   });
   stream->WritesDone();
   VIX_RETURN_IF_ERROR(call.Finish(stream->Finish()));
-  return read;
+  // A server that has the blob already closes the upload early.
+  return state.complete() ? absl::OkStatus() : read;
 }
 
 absl::Status Channel::Download(const v1::DownloadRequest& request, ChunkSink sink, const std::stop_token& stop) {

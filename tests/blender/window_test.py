@@ -180,10 +180,10 @@ def test_edit_mode_sends_the_edit_and_undo_keeps_it() -> Steps:
 
 def test_the_result_waits_for_sculpting_to_end() -> Steps:
     start(bpy.ops.vix.retopologize, pear())
-    call(bpy.ops.object.mode_set, mode="SCULPT")
+    call(bpy.ops.object.mode_set, True, mode="SCULPT")
     yield from until(lambda: "Object Mode" in status().progress)
     assert not all_quads("Pear")
-    call(bpy.ops.object.mode_set, mode="OBJECT")
+    call(bpy.ops.object.mode_set, True, mode="OBJECT")
     yield from finish()
     assert all_quads("Pear")
 

@@ -217,7 +217,8 @@ TEST_F(RemoteWorkers, ComeBackAfterBeingGivenUp) {
   AwaitRuns(2);
   EXPECT_TRUE(Eventually([&] { return !IsAlive(runner_); }));
   OpenGate();
-  EXPECT_EQ(Fetch(id).exit_code(), 0);
+  const Finished fetched = Fetch(id);
+  EXPECT_EQ(fetched.exit_code(), 0) << fetched.err << worker.ErrorsSoFar();
 }
 
 TEST_F(RemoteWorkers, LoseNoJobToAForkServerThatDiedWhileIdle) {

@@ -103,6 +103,12 @@ TEST_F(Rpc, AnUploadStartsOverIfWhatWasKeptIsDamaged) {
   EXPECT_EQ(Download(digest_, 0).value(), "hello world");
 }
 
+TEST_F(Rpc, SendingABlobThatTheServerHasSucceeds) {
+  const std::string bytes(16 << 20, 'x');
+  ASSERT_THAT(Upload(DigestOf(bytes), bytes), IsOk());
+  EXPECT_THAT(Connect()->UploadFrom(0, DigestOf(bytes), File::OpenToRead(scratch_ / "upload").value(), 0, {}), IsOk());
+}
+
 TEST_F(Rpc, WrongBlobsAndDigestsAreRefused) {
   EXPECT_THAT(Upload(digest_, "hello wurld"), Fails(kDataLoss, "digest"));
   EXPECT_THAT(Download(digest_, 0), Fails(kDataLoss, "missing"));
