@@ -39,6 +39,8 @@ def main(suite: str, word: str = "") -> int:
         finally:
             subprocess.run([programs / "vixclient", "shutdown"], env=environment, capture_output=True)
         sys.stdout.buffer.write(run.stdout)
+        for crash in Path(folder).glob("*.crash.txt"):
+            sys.stdout.buffer.write(crash.read_bytes())
         # Blender only prints what a panel or a modal operator raises.
         return 0 if run.returncode == 0 and Path(folder, "passed").exists() and b"Traceback" not in run.stdout else 1
 

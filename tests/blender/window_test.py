@@ -39,6 +39,11 @@ def until(condition: Callable[[], Any]) -> Steps:
         yield
 
 
+def settle() -> Steps:
+    """Lets Blender evaluate and draw the scene, as it does between any two things that a user does."""
+    yield from (None for _ in range(3))
+
+
 def start(operator: Any, *objects: Any) -> tuple[Any, Any]:
     """Puts two steps in the history, and presses the button. Returns the scene at each of them."""
     bpy.context.scene.vix.quads = 300
@@ -211,7 +216,9 @@ def run_all() -> Steps:
         if name.startswith("test_") and studio.WORD in name:
             print(name, flush=True)
             studio.clear()
+            yield from settle()
             yield from test()
+            yield from settle()
     Path("passed").touch()
 
 
