@@ -31,7 +31,6 @@ class Run:
         self._current: Optional[Task] = None
         self._jobs: list[vix.Job] = []
         self.thread = threading.Thread(target=self._run, name="Vix", daemon=True)
-        self.thread.start()
 
     def _run(self) -> None:
         try:

@@ -82,6 +82,7 @@ class _JobOperator:
         if not self._start(context):
             return {"CANCELLED"}
         try:
+            self._run.thread.start()
             self._run.thread.join()
         finally:
             status.abandon()
@@ -101,6 +102,8 @@ class _JobOperator:
             return {"CANCELLED"}
         if event.type != "TIMER":
             return {"PASS_THROUGH"}
+        if self._run.thread.ident is None:  # Blender 3.4 may crash if a thread runs Python while `invoke` returns.
+            self._run.thread.start()
         working = self._run.thread.is_alive()
         if not working and (self._run.failure or can_land(context, self._run.tasks)):
             self.cancel(context)
