@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <chrono>
 #include <cstdlib>
@@ -9,6 +10,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
 #include "kernel/base/status_macros.h"
 #include "platform/process.h"
 
@@ -25,6 +27,18 @@ constexpr uintmax_t kLargestLog = uintmax_t{4} << 20;
 fs::path FromVariable(const char* name) {
   const char* value = secure_getenv(name);
   return value == nullptr ? "" : value;
+}
+
+// A program that links the client library has no server beside it.
+fs::path ServerProgram() {
+  fs::path sibling = SiblingProgram("vixserver");
+  if (access(sibling.c_str(), F_OK) == 0) return sibling;
+  const std::vector<std::string> folders = absl::StrSplit(FromVariable("PATH").native(), ':');
+  for (const std::string& folder : folders) {
+    fs::path found = fs::path(folder) / sibling.filename();
+    if (found.is_absolute() && access(found.c_str(), X_OK) == 0) return found;
+  }
+  return sibling;
 }
 
 absl::StatusOr<File> OpenLog(const fs::path& path) {
@@ -80,14 +94,8 @@ absl::StatusOr<bool> PrivateServer::Launch() const {
   VIX_ASSIGN_OR_RETURN(const Route route, Route::To(address()));
   VIX_ASSIGN_OR_RETURN(const File output, OpenLog(log()));
   // It holds none of the client's own files, so a script that reads the client's output to its end is not kept waiting.
-  const std::vector<std::string> command = {SiblingProgram("vixserver"),
-                                            "--data",
-                                            home_,
-                                            "--listen",
-                                            address().ToString(),
-                                            "--idle-exit",
-                                            kIdleSeconds,
-                                            "--http=127.0.0.1:0",
+  const std::vector<std::string> command = {ServerProgram(),      "--data",      home_,        "--listen",
+                                            address().ToString(), "--idle-exit", kIdleSeconds, "--http=127.0.0.1:0",
                                             "--http-private"};
   VIX_ASSIGN_OR_RETURN(Process server, Process::Start(command, {nullptr, &output, &output}));
 

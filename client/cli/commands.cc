@@ -1,35 +1,18 @@
 #include "client/cli/commands.h"
 
 #include <algorithm>
-#include <cstdlib>
 #include <iostream>
 
 #include "client/cli/batch_commands.h"
 #include "client/cli/folder.h"
 #include "client/cli/job_commands.h"
 #include "client/cli/ui.h"
+#include "client/dial.h"
 #include "kernel/base/status_macros.h"
 #include "proto/errors.h"
 
 namespace vix {
 namespace {
-
-absl::StatusOr<std::unique_ptr<Connection>> ConnectionFor(const Invocation& invocation, Observer& observer) {
-  VIX_ASSIGN_OR_RETURN(const Credentials credentials,
-                       LoadCredentials(invocation.token_file, invocation.authority_file));
-  const char* variable = secure_getenv("VIX_SERVER");
-  const std::string named = invocation.server.empty() && variable != nullptr ? variable : invocation.server;
-  if (named.empty()) {
-    if (!invocation.token_file.empty() || !invocation.authority_file.empty()) {
-      return absl::InvalidArgumentError(
-          "--token-file and --ca are for another server. Name it with --server or VIX_SERVER.");
-    }
-    VIX_ASSIGN_OR_RETURN(const PrivateServer server, PrivateServer::FromEnvironment());
-    return std::make_unique<Connection>(server, credentials, observer);
-  }
-  VIX_ASSIGN_OR_RETURN(const Address address, Address::Parse(named));
-  return std::make_unique<Connection>(address, credentials, observer);
-}
 
 // For a command that is one question and its answer.
 template <typename Answer, typename Shown>
@@ -137,7 +120,8 @@ absl::StatusOr<ExitCode> Run(const absl::StatusOr<Invocation>& invocation, Termi
     std::cout << invocation->text << std::flush;
     return kDone;
   }
-  VIX_ASSIGN_OR_RETURN(const std::unique_ptr<Connection> connection, ConnectionFor(*invocation, terminal));
+  VIX_ASSIGN_OR_RETURN(const std::unique_ptr<Connection> connection,
+                       Dial(invocation->server, invocation->token_file, invocation->authority_file, terminal));
   Session session = {*invocation, *connection, terminal, report, job};
   return Dispatch(session);
 }
