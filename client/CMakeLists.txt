@@ -4,7 +4,7 @@ file(GLOB sources CONFIGURE_DEPENDS "*.cc" "batch/*.cc" "cli/*.cc")
 list(FILTER sources EXCLUDE REGEX "/main.cc$")
 add_library(vix_client STATIC ${sources})
 vix_expose_headers(vix_client client)
-target_link_libraries(vix_client PUBLIC vix_rpc PRIVATE vix_build_id CLI11::CLI11)
+target_link_libraries(vix_client PUBLIC vix_rpc PRIVATE vix_build_id $<BUILD_INTERFACE:CLI11::CLI11>)
 
 add_executable(vixclient cli/main.cc)
 vix_expose_headers(vixclient client)

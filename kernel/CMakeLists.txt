@@ -9,4 +9,5 @@ add_library(vix_kernel STATIC ${sources})
 vix_expose_headers(vix_kernel kernel)
 target_link_libraries(vix_kernel
   PUBLIC absl::status absl::statusor absl::strings absl::str_format absl::function_ref absl::inlined_vector
-  PRIVATE Eigen3::Eigen embree meshoptimizer::meshoptimizer TBB::tbb absl::flat_hash_map absl::flat_hash_set)
+  PRIVATE $<BUILD_INTERFACE:Eigen3::Eigen> embree meshoptimizer::meshoptimizer TBB::tbb
+          absl::flat_hash_map absl::flat_hash_set)

@@ -29,7 +29,7 @@ function(vix_add_protos target)
     COMMENT "Generating ${target}")
   add_library(${target} STATIC ${sources})
   # As system headers, they are left alone by warnings and lint.
-  target_include_directories(${target} SYSTEM PUBLIC "${generated}")
+  target_include_directories(${target} SYSTEM PUBLIC "$<BUILD_INTERFACE:${generated}>")
   target_compile_options(${target} PRIVATE -O1 -w)
 endfunction()
 
@@ -54,7 +54,8 @@ add_custom_command(
 file(GLOB sources CONFIGURE_DEPENDS "*.cc" "json/*.cc" "outputs/*.cc" "settings/*.cc")
 add_library(vix_proto STATIC ${sources} "${catalogue}")
 vix_expose_headers(vix_proto proto)
-target_link_libraries(vix_proto PUBLIC vix_messages vix_platform nlohmann_json::nlohmann_json PRIVATE PkgConfig::Regex)
+target_link_libraries(vix_proto PUBLIC vix_messages vix_platform $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>
+                                PRIVATE PkgConfig::Regex)
 
 add_library(vix_rpc STATIC rpc/channel.cc rpc/credentials.cc)
 target_link_libraries(vix_rpc PUBLIC vix_proto PRIVATE vix_services)

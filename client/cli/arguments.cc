@@ -7,6 +7,7 @@
 #include "absl/strings/str_join.h"
 #include "client/cli/catalogue.h"
 #include "client/cli/submit_arguments.h"
+#include "client/cli/value_hints.h"
 #include "kernel/base/status_macros.h"
 #include "platform/text.h"
 #include "proto/build_id.h"
@@ -103,6 +104,7 @@ class Parser {
   }
 
   absl::StatusOr<Invocation> Parse(const std::vector<std::string>& arguments) && {
+    if (const auto text = DescribeProgram(app_, arguments, SettingHints)) return Invocation{.text = *text};
     // CLI11 would hand what follows "--" to the parent command, once the first word has been given.
     const auto flags_end = std::ranges::find(arguments, "--");
     try {

@@ -6,7 +6,7 @@ function(vix_expose_headers target folder)
   set(root "${PROJECT_BINARY_DIR}/include/${folder}")
   file(MAKE_DIRECTORY "${root}")
   file(CREATE_LINK "${PROJECT_SOURCE_DIR}/${folder}" "${root}/${folder}" SYMBOLIC)
-  target_include_directories(${target} PUBLIC "${root}")
+  target_include_directories(${target} PUBLIC "$<BUILD_INTERFACE:${root}>")
 endfunction()
 
 # Adds the GoogleTest program NAME, made of every .cc file under the current folder.

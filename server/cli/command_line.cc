@@ -12,6 +12,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 #include "kernel/base/status_macros.h"
+#include "platform/usage/describe.h"
 #include "proto/build_id.h"
 #include "server/access/certificate.h"
 #include "server/access/token_file.h"
@@ -247,6 +248,7 @@ absl::StatusOr<ServerCommand> ParseServerCommand(std::vector<std::string> argume
   AddSlurmOptions(app, command.options.slurm);
   app.set_version_flag("--version", absl::StrCat("vixserver ", Version(), ", build ", BuildId()));
   app.footer(kExamples);
+  if (const auto text = DescribeProgram(app, arguments)) return ServerCommand{.verb = Verb::kPrint, .text = *text};
   try {
     std::ranges::reverse(arguments);
     app.parse(arguments);

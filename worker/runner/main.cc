@@ -1,3 +1,7 @@
+#include <iostream>
+#include <string_view>
+
+#include "proto/build_id.h"
 #include "worker/jobs/bake.h"
 #include "worker/jobs/fit.h"
 #include "worker/jobs/garment.h"
@@ -40,4 +44,12 @@ absl::StatusOr<JobResult> RunJob(const v1::Settings& settings, const JobInput& i
 }  // namespace
 }  // namespace vix
 
-int main() { return vix::RunTasks(vix::RunJob); }
+int main(int argc, char** argv) {
+  if (argc == 1) return vix::RunTasks(vix::RunJob);
+  if (argc == 2 && std::string_view(argv[1]) == "--version") {
+    std::cout << "vixrunner " << vix::Version() << ", build " << vix::BuildId() << '\n';
+    return 0;
+  }
+  std::cerr << "vixrunner runs jobs for vixworker, which starts it. It takes only --version.\n";
+  return 2;
+}

@@ -11,6 +11,8 @@
 #include <CLI/CLI.hpp>
 
 #include "absl/functional/function_ref.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "kernel/base/status_macros.h"
 #include "kernel/preview/photograph.h"
 #include "kernel/preview/render.h"
@@ -22,6 +24,8 @@
 #include "kernel/sample/sample.h"
 #include "kernel/sample/weapons.h"
 #include "kernel/scene/flatten.h"
+#include "platform/usage/describe.h"
+#include "proto/build_id.h"
 #include "worker/formats/image/encode_image.h"
 #include "worker/formats/ply/ply_writer.h"
 #include "worker/formats/write_model.h"
@@ -118,24 +122,31 @@ int Run(int argc, char** argv) {
                                                     {"pistol", MakeSamplePistol},
                                                     {"sword", MakeSampleSword}};
   MannequinOptions body;
-  CLI::App app("Writes a mesh like an image-to-3D model's raw output: dense and bumpy, with debris and holes.");
-  app.add_option("outputs", outputs, "Files to write: .ply, .obj, .glb, or .png for a picture")
+  CLI::App app("Writes a mesh like an image-to-3D model's raw output: dense and bumpy, with debris and holes.",
+               "vixsample");
+  app.add_option("OUTPUT...", outputs, "Files to write: .ply, .obj, .glb, or .png for a picture")
+      ->type_name("")
       ->required()
       ->check(CheckExtension);
   app.add_option("--triangles", triangles, "About how many")
+      ->type_name("N")
       ->capture_default_str()
-      ->check(CLI::Range(1000, 100'000'000));
-  app.add_option("--seed", seed, "Make the random shape of this number, not the elephant");
+      ->check(CLI::Range(1000, 100'000'000).description(""));
+  app.add_option("--seed", seed, "Make the random shape of this number, not the elephant")->type_name("N");
   app.add_flag("--clean", clean, "Leave out the bumps, debris and holes");
   app.add_flag("--painted", painted, "Give an .obj or a .glb vertex colours");
   CLI::Option* mannequin = app.add_option("--mannequin", build_name, "Make a rigged body of this build instead")
-                               ->check(CLI::IsMember(BuildNames()))
+                               ->type_name(absl::StrJoin(BuildNames(), "|"))
+                               ->check(CLI::IsMember(BuildNames()).description(""))
                                ->excludes("--triangles", "--seed", "--clean", "--painted");
   app.add_flag("--hair", body.hair, "Give the mannequin long hair")->needs(mannequin);
   app.add_flag("--skirt", body.skirt, "Give the mannequin a skirt")->needs(mannequin);
   app.add_option("--item", item_name, "Make this item to wear or hold instead")
-      ->check(CLI::IsMember(items))
+      ->type_name(absl::StrJoin(items, "|", [](std::string* out, const auto& item) { *out += item.first; }))
+      ->check(CLI::IsMember(items).description(""))
       ->excludes("--triangles", "--seed", "--clean", "--painted", "--mannequin");
+  app.set_version_flag("--version", absl::StrCat("vixsample ", Version(), ", build ", BuildId()));
+  if (const auto text = DescribeProgram(app, {argv + 1, argv + argc})) return std::cout << *text << std::flush ? 0 : 1;
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {

@@ -11,6 +11,7 @@
 #include "platform/log.h"
 #include "platform/process.h"
 #include "platform/signals.h"
+#include "platform/usage/describe.h"
 #include "proto/build_id.h"
 #include "worker/supervisor/allotment.h"
 #include "worker/supervisor/work.h"
@@ -141,6 +142,8 @@ int Main(int argc, char** argv) {
   WorkerOptions options = {.host = HostName(), .cores = allotment.cores};
   CLI::App app("Takes jobs from a Vix server, and runs each in a sandboxed process of its own.", "vixworker");
   AddFlags(app, flags, options);
+  if (const auto text = DescribeProgram(app, {argv + 1, argv + argc}))
+    return std::cout << *text << std::flush ? 0 : kFailed;
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
