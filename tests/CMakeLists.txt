@@ -15,7 +15,7 @@ add_subdirectory(deploy)
 add_subdirectory(python)
 add_subdirectory(web)
 add_subdirectory(chaos)
-add_subdirectory(bench/load)
+add_subdirectory(bench)
 
 # fuzz/run.sh links these with clang. Here they are only compiled, so that the build and clang-tidy keep them sound.
 find_package(nlohmann_json REQUIRED)

@@ -1,51 +1,50 @@
-"""The benchmark's parts that measure the service under load, and a batch on remote workers."""
+"""The parts that measure the service: its cache, a batch on remote workers, and its rates under load."""
 
-import contextlib
 import hashlib
 import json
+import statistics
 import subprocess
-import sys
 import time
-from collections.abc import Iterator
 from pathlib import Path
 
-LOAD_PARTS = ("hits", "jobs", "queue", "soak")
+from product import PROGRAMS, Server, answer, new_server, sample
+from session import Session
+from tables import Report, megabytes, milliseconds, seconds
+from timing import Failure, run
+
 REMOTE_WORKERS = 2
 
 
-def report_load(programs: Path, part: str, soak_minutes: float) -> None:
-    sys.stdout.flush()
-    subprocess.run([programs / "load_bench", part, "--soak-minutes", str(soak_minutes)], check=True)
+def report_cache(session: Session) -> None:
+    model = sample(session.scratch / "cached.ply", "--triangles", 105_000)
+    session.report.table("The cache", "What", "Measured")
+    with new_server() as server:
+        miss, *hits = (server.submit("retopo", model, session.scratch / "cached.obj", "--unwrap", "never")
+                       for _ in range(22))
+        if not all(answer(hit)["cached"] for hit in hits):
+            raise Failure("A repeated request was not answered from the cache.")
+        times = [hit.seconds for hit in hits]
+        session.report.row(f"A hit on a file of {megabytes(model.stat().st_size)}, median of {len(hits)}",
+                           milliseconds(statistics.median(times)))
+        session.report.row("The slowest", milliseconds(max(times)))
+        session.report.row("The miss", seconds(miss.seconds))
+        time.sleep(1)
+        session.report.row("The idle server afterwards", megabytes(server.resident_bytes()))
 
 
-@contextlib.contextmanager
-def running(log: Path, *command: str | Path) -> Iterator[subprocess.Popen[bytes]]:
-    with log.open("a") as file, subprocess.Popen(command, stdout=file, stderr=file) as process:
-        try:
-            yield process
-        finally:
-            process.terminate()
-
-
-@contextlib.contextmanager
-def remote_farm(programs: Path, folder: Path) -> Iterator[str]:
-    """A server with an empty cache, and workers that share no file with it. Yields its address."""
-    folder.mkdir()
-    log, socket = folder / "log", folder / "data" / "server.sock"
-    with contextlib.ExitStack() as stack:
-        server = stack.enter_context(running(log, programs / "vixserver", "--data", socket.parent, "--workers", "0"))
-        while not socket.exists():
-            if server.poll() is not None:
-                raise SystemExit(log.read_text())
-            time.sleep(0.02)
-        for host in (f"host-{number}" for number in range(REMOTE_WORKERS)):
-            stack.enter_context(running(log, programs / "vixworker", "--server", f"unix:{socket}", "--host", host,
-                                        "--cache", folder / host))
-        yield f"unix:{socket}"
+def report_load(report: Report, title: str, *arguments: str) -> None:
+    report.heading(title)
+    with subprocess.Popen([str(PROGRAMS / "load_bench"), *arguments], stdout=subprocess.PIPE, text=True) as program:
+        report.line("```text")
+        for line in program.stdout or ():
+            report.line(line.rstrip())
+        report.line("```")
+    if program.returncode != 0:
+        raise Failure(f"load_bench exited with {program.returncode}.")
 
 
 def write_manifest(folder: Path, bodies: list[Path], outfits: list[str]) -> Path:
-    folder.mkdir()
+    folder.mkdir(exist_ok=True)
     matrix = {"input": [str(body.resolve()) for body in bodies], "outfit": outfits}
     manifest = folder / "batch.json"
     manifest.write_text(json.dumps({"jobs": [{"kind": "garment", "matrix": matrix, "output": "out/{input}/{outfit}"}]}))
@@ -58,28 +57,27 @@ def outputs_of(manifest: Path) -> dict[Path, str]:
             for path in folder.rglob("[!.]*") if path.is_file()}
 
 
-def run_batch(programs: Path, title: str, manifest: Path, address: str) -> int:
+def run_batch(report: Report, title: str, manifest: Path, server: Server) -> int:
     """Returns how many of its jobs had to run."""
-    start = time.perf_counter()
-    client = subprocess.run([programs / "vixclient", "batch", manifest, "--json", "--server", address],
-                            check=True, stdout=subprocess.PIPE)
-    seconds = time.perf_counter() - start
-    ran = sum(not job["cached"] for job in json.loads(client.stdout)["jobs"])
-    print(f"  {title:<40}{seconds:>8.2f} s{ran:>10}")
+    batch = run(PROGRAMS / "vixclient", "batch", manifest, "--json", "--server", server.address, time_limit=3600)
+    ran = sum(not job["cached"] for job in answer(batch)["jobs"])
+    report.row(title, seconds(batch.seconds), ran, len(outputs_of(manifest)))
     return ran
 
 
-def report_batch(programs: Path, scratch: Path, local_address: str, bodies: list[Path], outfits: list[str]) -> None:
-    local, remote, fresh = (write_manifest(scratch / name, bodies, outfits) for name in ("local", "remote", "fresh"))
-    print(f"{f'{len(bodies)} bodies in {len(outfits)} outfits, as one batch':<42}{'Time':>10}{'Jobs run':>10}")
-    run_batch(programs, "On the server's own worker", local, local_address)
-    with remote_farm(programs, scratch / "farm") as address:
-        run_batch(programs, f"On {REMOTE_WORKERS} remote workers", remote, address)
-        misses = run_batch(programs, "Again", remote, address)
-        misses += run_batch(programs, "Again, into an empty folder", fresh, address)
+def report_batch(session: Session, bodies: list[Path], outfits: list[str]) -> None:
+    report = session.report
+    local, remote, fresh = (write_manifest(session.scratch / name, bodies, outfits)
+                            for name in ("local", "remote", "fresh"))
+    report.table("A batch", f"{len(bodies)} bodies in {len(outfits)} outfits", "Time", "Jobs run", "Files")
+    with new_server() as server:
+        run_batch(report, "On the server's own worker", local, server)
+    with new_server(REMOTE_WORKERS) as server:
+        run_batch(report, f"On {REMOTE_WORKERS} remote workers", remote, server)
+        misses = run_batch(report, "Again", remote, server)
+        misses += run_batch(report, "Again, into an empty folder", fresh, server)
     expected = outputs_of(local)
     if misses:
-        raise SystemExit("A repeated batch missed the cache.")
+        raise Failure("A repeated batch missed the cache.")
     if len(expected) < len(bodies) * len(outfits) or not expected == outputs_of(remote) == outputs_of(fresh):
-        raise SystemExit("The remote workers' files differ from the local ones, or some are missing.")
-    print(f"  All {len(expected)} files are the same each time")
+        raise Failure("The remote workers' files differ from the local ones, or some are missing.")

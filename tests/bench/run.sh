@@ -1,8 +1,9 @@
 #!/usr/bin/env bash
-# Sets up Vix and its peers, and prints how they compare on this machine. Takes the options of benchmark.py.
+# Builds Vix, and prints how it compares with its peers on this machine, as Markdown. See docs/benchmark.md, or --help.
+# With VIX_PROGRAMS, it measures the programs in that folder and builds nothing.
 set -euo pipefail
 root=$(dirname "$0")/../..
 
-"$root/deploy/install-packages.sh" "$root/tests/bench/packages.txt"
-"$root/deploy/build.sh" vixclient vixserver vixworker vixrunner vixsample load_bench >&2
-exec /usr/bin/python3 "$root/tests/bench/benchmark.py" "$@"
+"$root/deploy/install-packages.sh" "$root/tests/bench/packages.txt" >&2
+[[ -n ${VIX_PROGRAMS-} ]] || "$root/deploy/build.sh" vixclient vixserver vixworker vixrunner vixsample load_bench >&2
+exec /usr/bin/python3 -B "$root/tests/bench/benchmark.py" "$@"

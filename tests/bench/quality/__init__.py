@@ -1,0 +1,1 @@
+"""Measures a result the same way whichever tool made it. It shares no code with Vix."""
