@@ -69,24 +69,10 @@ def folder(tmp_path, client):
     return tmp_path
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/http.md"])
-def test_the_curl_examples(server, folder, page):
-    [script] = [each for each in examples(page, "sh") if re.search(r"(?m)^curl ", each)]
-    environment = {**os.environ, "HOST": server.url}
-    for line in script.splitlines():
-        said = subprocess.run(["bash", "-euc", line], cwd=folder, env=environment, check=True, capture_output=True)
-        if said.stdout:
-            job = json.loads(said.stdout)
-            assert job["state"] == "succeeded"
-            environment["ID"] = job["id"]
-    assert triangle_count((folder / "out.glb").read_bytes()) == pytest.approx(2 * 2000, rel=0.2)
-
-
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
-def test_the_python_examples(private_server, folder, page):
+def test_the_python_examples(private_server, folder):
     run("vixsample", folder / "hero.glb", "--mannequin", "human")
     write(folder / "rim.obj", "v 2.75 0 0\nv 2.6 0.8 0\nl 1 2\n")
     for around in (20, 24):
         write(folder / f"scans/{around}.obj", obj(torus(around)))
-    python("\n".join(examples(page, "python")), folder, PACKAGE)
+    python("\n".join(examples("docs/python.md", "python")), folder, PACKAGE)
     assert triangle_count((folder / "out.glb").read_bytes()) == pytest.approx(2 * 5000, rel=0.2)

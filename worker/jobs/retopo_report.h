@@ -1,4 +1,4 @@
-// What a retopology measured, for programs and for people. docs/report.md describes the fields.
+// What a retopology measured, for programs and for people. docs/retopology.md describes the fields.
 #pragma once
 
 #include <string>
