@@ -26,6 +26,7 @@ class Rehearsal(contextlib.ExitStack):
     def __init__(self, folder: Path, samples: Path) -> None:
         super().__init__()
         self.folder = shutil.copytree(samples, folder)
+        self.callback(shutil.rmtree, folder)
         self.ports = {port: self._reserve_port() for port in ("7700", "7701")}
         for parent in ("etc/vix", "var/lib", "mnt/backups"):
             (folder / parent).mkdir(parents=True)
@@ -79,8 +80,7 @@ def rehearse(pages: list[Page], scratch: Path, environment: dict[str, str]) -> i
     write_samples(samples, environment)
 
     def attempt(page: Page) -> tuple[bool, str]:
-        with Rehearsal(scratch / page.path.stem, samples) as rehearsal:
-            rehearsal.callback(shutil.rmtree, rehearsal.folder)
+        with contextlib.closing(Rehearsal(scratch / "page", samples)) as rehearsal:
             return rehearsal.run(page, environment)
 
     for wrong in ("vixclient submit import none.glb -o out.glb\ntrue", "vixserver --no-such-flag &"):

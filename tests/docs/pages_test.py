@@ -60,6 +60,8 @@ def escaped_commands(page: Page) -> Iterator[str]:
     for block in page.blocks:
         if block.language not in ("sh", "python", "text", "json", "jsonc", "toml", "yaml", "proto", "cpp", "cmake"):
             yield block.text
+        if block.language == "text" and re.search(r"(?m)^(sudo|cmake|(deploy|tests|build)/\S+) ", block.text):
+            yield block.text
         if block.language == "python" and not block.file and page.path.name != "python.md":
             yield block.text  # Those of python.md are run by tests/python.
         if block.run_by and not (REPOSITORY / block.run_by).is_file():
@@ -119,7 +121,7 @@ class Pages(unittest.TestCase):
 
     def test_no_command_escapes_the_tests(self) -> None:
         self.check(escaped_commands, "A\n\n    vixclient jobs\n", "```bash\nls\n```\n", "```python\npass\n```\n",
-                   "<!-- run by: tests/none.py -->\n```sh\nls\n```\n")
+                   "```text\nsudo ls\n```\n", "<!-- run by: tests/none.py -->\n```sh\nls\n```\n")
 
     def test_blocks_parse(self) -> None:
         self.check(bad_syntax, "```sh\nif true\n```\n", "```json\n{\n```\n")
@@ -151,7 +153,7 @@ class Pages(unittest.TestCase):
         script = runpy.run_path(str(DOCS / "scripts/write_settings.py"))
         home = self.enterContext(tempfile.TemporaryDirectory(prefix="vix-test-"))
         self.enterContext(mock.patch.dict(os.environ, {"VIX_HOME": home, "PATH": os.environ["PATH"]}, clear=True))
-        self.addCleanup(subprocess.run, [PROGRAMS / "vixclient", "shutdown"], check=True, capture_output=True)
+        self.addCleanup(lambda: subprocess.run([PROGRAMS / "vixclient", "shutdown"], check=True, capture_output=True))
         self.assertEqual(script["PAGE"].read_text(encoding="utf-8"),
                          script["page"](script["describe"](PROGRAMS / "vixclient")),
                          "The settings have changed. Build, and run docs/scripts/write_settings.py.")
