@@ -11,3 +11,6 @@ target_link_libraries(vix_kernel
   PUBLIC absl::status absl::statusor absl::strings absl::str_format absl::function_ref absl::inlined_vector
   PRIVATE $<BUILD_INTERFACE:Eigen3::Eigen> embree meshoptimizer::meshoptimizer TBB::tbb
           absl::flat_hash_map absl::flat_hash_set)
+
+# At -O2, GCC leaves loops of unknown length unvectorised.
+set_source_files_properties(linear/cholesky.cc linear/dense.cc linear/rounding.cc PROPERTIES COMPILE_OPTIONS -O3)

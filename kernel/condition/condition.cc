@@ -12,7 +12,6 @@
 #include "kernel/condition/reduce.h"
 #include "kernel/condition/untangle.h"
 #include "kernel/mesh/adjacency.h"
-#include "kernel/mesh/weld.h"
 
 namespace vix {
 namespace {
@@ -110,11 +109,15 @@ absl::StatusOr<std::vector<Piece>> MakePieces(TriangleMesh mesh, const Scale& sc
 
 absl::StatusOr<ConditionedSurface> Condition(const TriangleMesh& soup, const ConditionOptions& options,
                                              Progress& progress) {
+  VIX_RETURN_IF_ERROR(progress.Begin("mend", 0));
+  return Condition(Weld(soup), options, progress);
+}
+
+absl::StatusOr<ConditionedSurface> Condition(Welded welded, const ConditionOptions& options, Progress& progress) {
   if (options.quads < 1 || options.simplification < 0 || options.simplification > kMaxSimplification) {
     return absl::InvalidArgumentError("The count of quads or the level of simplification is out of range.");
   }
   VIX_RETURN_IF_ERROR(progress.Begin("mend", 0));
-  Welded welded = Weld(soup);
   ConditionReport report{.welded_vertices = welded.merged_vertices, .degenerate_faces = welded.dropped_faces};
   const Scale scale{.diagonal = welded.mesh.Bounds().Diagonal(), .quad = std::sqrt(welded.mesh.Area() / options.quads)};
   if (scale.quad <= kLeastQuad * scale.diagonal) return NoSurface();

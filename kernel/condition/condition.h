@@ -6,6 +6,7 @@
 #include "absl/status/statusor.h"
 #include "kernel/base/progress.h"
 #include "kernel/mesh/mesh.h"
+#include "kernel/mesh/weld.h"
 
 namespace vix {
 
@@ -48,5 +49,7 @@ struct ConditionedSurface {
 // Fails when no surface is left.
 absl::StatusOr<ConditionedSurface> Condition(const TriangleMesh& soup, const ConditionOptions& options,
                                              Progress& progress);
+// For a soup that is welded already.
+absl::StatusOr<ConditionedSurface> Condition(Welded welded, const ConditionOptions& options, Progress& progress);
 
 }  // namespace vix

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <deque>
 
+#include "kernel/base/collect.h"
 #include "kernel/condition/outside.h"
 
 namespace vix {
@@ -82,15 +83,17 @@ void PlugTunnels(const Lattice& lattice, float radius, std::vector<float>& field
     for (int i = 0; i < kAround; ++i) outer |= static_cast<uint32_t>(states[point + steps[i]] & kOuter) << i;
     return outer;
   };
-  for (int point = 0; point < field.size(); ++point) {
-    if (states[point] == kOuter) continue;
+  constexpr int kChunk = 1 << 16;
+  const auto add_if_next = [&](int point, std::vector<int>& next) {
+    if (states[point] == kOuter || field[point] < 0) return;
     const auto is_outer = [&](int step) { return ((states[point + step] | states[point - step]) & kOuter) != 0; };
-    if (field[point] < 0) {
-      states[point] = kSolid;
-    } else if (std::ranges::any_of(lattice.Strides(), is_outer)) {
-      enqueue(point);
-    }
-  }
+    if (std::ranges::any_of(lattice.Strides(), is_outer)) next.push_back(point);
+  };
+  std::ranges::for_each(ParallelCollect<int>(field.size(), add_if_next, kChunk), enqueue);
+  const auto mark_if_solid = [&](int point) {
+    if (states[point] != kOuter && field[point] < 0) states[point] = kSolid;
+  };
+  ParallelFor(field.size(), mark_if_solid, kChunk);
 
   for (int point = queue.Pop(); point != kNone; point = queue.Pop()) {
     const uint32_t outer = outer_around(point);
@@ -102,9 +105,10 @@ void PlugTunnels(const Lattice& lattice, float radius, std::vector<float>& field
   }
 
   // Deep enough that a wall's surface lies well out toward its neighbours.
-  for (int point = 0; point < field.size(); ++point) {
+  const auto plug = [&](int point) {
     if (states[point] == kIdle) field[point] = -2 * field[point] - 0.5F;
-  }
+  };
+  ParallelFor(field.size(), plug, kChunk);
 }
 
 }  // namespace vix

@@ -29,15 +29,19 @@ class Rounding {
     Form form;
     std::optional<int> value;  // The nearest integer, if absent.
     double deviation = 0;      // Of the form, before this step.
-    std::vector<double> gain;  // The move of each variable for one deviation of the form.
-
-    void Apply(std::vector<double>& values, double disturbance) const;
+    int open = 0;              // How many variables were not yet fixed.
   };
 
-  Step Plan(std::span<const double> covariance, Form form, std::optional<int> value) const;
+  // Variables are kept in places, the open ones first, so that a step's work is one run over those.
+  double Evaluate(const Form& form, const double* by_place, int open) const;
+  bool Plan(std::span<const double> covariance, Step step);
+  void Close(int variable, std::span<double> values, std::span<double> variances);
+  void Apply(size_t step, std::span<double> values, double disturbance) const;
 
   int size_;
+  std::vector<int> place_of_, variable_at_;
   std::vector<Step> steps_;
+  std::vector<double> gains_;  // For each step, the move of each place for one deviation of the form.
 };
 
 }  // namespace vix

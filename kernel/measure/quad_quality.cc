@@ -4,9 +4,12 @@
 #include <utility>
 #include <vector>
 
+#include "kernel/base/background.h"
 #include "kernel/base/disjoint_sets.h"
 #include "kernel/base/portable_math.h"
 #include "kernel/mesh/adjacency.h"
+#include "kernel/mesh/fan_triangles.h"
+#include "kernel/spatial/crossings.h"
 
 namespace vix {
 namespace {
@@ -58,6 +61,12 @@ void MeasureConnectivity(const QuadMesh& mesh, QuadQuality& quality) {
   quality.pieces = FindPieces(mesh).count;
 }
 
+int CountCrossing(const QuadMesh& mesh) {
+  std::vector<bool> crossing(mesh.faces.size());
+  for (const auto& [a, b] : FindCrossings(TriangleTree(FanTriangles(mesh)))) crossing[a / 2] = crossing[b / 2] = true;
+  return static_cast<int>(std::count(crossing.begin(), crossing.end(), true));
+}
+
 }  // namespace
 
 double ScaledJacobian(const QuadMesh& mesh, int face) {
@@ -74,8 +83,10 @@ double ScaledJacobian(const QuadMesh& mesh, int face) {
 QuadQuality MeasureQuads(const QuadMesh& mesh) {
   QuadQuality quality{.quads = static_cast<int>(mesh.faces.size())};
   if (mesh.faces.empty()) return quality;
+  BackgroundTask counting([&] { quality.crossing = CountCrossing(mesh); });
   MeasureShape(mesh, quality);
   MeasureConnectivity(mesh, quality);
+  counting.Wait();
   return quality;
 }
 

@@ -11,6 +11,7 @@ struct QuadQuality {
   double angle_error = 0;   // The mean difference of a corner from a right angle, in degrees.
   double jacobian_min = 1;  // The worst corner's sine, signed by its quad's normal.
   int inverted = 0;         // Quads with a corner whose sine is 0 or less.
+  int crossing = 0;         // Quads that pass through one that they do not touch.
   int open_edges = 0;
   int nonmanifold_edges = 0;     // Those with more than two faces.
   int nonmanifold_vertices = 0;  // Those whose faces form more than one fan.

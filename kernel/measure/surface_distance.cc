@@ -11,7 +11,6 @@
 #include "kernel/mesh/adjacency.h"
 #include "kernel/mesh/fan_triangles.h"
 #include "kernel/mesh/surface_samples.h"
-#include "kernel/mesh/weld.h"
 #include "kernel/spatial/edge_tree.h"
 
 namespace vix {
@@ -201,7 +200,7 @@ int CountNewOpenEdges(const SourceSurface& source, const FaceMesh<N>& result, si
 
 }  // namespace
 
-SourceSurface::SourceSurface(const TriangleMesh& soup) : tree_(Weld(soup).mesh) {
+SourceSurface::SourceSurface(Welded welded) : tree_(std::move(welded.mesh)) {
   const TriangleMesh& mesh = tree_.mesh();
   if (mesh.faces.empty()) return;
   const Box bounds = mesh.Bounds();

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "kernel/mesh/mesh.h"
+#include "kernel/mesh/weld.h"
 #include "kernel/spatial/triangle_tree.h"
 
 namespace vix {
@@ -12,7 +13,8 @@ namespace vix {
 // What is known of a source before any result: built once, and measured against many times.
 class SourceSurface {
  public:
-  explicit SourceSurface(const TriangleMesh& soup);
+  explicit SourceSurface(const TriangleMesh& soup) : SourceSurface(Weld(soup)) {}
+  explicit SourceSurface(Welded welded);
 
   double diagonal() const { return diagonal_; }
 

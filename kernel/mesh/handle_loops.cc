@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "kernel/base/disjoint_sets.h"
+#include "kernel/base/parallel.h"
 #include "kernel/base/random.h"
 #include "kernel/mesh/adjacency.h"
 
@@ -61,12 +62,9 @@ struct Loop {
 // Grows shortest paths from a vertex until two with different labels meet round a tunnel. Keeps off borders.
 class LoopSearch {
  public:
-  LoopSearch(const TriangleMesh& mesh, const std::vector<int>& twins)
-      : mesh_(mesh),
-        twins_(twins),
-        labels_(HomologyLabels(mesh, twins)),
-        leaving_(HalfEdgesByTail(mesh)),
-        paths_(mesh.positions.size()) {}
+  LoopSearch(const TriangleMesh& mesh, const std::vector<int>& twins, std::span<const uint64_t> labels,
+             const Buckets& leaving)
+      : mesh_(mesh), twins_(twins), labels_(labels), leaving_(leaving), paths_(mesh.positions.size()) {}
 
   // Every handle's loop has a labelled edge, so it is enough to search from one end of each.
   bool IsSource(int vertex) const {
@@ -152,8 +150,8 @@ class LoopSearch {
 
   const TriangleMesh& mesh_;
   const std::vector<int>& twins_;
-  const std::vector<uint64_t> labels_;
-  const Buckets leaving_;
+  std::span<const uint64_t> labels_;
+  const Buckets& leaving_;
   std::vector<Path> paths_;
 };
 
@@ -168,15 +166,26 @@ bool AddIfIndependent(uint64_t label, std::vector<uint64_t>& basis) {
 
 std::vector<std::vector<int>> FindTunnelLoops(const TriangleMesh& mesh, const std::vector<int>& twins, double length,
                                               int most) {
-  LoopSearch search(mesh, twins);
+  constexpr int kSearches = 4, kBatch = 4096;  // Side by side, and the vertices that they share at a time.
+  const std::vector<uint64_t> labels = HomologyLabels(mesh, twins);
+  const Buckets leaving = HalfEdgesByTail(mesh);
+  std::vector<LoopSearch> searches(kSearches, LoopSearch(mesh, twins, labels, leaving));
   std::vector<Loop> found;
   std::vector<uint64_t> basis;
   // A handle has two independent loops, so past twice the number asked for, more would add nothing.
-  for (int vertex = 0; vertex < mesh.positions.size() && basis.size() < 2 * most; ++vertex) {
-    std::optional<Loop> loop = search.IsSource(vertex) ? search.From(vertex, length) : std::nullopt;
-    if (!loop) continue;
-    AddIfIndependent(loop->label, basis);
-    found.push_back(*std::move(loop));
+  for (int first = 0; first < mesh.positions.size() && basis.size() < 2 * most; first += kBatch) {
+    std::vector<std::optional<Loop>> batch(std::min<size_t>(kBatch, mesh.positions.size() - first));
+    const auto search = [&](int k) {
+      for (int i = k; i < batch.size(); i += kSearches) {
+        if (searches[k].IsSource(first + i)) batch[i] = searches[k].From(first + i, length);
+      }
+    };
+    ParallelFor(kSearches, search, 1);
+    for (std::optional<Loop>& loop : batch) {
+      if (!loop || basis.size() >= 2 * most) continue;
+      AddIfIndependent(loop->label, basis);
+      found.push_back(*std::move(loop));
+    }
   }
   std::ranges::stable_sort(found, {}, &Loop::length);
 

@@ -1,5 +1,6 @@
 #include "kernel/remesh/charted_mesh.h"
 
+#include "kernel/base/parallel.h"
 #include "kernel/remesh/working_mesh.h"
 #include "kernel/spatial/closest_point.h"
 
@@ -12,7 +13,7 @@ double ChartedMesh::Triangle::Quality() const {
 ChartedMesh::ChartedMesh(HalfEdgeMesh mesh, const GridMap& map) : mesh_(std::move(mesh)), turn_(map.turn) {
   Grow();
   for (int h = 0; h < mesh_.HalfEdgeSlots(); ++h) corners_[h].uv = map.corner[h];
-  for (int v = 0; v < mesh_.VertexSlots(); ++v) {
+  ParallelFor(mesh_.VertexSlots(), [&](int v) {
     IndexList starts = mesh_.CurveSpokes(v);
     if (starts.empty()) starts.push_back(mesh_.Out(v));
     for (const int start : starts) {
@@ -23,7 +24,7 @@ ChartedMesh::ChartedMesh(HalfEdgeMesh mesh, const GridMap& map) : mesh_(std::mov
       for (const int h : sector) normal += mesh_.CornerAngle(h) * mesh_.Facing(mesh_.Face(h));
       for (const int h : sector) corners_[h].normal = Normalized(normal);
     }
-  }
+  });
 }
 
 void ChartedMesh::Grow() {
@@ -37,15 +38,11 @@ Vec2 ChartedMesh::ChartVector(int h) const {
 }
 
 ChartedMesh::Triangle ChartedMesh::TriangleAt(int h) const {
-  Triangle triangle;
-  for (int i = 0; i < 3; ++i, h = mesh_.Next(h)) {
-    triangle.position[i] = mesh_.Position(mesh_.From(h));
-    triangle.corner[i] = corners_[h];
-  }
-  return triangle;
+  const int next = mesh_.Next(h), last = mesh_.Previous(h);
+  return {{mesh_.Position(mesh_.From(h)), mesh_.Position(mesh_.From(next)), mesh_.Position(mesh_.From(last))},
+          {corners_[h], corners_[next], corners_[last]}};
 }
 
-// A point of Face(h)'s chart, in the chart across the edge.
 Vec2 ChartedMesh::Across(int h, Vec2 uv) const { return Uv(mesh_.Next(Twin(h))) + Turned(uv - Uv(h), turn_[h]); }
 
 void ChartedMesh::AdoptNeighbourChart(int h) {
@@ -162,7 +159,7 @@ double ChartedMesh::CollapseError(int v, const Triangles& triangles) const {
   return std::sqrt(error);
 }
 
-void ChartedMesh::Reattach(const IndexList& faces, std::vector<Vec3> points) {
+void ChartedMesh::Reattach(const IndexList& faces, Points points) {
   for (const int f : faces) {
     points.insert(points.end(), removed_[f].begin(), removed_[f].end());
     removed_[f].clear();
@@ -215,9 +212,9 @@ void ChartedMesh::Flip(int h) {
 }
 
 HalfEdgeMesh ChartedMesh::Release() && {
-  for (int f = 0; f < mesh_.FaceSlots(); ++f) {
+  ParallelFor(mesh_.FaceSlots(), [&](int f) {
     if (mesh_.HasFace(f)) mesh_.SetFacing(f, TriangleAt(mesh_.Side(f)).Facing());
-  }
+  });
   return std::move(mesh_);
 }
 

@@ -7,6 +7,10 @@
 
 namespace vix {
 
+using ChartTriangle = std::array<Vec2, 3>;
+
+constexpr double ChartArea(const ChartTriangle& uv) { return Cross(uv[1] - uv[0], uv[2] - uv[0]) / 2; }
+
 class ChartedMesh {
  public:
   struct Corner {
@@ -18,7 +22,7 @@ class ChartedMesh {
     std::array<Vec3, 3> position;
     std::array<Corner, 3> corner;
 
-    double ChartArea() const { return Cross(corner[1].uv - corner[0].uv, corner[2].uv - corner[0].uv) / 2; }
+    double ChartArea() const { return vix::ChartArea({corner[0].uv, corner[1].uv, corner[2].uv}); }
     Vec3 Facing() const { return Normalized(corner[0].normal + corner[1].normal + corner[2].normal); }
     double Quality() const;
   };
@@ -28,7 +32,9 @@ class ChartedMesh {
 
   const HalfEdgeMesh& mesh() const { return mesh_; }
   Vec2 Uv(int h) const { return corners_[h].uv; }
-  Vec2 ChartVector(int h) const;  // Either half of an edge may be the one on the border.
+  Vec2 ChartVector(int h) const;      // Either half of an edge may be the one on the border.
+  Vec2 Across(int h, Vec2 uv) const;  // A point of Face(h)'s chart, in the chart across the edge.
+  ChartTriangle ChartAt(int h) const { return {Uv(h), Uv(mesh_.Next(h)), Uv(mesh_.Previous(h))}; }
   Triangle TriangleAt(int h) const;
 
   void SplitEdge(int h, Vec2 uv);
@@ -48,12 +54,13 @@ class ChartedMesh {
   HalfEdgeMesh Release() &&;
 
  private:
+  using Points = absl::InlinedVector<Vec3, 16>;
+
   void Grow();
-  Vec2 Across(int h, Vec2 uv) const;
   void AdoptNeighbourChart(int h);
   template <typename Visit>
   void ForEachMergedCorner(int h, Visit visit) const;
-  void Reattach(const IndexList& faces, std::vector<Vec3> points);
+  void Reattach(const IndexList& faces, Points points);
 
   HalfEdgeMesh mesh_;
   std::vector<Corner> corners_;

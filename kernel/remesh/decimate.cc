@@ -19,15 +19,6 @@ namespace {
 constexpr double kCountMiss = 0.01;
 constexpr int kMostBackward = 2;  // As for quads.
 
-int PartOf(const RetopoSource& source, int region) {
-  return source.part_of_region.empty() ? 0 : source.part_of_region[region];
-}
-
-std::string PartName(const RetopoSource& source, int part) {
-  const bool named = part < source.part_names.size() && !source.part_names[part].empty();
-  return named ? absl::StrFormat("the mesh \"%s\"", source.part_names[part]) : "the mesh";
-}
-
 struct Attempt {
   Decimation result;
   absl::Status soundness;
@@ -45,26 +36,26 @@ struct Attempt {
 absl::Status ClaimFacesForMissingParts(const RetopoSource& source, double reach, Decimation& result) {
   TriangleMesh& mesh = result.mesh;
   std::map<int, int> faces_of_part;
-  for (int face = 0; face < mesh.faces.size(); ++face) ++faces_of_part[PartOf(source, mesh.Region(face))];
+  for (int face = 0; face < mesh.faces.size(); ++face) ++faces_of_part[source.PartOf(mesh.Region(face))];
   std::optional<TriangleTree> tree;
   for (int face = 0; face < source.soup.faces.size() && !source.part_of_region.empty(); ++face) {
-    const int region = source.soup.Region(face), part = PartOf(source, region);
+    const int region = source.soup.Region(face), part = source.PartOf(region);
     if (faces_of_part[part] > 0 || Length(source.soup.AreaVector(face)) == 0) continue;
     if (!tree) tree.emplace(mesh);
     const std::optional<SurfacePoint> foot = tree->ClosestWithin(source.soup.Corner(face, 0), reach);
-    if (!foot || faces_of_part[PartOf(source, mesh.Region(foot->face))] < 2) continue;
-    --faces_of_part[PartOf(source, mesh.Region(foot->face))];
+    if (!foot || faces_of_part[source.PartOf(mesh.Region(foot->face))] < 2) continue;
+    --faces_of_part[source.PartOf(mesh.Region(foot->face))];
     ++faces_of_part[part];
     mesh.regions.resize(mesh.faces.size());
     mesh.regions[foot->face] = region;
     result.warnings.push_back(
         absl::StrFormat("At this count %s has no surface of its own, and only one nearby triangle keeps its name.",
-                        PartName(source, part)));
+                        source.PartName(part)));
   }
   for (const auto& [part, faces] : faces_of_part) {
     if (faces > 0) continue;
     return absl::FailedPreconditionError(
-        absl::StrFormat("No triangles could be made for %s: it has no surface of its own.", PartName(source, part)));
+        absl::StrFormat("No triangles could be made for %s: it has no surface of its own.", source.PartName(part)));
   }
   return absl::OkStatus();
 }

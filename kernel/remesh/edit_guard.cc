@@ -5,6 +5,7 @@
 
 #include "kernel/base/parallel.h"
 #include "kernel/remesh/working_mesh.h"
+#include "kernel/spatial/crossings.h"
 
 namespace vix::thinning {
 namespace {
@@ -13,7 +14,6 @@ constexpr double kLeastTurnCosine = 0.3;  // A face may turn by about 70 degrees
 constexpr double kFoldCosine = -0.95;     // Between the normals of two faces that lie on each other.
 // Shares of an edge: how much farther from the source it may lie for twice the quality, and at most.
 constexpr double kFlipTolerance = 0.01, kMostFlipTolerance = 0.03;
-constexpr double kCoplanar = 1e-9;  // Of an edge.
 
 // In rising order, without kNone.
 IndexList Distinct(IndexList list) {
@@ -98,23 +98,9 @@ IndexList FacesAround(const HalfEdgeMesh& mesh, std::initializer_list<int> verti
   return faces;
 }
 
-// Whether an edge of `a` passes through `b`. Those that end on a corner of it cannot.
-bool Pierces(const HalfEdgeMesh& mesh, const std::array<int, 3>& a, const std::array<int, 3>& b) {
-  const Vec3 &p = mesh.Position(b[0]), &q = mesh.Position(b[1]), &r = mesh.Position(b[2]);
-  const Vec3 normal = Cross(q - p, r - p);
-  const double flat = kCoplanar * Length(normal) * Distance(p, q);
-  std::array<double, 3> heights{};
-  for (int i = 0; i < 3; ++i) {
-    const double height = Dot(mesh.Position(a[i]) - p, normal);
-    heights[i] = std::abs(height) <= flat || std::ranges::count(b, a[i]) > 0 ? 0 : height;
-  }
-  for (int i = 0, j = 2; i < 3; j = i++) {
-    if (heights[i] * heights[j] >= 0) continue;
-    const Vec3 x = Lerp(mesh.Position(a[i]), mesh.Position(a[j]), heights[i] / (heights[i] - heights[j]));
-    const auto inside = [&](const Vec3& from, const Vec3& to) { return Dot(Cross(to - from, x - from), normal) > 0; };
-    if (inside(p, q) && inside(q, r) && inside(r, p)) return true;
-  }
-  return false;
+std::array<Vec3, 3> PlacesOf(const HalfEdgeMesh& mesh, int face) {
+  const std::array<int, 3> corners = mesh.Corners<3>(mesh.Side(face));
+  return {mesh.Position(corners[0]), mesh.Position(corners[1]), mesh.Position(corners[2])};
 }
 
 // How often the faces cut through those that touch them, as the sides of a thin tube or rim do when it is pinched.
@@ -132,11 +118,8 @@ int CountCrossings(const HalfEdgeMesh& mesh, const IndexList& faces) {
   if (near.size() * faces.size() > kMostPairs) return 0;
   int count = 0;
   for (const int face : Distinct(faces)) {
-    const std::array<int, 3> a = mesh.Corners<3>(mesh.Side(face));
-    for (const int other : near) {
-      const std::array<int, 3> b = mesh.Corners<3>(mesh.Side(other));
-      count += Pierces(mesh, a, b) || Pierces(mesh, b, a);
-    }
+    const std::array<Vec3, 3> own = PlacesOf(mesh, face);
+    for (const int other : near) count += Intersect(own, PlacesOf(mesh, other));
   }
   return count;
 }

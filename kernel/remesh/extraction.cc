@@ -1,5 +1,9 @@
 #include "kernel/remesh/extraction.h"
 
+#include <atomic>
+
+#include "kernel/base/collect.h"
+#include "kernel/mesh/districts.h"
 #include "kernel/remesh/charted_mesh.h"
 #include "kernel/remesh/working_mesh.h"
 
@@ -10,21 +14,20 @@ using Triangle = ChartedMesh::Triangle;
 
 bool OnLattice(Vec2 uv) { return uv.x == std::floor(uv.x) && uv.y == std::floor(uv.y); }
 
-bool IsHalfCell(const Triangle& triangle) {
-  if (triangle.ChartArea() != 0.5) return false;
+bool IsHalfCell(const ChartTriangle& uv) {
+  if (ChartArea(uv) != 0.5) return false;
   for (int i = 0; i < 3; ++i) {
-    const Vec2 uv = triangle.corner[i].uv;
-    if (!OnLattice(uv) || SquaredLength(uv - triangle.corner[(i + 1) % 3].uv) > 2) return false;
+    if (!OnLattice(uv[i]) || SquaredLength(uv[i] - uv[(i + 1) % 3]) > 2) return false;
   }
   return true;
 }
 
-// 0 if the charts are unfolded; otherwise the folded area, with a little for each flat triangle.
+// 0 if a chart of this area is unfolded; otherwise the folded area, with a little for a flat triangle.
+double Folding(double area) { return area > 0 ? 0 : 0x1p-20 - area; }
+
 double Folding(std::span<const Triangle> triangles) {
   double folding = 0;
-  for (const Triangle& triangle : triangles) {
-    if (const double area = triangle.ChartArea(); area <= 0) folding += 0x1p-20 - area;
-  }
+  for (const Triangle& triangle : triangles) folding += Folding(triangle.ChartArea());
   return folding;
 }
 
@@ -47,43 +50,28 @@ class Extractor {
     }
   }
 
-  // Returns whether any vertex went. With `by_shape` the charts have no say.
-  bool RemoveSpareVertices(bool by_shape) {
-    bool removed = false;
-    for (int v = 0; v < mesh_.VertexSlots(); ++v) {
-      if (!mesh_.HasVertex(v)) continue;
-      const IndexList spokes = mesh_.Spokes(v);
-      const bool needed = OnLattice(charts_.Uv(mesh_.Face(spokes[0]) != kNone ? spokes[0] : spokes[1]));
-      absl::InlinedVector<std::pair<double, int>, 12> choices;
-      for (const int h : spokes) {
-        const double length = SquaredLength(charts_.ChartVector(h));
-        if (!needed || length == 0) choices.emplace_back(by_shape ? SquaredLength(mesh_.Vector(h)) : length, h);
-      }
-      std::ranges::sort(choices);
-      for (const auto& [length, h] : choices) {
-        if (!MayCollapse(h, by_shape)) continue;
-        std::vector<int> changed;
-        for (const int spoke : spokes) changed.insert(changed.end(), {spoke, mesh_.Next(spoke)});
-        charts_.Collapse(h);
-        Flip(std::move(changed), by_shape);
-        removed = true;
-        break;
-      }
+  // Leaves only the lattice's points, as far as it can. With `by_shape` the charts have no say in how.
+  void RemoveSpareVertices(bool by_shape) {
+    constexpr int kMostRounds = 8;
+    const Districts districts(mesh_);
+    const auto flip = [&](District& district) { Flip(district, district.edges, by_shape); };
+    districts.EditEdges(flip);
+    std::atomic<bool> removed = true;
+    for (int round = 0; round < kMostRounds && removed.exchange(false); ++round) {
+      districts.EditVertices([&](District& district) {
+        flip(district);
+        bool any = false;
+        for (const int v : district.vertices) any = RemoveIfSpare(district, v, by_shape) || any;
+        if (any) removed = true;
+      });
     }
-    return removed;
-  }
-
-  void FlipAll(bool by_shape) {
-    std::vector<int> edges;
-    for (int h = 0; h < mesh_.HalfEdgeSlots(); h += 2) edges.push_back(h);
-    Flip(std::move(edges), by_shape);
+    districts.EditEdges(flip);
   }
 
   HalfEdgeMesh JoinCells() && {
-    std::vector<int> diagonals;
-    for (int h = 0; h < mesh_.HalfEdgeSlots(); h += 2) {
-      if (IsCellDiagonal(h)) diagonals.push_back(h);
-    }
+    const std::vector<int> diagonals = ParallelCollect<int>(mesh_.HalfEdgeSlots() / 2, [&](int edge, auto& found) {
+      if (IsCellDiagonal(2 * edge)) found.push_back(2 * edge);
+    });
     HalfEdgeMesh mesh = std::move(charts_).Release();
     for (const int h : diagonals) {
       mesh.SetFacing(mesh.Face(Twin(h)), Normalized(mesh.Facing(mesh.Face(h)) + mesh.Facing(mesh.Face(Twin(h)))));
@@ -95,7 +83,7 @@ class Extractor {
  private:
   bool IsCellDiagonal(int h) const {
     return mesh_.HasEdge(h) && !mesh_.OnCurve(h) && SquaredLength(charts_.ChartVector(h)) == 2 &&
-           IsHalfCell(charts_.TriangleAt(h)) && IsHalfCell(charts_.TriangleAt(Twin(h)));
+           IsHalfCell(charts_.ChartAt(h)) && IsHalfCell(charts_.ChartAt(Twin(h)));
   }
 
   // A folded triangle's points are also covered by unfolded ones. Only a curve takes points whatever lies beside it.
@@ -124,6 +112,29 @@ class Extractor {
     return false;
   }
 
+  bool RemoveIfSpare(District& district, int v, bool by_shape) {
+    if (!mesh_.HasVertex(v)) return false;
+    const IndexList spokes = mesh_.Spokes(v);
+    const bool needed = OnLattice(charts_.Uv(mesh_.Face(spokes[0]) != kNone ? spokes[0] : spokes[1]));
+    absl::InlinedVector<std::pair<double, int>, 12> choices;
+    for (const int h : spokes) {
+      const double length = SquaredLength(charts_.ChartVector(h));
+      if (!needed || length == 0) choices.emplace_back(by_shape ? SquaredLength(mesh_.Vector(h)) : length, h);
+    }
+    if (choices.empty() || !district.ClaimVertex(v)) return false;
+    std::ranges::sort(choices);
+    for (const auto& [length, h] : choices) {
+      if (!MayCollapse(h, by_shape)) continue;
+      std::vector<int> changed;
+      changed.reserve(6 * spokes.size());
+      for (const int spoke : spokes) changed.insert(changed.end(), {spoke, mesh_.Next(spoke)});
+      charts_.Collapse(h);
+      Flip(district, changed, by_shape);
+      return true;
+    }
+    return false;
+  }
+
   bool MayCollapse(int h, bool by_shape) const {
     if (!CollapseKeepsCurves(mesh_, h)) return false;
     const ChartedMesh::Triangles after = charts_.AfterCollapse(h);
@@ -137,29 +148,33 @@ class Extractor {
                          : charts_.CollapseError(mesh_.From(h), after) <= tolerance_;
   }
 
-  bool ShouldFlip(int h, bool by_shape) const {
+  bool IsBetterShapedFlipped(int h) const {
+    const auto in_cell = [&](int side) {
+      return std::ranges::any_of(mesh_.Loop<3>(side), [&](int edge) { return IsCellDiagonal(edge); });
+    };
+    if (in_cell(h) || in_cell(Twin(h))) return false;
     const std::array<Triangle, 2> before{charts_.TriangleAt(h), charts_.TriangleAt(Twin(h))};
-    const std::array<Triangle, 2> after = charts_.AfterFlip(h);
-    if (by_shape) {
-      const auto in_cell = [&](int side) {
-        return std::ranges::any_of(mesh_.Loop<3>(side), [&](int edge) { return IsCellDiagonal(edge); });
-      };
-      return !in_cell(h) && !in_cell(Twin(h)) && WorstQuality(after) > WorstQuality(before) + 0.05;
-    }
-    const double folding = Folding(before);
-    if (folding > 0) return Folding(after) < folding;
-    // The two angles opposite the edge add up to more than a half turn.
-    const Vec2 a = before[0].corner[0].uv, b = before[0].corner[1].uv, c = before[0].corner[2].uv;
-    const Vec2 d = after[0].corner[0].uv;
-    return Dot(a - c, b - c) * before[1].ChartArea() + Dot(a - d, b - d) * before[0].ChartArea() < -1e-12 &&
-           Folding(after) == 0;
+    return WorstQuality(charts_.AfterFlip(h)) > WorstQuality(before) + 0.05;
   }
 
-  void Flip(std::vector<int> pending, bool by_shape) {
+  bool IsBetterChartedFlipped(int h) const {
+    const auto [a, b, c] = charts_.ChartAt(h);
+    const ChartTriangle beyond = charts_.ChartAt(Twin(h));
+    const Vec2 d = charts_.Across(Twin(h), beyond[2]);
+    const double left = ChartArea({a, b, c}), right = ChartArea(beyond);
+    const double before = Folding(left) + Folding(right);
+    const double after = Folding(ChartArea({d, c, a})) + Folding(ChartArea({c, d, b}));
+    if (before > 0) return after < before;
+    // The two angles opposite the edge add up to more than a half turn.
+    return Dot(a - c, b - c) * right + Dot(a - d, b - d) * left < -1e-12 && after == 0;
+  }
+
+  void Flip(District& district, std::vector<int>& pending, bool by_shape) {
     const size_t limit = 20 * pending.size();
     for (size_t i = 0; i < pending.size() && i < limit; ++i) {
       const int h = pending[i];
-      if (!mesh_.HasEdge(h) || mesh_.OnCurve(h) || !ShouldFlip(h, by_shape) || !CanFlip(mesh_, h)) continue;
+      if (!mesh_.HasEdge(h) || mesh_.OnCurve(h) || !district.ClaimSides(h)) continue;
+      if (!(by_shape ? IsBetterShapedFlipped(h) : IsBetterChartedFlipped(h)) || !CanFlip(mesh_, h)) continue;
       pending.insert(pending.end(), {mesh_.Next(h), mesh_.Previous(h), mesh_.Next(Twin(h)), mesh_.Previous(Twin(h))});
       charts_.Flip(h);
     }
@@ -173,15 +188,9 @@ class Extractor {
 }  // namespace
 
 HalfEdgeMesh ExtractGrid(const HalfEdgeMesh& mesh, const GridMap& map, double tolerance) {
-  constexpr int kMostRounds = 8;
   Extractor extractor(mesh, map, tolerance);
   extractor.InsertLatticePoints();
-  for (const bool by_shape : {false, true}) {
-    extractor.FlipAll(by_shape);
-    for (int round = 0; round < kMostRounds && extractor.RemoveSpareVertices(by_shape); ++round) {
-    }
-    extractor.FlipAll(by_shape);
-  }
+  for (const bool by_shape : {false, true}) extractor.RemoveSpareVertices(by_shape);
   return std::move(extractor).JoinCells();
 }
 

@@ -2,6 +2,7 @@
 
 #include "kernel/remesh/all_quads.h"
 #include "kernel/remesh/rewiring.h"
+#include "kernel/remesh/uncrossing.h"
 
 namespace vix {
 namespace {
@@ -58,6 +59,7 @@ std::vector<int> FinishQuads(HalfEdgeMesh& quads, const FitSurface& surface, boo
     fitter.Fit(1);
   }
   fitter.ChooseDiagonals();
+  if (!quickly) Uncross(quads, surface);
   return FacesBelow(quads, fitter, kAcceptable);
 }
 

@@ -1,7 +1,12 @@
 #include "kernel/remesh/grid_map.h"
 
+#include <numeric>
+
+#include "kernel/base/background.h"
+#include "kernel/base/collect.h"
 #include "kernel/base/parallel.h"
 #include "kernel/base/status_macros.h"
+#include "kernel/linear/dense.h"
 #include "kernel/remesh/separation.h"
 
 namespace vix {
@@ -69,34 +74,61 @@ absl::StatusOr<GridMapSolver> GridMapSolver::Create(const HalfEdgeMesh& mesh, co
   return solver;
 }
 
-absl::Status GridMapSolver::Factorize() {
-  // Integer variables keep their rows, empty, so that one numbering serves throughout.
-  std::vector<MatrixEntry> real;
-  const int size = 2 * mesh_->VertexSlots();
-  for (int i = 0; i < size; ++i) real.push_back({i, i, layout_.integer[i] ? 1 : 1e-12});
-  const auto add = [&](const Form& rows, const Form& columns, double value) {
-    for (const Term& row : rows) {
-      for (const Term& column : columns) {
-        if (layout_.integer[row.variable] && !layout_.integer[column.variable]) continue;
-        auto& part = layout_.integer[row.variable] ? integer_ : layout_.integer[column.variable] ? mixed_ : real;
-        part.push_back(
-            {row.variable, column.variable, value * static_cast<double>(row.coefficient * column.coefficient)});
+// An element's entries in the real part's lower triangle, and in the other two parts.
+void GridMapSolver::AddEntries(const Element& element, std::vector<MatrixEntry>& entries) const {
+  for (int c = 0; c < 2; ++c) {
+    for (int k = 0; k < 9; ++k) {
+      const Vec2 a = element.gradient[k / 3], b = element.gradient[k % 3];
+      const double value = element.weight * Square(element.size[c]) *
+                           (element.ArmWeight(c, 0) * a.x * b.x + element.ArmWeight(c, 1) * a.y * b.y);
+      for (const Term& row : layout_.corner[element.corners[k / 3]][c]) {
+        for (const Term& column : layout_.corner[element.corners[k % 3]][c]) {
+          if (!layout_.integer[column.variable] && (layout_.integer[row.variable] || row.variable < column.variable)) {
+            continue;
+          }
+          entries.push_back(
+              {row.variable, column.variable, value * static_cast<double>(row.coefficient * column.coefficient)});
+        }
+      }
+    }
+  }
+}
+
+// Integer variables keep their rows, empty, so that one numbering serves throughout.
+std::shared_ptr<const Elimination> GridMapSolver::PlanRealPart() const {
+  const auto add_links = [&](int edge, std::vector<std::pair<int, int>>& links) {
+    for (const int h : {2 * edge, Twin(2 * edge)}) {
+      if (mesh_->Face(h) == kNone) continue;
+      for (int c = 0; c < 2; ++c) {
+        // Of a corner's terms, only its vertex's own may be real.
+        const Form &from = layout_.corner[h][c], &to = layout_.corner[mesh_->Next(h)][c];
+        const auto is_real = [&](const Term& term) { return !layout_.integer[term.variable]; };
+        const auto *a = std::ranges::find_if(from, is_real), *b = std::ranges::find_if(to, is_real);
+        if (a != from.end() && b != to.end()) links.emplace_back(a->variable, b->variable);
       }
     }
   };
+  return PlanElimination(2 * mesh_->VertexSlots(),
+                         ParallelCollect<std::pair<int, int>>(mesh_->HalfEdgeSlots() / 2, add_links));
+}
+
+absl::Status GridMapSolver::Factorize() {
+  std::shared_ptr<const Elimination> plan;
+  BackgroundTask planning([&] { plan = PlanRealPart(); });
+  std::vector<MatrixEntry> real, of_element;
+  real.reserve(12 * elements_.size() + layout_.variables());
+  for (int i = 0; i < 2 * mesh_->VertexSlots(); ++i) real.push_back({i, i, layout_.integer[i] ? 1 : 1e-12});
   for (const Element& element : elements_) {
-    for (int c = 0; c < 2; ++c) {
-      for (int k = 0; k < 9; ++k) {
-        const Vec2 a = element.gradient[k / 3], b = element.gradient[k % 3];
-        add(layout_.corner[element.corners[k / 3]][c], layout_.corner[element.corners[k % 3]][c],
-            element.weight * Square(element.size[c]) *
-                (element.ArmWeight(c, 0) * a.x * b.x + element.ArmWeight(c, 1) * a.y * b.y));
-      }
+    of_element.clear();
+    AddEntries(element, of_element);
+    for (const MatrixEntry& entry : of_element) {
+      (layout_.integer[entry.row] ? integer_ : layout_.integer[entry.column] ? mixed_ : real).push_back(entry);
     }
   }
   MergeEntries(mixed_);
   MergeEntries(integer_);
-  std::optional<SparseCholesky> factor = SparseCholesky::Factorize(size, real);
+  planning.Wait();
+  std::optional<SparseCholesky> factor = SparseCholesky::Factorize(std::move(plan), real);
   if (!factor) return absl::FailedPreconditionError("the grid map has no solution");
   real_ = *std::move(factor);
   return absl::OkStatus();
@@ -106,29 +138,37 @@ absl::Status GridMapSolver::Factorize() {
 absl::Status GridMapSolver::FindCovariance() {
   constexpr int kBlock = SparseCholesky::kBlock;
   const int unknowns = layout_.unknowns;
+  // Few variables are made of the unknowns, and only they are given rows here.
+  std::vector<int> made, row_of(layout_.variables(), kNone);
+  for (int i = 0; i < layout_.variables(); ++i) {
+    if (layout_.in_unknowns[i].empty()) continue;
+    row_of[i] = static_cast<int>(made.size());
+    made.push_back(i);
+  }
   covariance_.assign(static_cast<size_t>(unknowns) * unknowns, 0);
   ParallelChunks(unknowns, kBlock, [&](int begin, int end) {
-    std::vector<double> moved(static_cast<size_t>(kBlock) * layout_.variables()), force(moved.size());
-    const auto add_row = [&](std::vector<double>& to, int row, double times, const std::vector<double>& from,
-                             int other) {
-      for (int k = 0; k < kBlock; ++k) to[kBlock * row + k] += times * from[kBlock * other + k];
+    using Rows = std::vector<double>;
+    const auto add_row = [](Rows& to, int row, double times, const Rows& from, int other) {
+      std::array<double, kBlock> sum;
+      for (int k = 0; k < kBlock; ++k) sum[k] = to[kBlock * row + k] + times * from[kBlock * other + k];
+      std::ranges::copy(sum, &to[kBlock * row]);
     };
-    for (int i = 0; i < layout_.variables(); ++i) {
+    Rows moved(kBlock * made.size()), force(moved.size()), real(static_cast<size_t>(kBlock) * real_.size());
+    for (const int i : made) {
       const Form& form = layout_.in_unknowns[i];
       for (const auto* term = std::ranges::lower_bound(form, begin, {}, &Term::variable);
            term != form.end() && term->variable < end; ++term) {
-        moved[kBlock * i + term->variable - begin] = static_cast<double>(term->coefficient);
+        moved[kBlock * row_of[i] + term->variable - begin] = static_cast<double>(term->coefficient);
       }
     }
-    std::vector<double> real(static_cast<size_t>(kBlock) * real_.size());
-    for (const MatrixEntry& entry : mixed_) add_row(real, entry.row, -entry.value, moved, entry.column);
+    for (const auto& [row, column, value] : mixed_) add_row(real, row, -value, moved, row_of[column]);
     real_.SolveBlock(real);
-    for (const MatrixEntry& entry : mixed_) add_row(force, entry.column, entry.value, real, entry.row);
-    for (const MatrixEntry& entry : integer_) add_row(force, entry.row, entry.value, moved, entry.column);
-    std::vector<double> columns(static_cast<size_t>(kBlock) * unknowns);
-    for (int i = 0; i < layout_.variables(); ++i) {
+    for (const auto& [row, column, value] : mixed_) add_row(force, row_of[column], value, real, row);
+    for (const auto& [row, column, value] : integer_) add_row(force, row_of[row], value, moved, row_of[column]);
+    Rows columns(static_cast<size_t>(kBlock) * unknowns);
+    for (const int i : made) {
       for (const Term& term : layout_.in_unknowns[i]) {
-        add_row(columns, term.variable, static_cast<double>(term.coefficient), force, i);
+        add_row(columns, term.variable, static_cast<double>(term.coefficient), force, row_of[i]);
       }
     }
     for (int column = begin; column < end; ++column) {
@@ -142,49 +182,57 @@ absl::Status GridMapSolver::FindCovariance() {
   return absl::OkStatus();
 }
 
-// Asks each face to be `stretch` times as many quads long as its sizes say, and finds the best real unknowns.
-void GridMapSolver::SetTargets(std::span<const Vec2> stretch) {
-  right_side_.assign(layout_.variables(), 0);
-  for (int f = 0; f < elements_.size(); ++f) {
-    const Element& element = elements_[f];
-    for (int c = 0; c < 2; ++c) {
-      const double pull = element.weight * element.size[c] * kLengthWeight * stretch[f][c];
-      for (int i = 0; i < 3; ++i) {
-        for (const Term& term : layout_.corner[element.corners[i]][c]) {
-          right_side_[term.variable] += pull * element.gradient[i][c] * static_cast<double>(term.coefficient);
-        }
-      }
+// Asks a face to be longer in one coordinate, by `share` of the quads that its size says.
+void GridMapSolver::Stretch(const Element& element, int coordinate, double share) {
+  const double pull = element.weight * element.size[coordinate] * kLengthWeight * share;
+  for (int i = 0; i < 3; ++i) {
+    for (const Term& term : layout_.corner[element.corners[i]][coordinate]) {
+      right_side_[term.variable] += pull * element.gradient[i][coordinate] * static_cast<double>(term.coefficient);
     }
   }
-  const int unknowns = layout_.unknowns;
-  const std::vector<double> values = Complete(std::vector<double>(unknowns), 1);
+}
+
+// The best values of the unknowns, if they need not be integers.
+void GridMapSolver::FindOptimum() {
+  const size_t unknowns = layout_.unknowns;
+  std::vector<double> real(right_side_.begin(), right_side_.begin() + real_.size());
+  real_.Solve(real);
   std::vector<double> force = right_side_, reduced(unknowns);
-  for (const MatrixEntry& entry : mixed_) force[entry.column] -= entry.value * values[entry.row];
+  for (const MatrixEntry& entry : mixed_) force[entry.column] -= entry.value * real[entry.row];
   for (int i = 0; i < layout_.variables(); ++i) {
     for (const Term& term : layout_.in_unknowns[i])
       reduced[term.variable] += static_cast<double>(term.coefficient) * force[i];
   }
-  optimum_.assign(unknowns, 0);
-  for (int i = 0; i < unknowns; ++i) {
-    for (int j = 0; j < unknowns; ++j) optimum_[j] += covariance_[static_cast<size_t>(i) * unknowns + j] * reduced[i];
-  }
+  optimum_.resize(unknowns);
+  const auto multiply_row = [&](int i) {
+    optimum_[i] = std::inner_product(reduced.begin(), reduced.end(), &covariance_[i * unknowns], 0.0);
+  };
+  ParallelFor(unknowns, multiply_row, 64);
 }
 
 // Least squares would as soon squeeze a face to nothing as double it. Raising the targets of squeezed faces, as an
 // augmented Lagrangian does, acts as a bound on squeezing and needs no new factorisation.
 void GridMapSolver::Relax() {
+  right_side_.assign(layout_.variables(), 0);
+  for (const Element& element : elements_) {
+    for (int c = 0; c < 2; ++c) Stretch(element, c, 1);
+  }
+  FindOptimum();
   std::vector<Vec2> stretch(elements_.size(), {1, 1});
-  SetTargets(stretch);
   for (int round = 0; round < kRelaxRounds; ++round) {
     const std::vector<double> values = Complete(optimum_, 1);
-    ParallelFor(elements_.size(), [&](int f) {
+    const auto add_changes = [&](int f, std::vector<std::tuple<int, int, double>>& changes) {
       const std::array<Vec2, 2> jacobian = Jacobian(elements_[f], values);
       for (int c = 0; c < 2; ++c) {
-        const double now = jacobian[c][c] * elements_[f].size[c];
-        stretch[f][c] = std::clamp(stretch[f][c] + 1.5 * (kLeastSqueeze - now), 1.0, kMostStretch);
+        const double now = jacobian[c][c] * elements_[f].size[c], before = stretch[f][c];
+        stretch[f][c] = std::clamp(before + 1.5 * (kLeastSqueeze - now), 1.0, kMostStretch);
+        if (stretch[f][c] != before) changes.emplace_back(f, c, stretch[f][c] - before);
       }
-    });
-    SetTargets(stretch);
+    };
+    const auto changes = ParallelCollect<std::tuple<int, int, double>>(elements_.size(), add_changes);
+    if (changes.empty()) break;
+    for (const auto& [f, c, change] : changes) Stretch(elements_[f], c, change);
+    FindOptimum();
   }
 }
 
@@ -212,16 +260,17 @@ std::array<Vec2, 2> GridMapSolver::Jacobian(const Element& element, std::span<co
 }
 
 GridMapSolver::Coverage GridMapSolver::Cover(std::span<const double> values) const {
-  Coverage coverage;
-  for (const Element& element : elements_) {
+  std::vector<double> harm(elements_.size());
+  const double cells = ParallelSum(elements_.size(), [&](int f) {
+    const Element& element = elements_[f];
     const auto [u, v] = Jacobian(element, values);
     const double ratio = Cross(u, v) * element.size.x * element.size.y;
-    coverage.cells += element.weight * ratio;
     // Skew, and most of all a face that is folded or nearly so.
     const double skew = Square(Dot(u, v)) / (SquaredLength(u) * SquaredLength(v) + 1e-300);
-    coverage.harm += element.weight * (skew + (ratio < 0.05 ? kFoldHarm * (1 - ratio) : 0));
-  }
-  return coverage;
+    harm[f] = element.weight * (skew + (ratio < 0.05 ? kFoldHarm * (1 - ratio) : 0));
+    return element.weight * ratio;
+  });
+  return {cells, std::accumulate(harm.begin(), harm.end(), 0.0)};
 }
 
 std::vector<double> GridMapSolver::ScaledOptimum(double scale) const {
@@ -230,26 +279,30 @@ std::vector<double> GridMapSolver::ScaledOptimum(double scale) const {
   return optimum;
 }
 
+// Which bounds bind depends on the scale, so a plan serves only those near its own. Returns whether it made a new one.
+bool GridMapSolver::PlanRounding(double scale, double tolerance) {
+  if (rounding_ && std::abs(scale / planned_scale_ - 1) <= tolerance) return false;
+  rounding_.emplace(covariance_, ScaledOptimum(scale), bounds_);
+  planned_scale_ = scale;
+  return true;
+}
+
 // Rounding scatters the count and the harm, so trials are spread about the scale that the last ones point to.
-std::vector<double> GridMapSolver::BestRounding(double quads, double slack) const {
+std::vector<double> GridMapSolver::BestRounding(double quads, double slack) {
   constexpr int kLeastRounds = 2, kTrials = 6, kMostPlans = 3;
-  constexpr double kSpread = 0.004;
+  constexpr double kSpread = 0.004, kNearScale = 0.03, kFarScale = 0.12;
   // For each round. A plain shape has few roundings near its optimum, and must look farther to meet a count.
   constexpr std::array kDither{0.0, 0.12, 0.25, 0.4, 0.6, 0.9, 0.9, 1.2};
   const auto rescale = [&](double cells) { return std::sqrt(std::clamp(quads / std::max(cells, 1.0), 0.2, 5.0)); };
-  double scale = rescale(Cover(Complete(optimum_, 1)).cells), planned_scale = scale;
-  Rounding rounding(covariance_, ScaledOptimum(scale), bounds_);
+  double scale = rescale(Cover(Complete(optimum_, 1)).cells);
+  PlanRounding(scale, kNearScale);
 
   int plans = 1;
   std::vector<double> best;
   double least_cost = kInfinity, best_miss = kInfinity;
   for (int round = 0; round < kLeastRounds || (round < kDither.size() && best_miss > 0); ++round) {
-    // Which bounds bind depends on the scale.
-    if (std::abs(scale / planned_scale - 1) > 0.12) {
-      if (++plans > kMostPlans) break;
-      planned_scale = scale;
-      rounding = Rounding(covariance_, ScaledOptimum(scale), bounds_);
-    }
+    if (plans == kMostPlans && std::abs(scale / planned_scale_ - 1) > kFarScale) break;
+    if (PlanRounding(scale, kFarScale)) ++plans;
     std::array<std::vector<double>, kTrials> values;
     std::array<Coverage, kTrials> coverage;
     ParallelFor(
@@ -257,7 +310,7 @@ std::vector<double> GridMapSolver::BestRounding(double quads, double slack) cons
         [&](int i) {
           const double trial_scale = scale * (1 + kSpread * (i - (kTrials - 1) / 2.0));
           values[i] =
-              Complete(rounding.Round(ScaledOptimum(trial_scale), kDither[round], kTrials * round + i), trial_scale);
+              Complete(rounding_->Round(ScaledOptimum(trial_scale), kDither[round], kTrials * round + i), trial_scale);
           coverage[i] = Cover(values[i]);
         },
         1);
@@ -275,14 +328,14 @@ std::vector<double> GridMapSolver::BestRounding(double quads, double slack) cons
   return best;
 }
 
-GridMap GridMapSolver::Solve(double quads, double slack) const {
+GridMap GridMapSolver::Solve(double quads, double slack) {
   std::vector<double> best = BestRounding(quads, slack);
   constexpr double kSteps = 1 << 16;
   for (double& value : best) value = std::round(value * kSteps) / kSteps;
   GridMap map{.corner = std::vector<Vec2>(mesh_->HalfEdgeSlots()), .turn = turn_, .cells = Cover(best).cells};
-  for (int h = 0; h < map.corner.size(); ++h) {
+  ParallelFor(map.corner.size(), [&](int h) {
     map.corner[h] = {Evaluate(layout_.corner[h][0], best), Evaluate(layout_.corner[h][1], best)};
-  }
+  });
   return map;
 }
 

@@ -29,7 +29,7 @@ class GridMapSolver {
                                               const CrossField& field, std::span<const Vec2> sizes);
 
   // Of several roundings, the one that has `quads` cells, give or take `slack`, with the least folding.
-  GridMap Solve(double quads, double slack) const;
+  GridMap Solve(double quads, double slack);
 
  private:
   // One face's part in the energy.
@@ -49,15 +49,19 @@ class GridMapSolver {
   GridMapSolver(const HalfEdgeMesh& mesh, const TangentFrames& frames, const CrossField& field,
                 std::span<const Vec2> sizes);
 
+  void AddEntries(const Element& element, std::vector<MatrixEntry>& entries) const;
+  std::shared_ptr<const Elimination> PlanRealPart() const;
   absl::Status Factorize();
   absl::Status FindCovariance();
-  void SetTargets(std::span<const Vec2> stretch);
+  void Stretch(const Element& element, int coordinate, double share);
+  void FindOptimum();
   void Relax();
   std::vector<double> Complete(std::span<const double> unknowns, double scale) const;
   std::array<Vec2, 2> Jacobian(const Element& element, std::span<const double> values) const;
   Coverage Cover(std::span<const double> values) const;
   std::vector<double> ScaledOptimum(double scale) const;
-  std::vector<double> BestRounding(double quads, double slack) const;
+  bool PlanRounding(double scale, double tolerance);
+  std::vector<double> BestRounding(double quads, double slack);
 
   const HalfEdgeMesh* mesh_;
   SeamlessLayout layout_;
@@ -69,6 +73,8 @@ class GridMapSolver {
   std::vector<double> covariance_;  // Of the unknowns, with the real variables free.
   std::vector<double> right_side_, optimum_;
   std::vector<LowerBound> bounds_;
+  std::optional<Rounding> rounding_;
+  double planned_scale_ = 0;
 };
 
 }  // namespace vix

@@ -1,5 +1,6 @@
 #include "kernel/remesh/piece_remesher.h"
 
+#include "kernel/base/parallel.h"
 #include "kernel/base/status_macros.h"
 #include "kernel/remesh/all_quads.h"
 #include "kernel/remesh/extraction.h"
@@ -20,12 +21,14 @@ constexpr double kOutOfReach = 1.25;
 constexpr double kExtractionTolerance = 0.5;  // In quads. Fitting takes back most of it.
 constexpr double kPreviewCoarseness = 1.8;
 
-std::vector<Landmark> Landmarks(const HalfEdgeMesh& mesh) {
+std::vector<Landmark> Landmarks(const HalfEdgeMesh& mesh, const TangentFrames& frames) {
   std::vector<Landmark> landmarks(mesh.VertexSlots());
-  for (int h = 0; h < mesh.HalfEdgeSlots(); ++h) {
-    landmarks[mesh.From(h)].position = mesh.Position(mesh.From(h));
-    if (mesh.Face(h) != kNone) landmarks[mesh.From(h)].normal += mesh.CornerAngle(h) * mesh.Facing(mesh.Face(h));
-  }
+  ParallelFor(landmarks.size(), [&](int v) {
+    landmarks[v].position = mesh.Position(v);
+    for (const int h : mesh.Spokes(v)) {
+      if (mesh.Face(h) != kNone) landmarks[v].normal += frames.corner_angle[h] * mesh.Facing(mesh.Face(h));
+    }
+  });
   return landmarks;
 }
 
@@ -49,12 +52,12 @@ PieceRemesher::PieceRemesher(ConditionedSurface surface, const RemeshOptions& op
   MarkSeams(marked, tree_, options.seams, 0.25 * quad_size_);
   curves_ = TraceCurves(marked, surface.rebuilt, {even_size, options.feature_angle, options.least_crease_span});
   working_ = BuildWorkingMesh(std::move(marked), curves_, field_size);
-  landmarks_ = Landmarks(working_);
+  const TangentFrames& frames = frames_.emplace(working_);
+  landmarks_ = Landmarks(working_, frames);
   for (const auto& [point, foot] : options.lost) {
     if (rebuilt_ && tree_.ClosestWithin(foot, 1e-3 * quad_size_)) landmarks_.push_back({.position = point});
   }
 
-  const TangentFrames& frames = frames_.emplace(working_);
   const FieldWishes wishes = GatherWishes(working_, options, quad_size_);
   if (absl::StatusOr<CrossField> field = SolveCrossField(working_, frames, wishes, field_size); field.ok()) {
     sizing_ = Sizing(working_, frames, field_.emplace(*std::move(field)), FaceDensity(working_, wishes), even_size,
@@ -66,8 +69,14 @@ double PieceRemesher::Count(double flat_size) const {
   return field_ ? sizing_.Count(flat_size) : tree_.mesh().Area() / Square(flat_size);
 }
 
+void PieceRemesher::Prepare(double flat_size) {
+  if (!field_ || !frames_) return;
+  absl::StatusOr<GridMapSolver> solver = GridMapSolver::Create(working_, *frames_, *field_, sizing_.Sizes(flat_size));
+  if (solver.ok()) solver_ = *std::move(solver);
+}
+
 // Where the grid falls back, quads outnumber the map's cells, so the cells asked for are corrected by what came.
-PieceRemesher::Draft PieceRemesher::DraftFromGrid(const GridMapSolver& solver, double cells, double quads,
+PieceRemesher::Draft PieceRemesher::DraftFromGrid(GridMapSolver& solver, double cells, double quads,
                                                   double slack) const {
   constexpr int kMostTries = 3;
   Draft best;
@@ -123,7 +132,7 @@ Remeshed PieceRemesher::Finish(Draft draft) const {
   return result;
 }
 
-absl::StatusOr<Remeshed> PieceRemesher::Build(const Budget& budget, Progress& progress) const {
+absl::StatusOr<Remeshed> PieceRemesher::Build(const Budget& budget, Progress& progress) {
   constexpr int kMostTries = 3;
   std::optional<Remeshed> best;
   const auto consider = [&](Draft draft) {
@@ -133,14 +142,10 @@ absl::StatusOr<Remeshed> PieceRemesher::Build(const Budget& budget, Progress& pr
     return count;
   };
 
-  VIX_RETURN_IF_ERROR(progress.Begin("grid", budget.done));
-  const absl::StatusOr<GridMapSolver> solver =
-      field_ ? GridMapSolver::Create(working_, *frames_, *field_, sizing_.Sizes(budget.flat_size))
-             : absl::FailedPreconditionError("there is no field");
   double cells = budget.quads, drafted = budget.quads;
-  for (int attempt = 0; solver.ok() && attempt < kMostTries; ++attempt) {
+  for (int attempt = 0; solver_ && attempt < kMostTries; ++attempt) {
     VIX_RETURN_IF_ERROR(progress.Begin("grid", budget.done));
-    Draft draft = DraftFromGrid(*solver, cells, drafted, budget.slack);
+    Draft draft = DraftFromGrid(*solver_, cells, drafted, budget.slack);
     VIX_RETURN_IF_ERROR(progress.Begin("fit", budget.done + 0.4 * budget.work));
     cells = draft.cells;
     drafted = draft.quads.CountFaces();

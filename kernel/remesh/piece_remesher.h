@@ -14,7 +14,6 @@ class PieceRemesher {
  public:
   struct Budget {
     double quads = 0, slack = 0;
-    double flat_size = 0;
     double done = 0, work = 0;  // Shares of the job: before this piece, and in it.
   };
 
@@ -24,8 +23,11 @@ class PieceRemesher {
   // How many quads the piece wants, when one on flat ground has this size.
   double Count(double flat_size) const;
 
+  // Sets up the grid map, which needs no count.
+  void Prepare(double flat_size);
+
   // Fails only when cancelled.
-  absl::StatusOr<Remeshed> Build(const Budget& budget, Progress& progress) const;
+  absl::StatusOr<Remeshed> Build(const Budget& budget, Progress& progress);
 
  private:
   // Quads that are not yet fitted.
@@ -35,7 +37,7 @@ class PieceRemesher {
     double cells = 0;  // What to ask for, to get about this draft again.
   };
 
-  Draft DraftFromGrid(const GridMapSolver& solver, double cells, double quads, double slack) const;
+  Draft DraftFromGrid(GridMapSolver& solver, double cells, double quads, double slack) const;
   Draft DraftFromTriangles(double quads) const;
   Remeshed Finish(Draft draft) const;
 
@@ -48,6 +50,7 @@ class PieceRemesher {
   std::optional<TangentFrames> frames_;
   std::optional<CrossField> field_;  // Absent if none was found.
   Sizing sizing_;
+  std::optional<GridMapSolver> solver_;  // Absent until prepared, and if the field allows none.
   std::vector<Landmark> landmarks_;
 };
 

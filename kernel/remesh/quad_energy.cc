@@ -3,85 +3,144 @@
 namespace vix {
 namespace {
 
+using lanes::Greater;
+using lanes::Lesser;
+using lanes::Root;
+
 // Distance is linear for small errors, which lets many be exactly zero (flat faces stay flat), and quadratic for large
 // ones. Corners are mostly quadratic, which spreads a turn smoothly along a row. They steepen again past kSteepFrom,
 // about 45 degrees off square.
-constexpr double kCornerLinear = 0.08;
-constexpr double kCornerSquare = 1.0;
-constexpr double kCornerRounding = 0.03;
-constexpr double kSteepFrom = 0.75, kSteepness = 40;
-constexpr double kTurnedWeight = 25;
-constexpr double kSideWeight = 0.2;
-constexpr double kContactLinear = 2.0;
-constexpr double kContactSquare = 25.0;
-constexpr double kContactRounding = 0.002;
+constexpr float kCornerLinear = 0.08F;
+constexpr float kCornerSquare = 1;
+constexpr float kCornerRounding = 0.03F;
+constexpr float kSteepFrom = 0.75F, kSteepness = 40;
+constexpr float kTurnedWeight = 25;
+constexpr float kSideWeight = 0.2F;
+constexpr float kContactLinear = 2;
+constexpr float kContactSquare = 25;
+constexpr float kContactRounding = 0.002F;
+
+}  // namespace
+
+void QuadTarget::Start(const Vec3& origin, double unit) {
+  origin_ = origin;
+  scale_ = 1 / unit;
+  count_ = 0;
+  contacts_.clear();
+}
+
+void QuadTarget::Add(const Contact& contact) {
+  const int lane = count_++ % 4;
+  Contacts& four = lane == 0 ? contacts_.emplace_back() : contacts_.back();
+  for (int i = 0; i < 4; ++i) four.blend[i][lane] = static_cast<float>(contact.blend[i]);
+  four.normal.Set(lane, contact.normal);
+  four.height[lane] = static_cast<float>(scale_ * Dot(contact.point - origin_, contact.normal));
+  four.weight[lane] = static_cast<float>(contact.weight);
+}
+
+Vec3 VertexEquations::Move() const {
+  const Vec3 squares = Total(squares_), products = Total(products_), force = Total(force_);
+  const double damping = 1e-6 * (squares.x + squares.y + squares.z);
+  const Vec3 x{squares.x + damping, products.z, products.y}, y{products.z, squares.y + damping, products.x};
+  const Vec3 z{products.y, products.x, squares.z + damping};
+  const double determinant = Dot(x, Cross(y, z));
+  if (!(determinant > 0 && determinant < kInfinity)) return {};
+  return Vec3{Dot(force, Cross(y, z)), Dot(force, Cross(z, x)), Dot(force, Cross(x, y))} / determinant;
+}
+
+[[gnu::flatten]] void VertexEnergy::Add(const QuadCorners& p, const QuadTarget& target, int corner) {
+  const int lane = count_++ % 4;
+  Shapes& shapes = lane == 0 ? shapes_.emplace_back() : shapes_.back();
+  shapes.used[lane] = 1;
+  shapes.facing.Set(lane, target.facing);
+  std::array<FourVec3s, 4> local;
+  for (int i = 0; i < 4; ++i) {
+    const int k = (corner + i) & 3;
+    if (i > 0) shapes.others[i - 1].Set(lane, target.scale_ * (p[k] - p[corner]));
+    shapes.side_length[i][lane] = static_cast<float>(target.scale_ * target.side_length[k]);
+    shapes.cosine[i][lane] = static_cast<float>(target.turn[k].x);
+    shapes.sine[i][lane] = static_cast<float>(target.turn[k].y);
+    local[i] = FourVec3s::All(target.scale_ * (p[i] - target.origin_));
+  }
+  for (const auto& [blend, normal, height, weight] : target.contacts_) {
+    const FourVec3s point = blend[0] * local[0] + blend[1] * local[1] + blend[2] * local[2] + blend[3] * local[3];
+    gaps_.push_back({Dot(point, normal) - height, weight, blend[corner] * normal});
+  }
+}
 
 template <bool kLinearize>
-double Evaluate(const QuadCorners& p, const QuadTarget& target, double unit, int moving, VertexEquations* equations) {
-  std::array<Vec3, 4> side;
-  std::array<double, 4> inverse_length{};
-  double energy = 0;
+FourFloats VertexEnergy::ShapeEnergy(const Shapes& shapes, const FourVec3s& move, VertexEquations* equations) {
+  const std::array<FourVec3s, 4> p{move, shapes.others[0], shapes.others[1], shapes.others[2]};
+  std::array<FourVec3s, 4> side;
+  std::array<FourFloats, 4> inverse_length;
+  FourFloats energy{};
+#pragma GCC unroll 4
   for (int i = 0; i < 4; ++i) {
-    const Vec3 vector = p[(i + 1) & 3] - p[i];
-    const double length = Length(vector) + 1e-9 * unit;
+    const FourVec3s vector = p[(i + 1) & 3] - p[i];
+    const FourFloats length = Length(vector) + 1e-9F;
     inverse_length[i] = 1 / length;
     side[i] = inverse_length[i] * vector;
     // Near the logarithm of the ratio, and without bound as the side vanishes.
-    const double ratio = length / target.side_length[i], inverse = target.side_length[i] * inverse_length[i];
+    const FourFloats ratio = length / shapes.side_length[i], inverse = shapes.side_length[i] * inverse_length[i];
     energy += kSideWeight * (ratio + inverse - 2);
-    if (kLinearize && (i == moving || i == ((moving + 3) & 3))) {
-      const double slope = (ratio - inverse) * inverse_length[i], bend = (ratio + inverse) * Square(inverse_length[i]);
-      equations->Add(i == moving ? -side[i] : side[i], slope / bend, kSideWeight * bend / 2);
+    if (kLinearize && (i == 0 || i == 3)) {
+      const FourFloats excess = length * (ratio - inverse) / (ratio + inverse);
+      const FourFloats bend = (ratio + inverse) * inverse_length[i] * inverse_length[i];
+      equations->Add(side[i], i == 0 ? -excess : excess, kSideWeight / 2 * bend * shapes.used);
     }
   }
 
   // A quad that is turning over is judged more and more from the surface's side.
-  const Vec3 own = Normalized(Cross(p[2] - p[0], p[3] - p[1]));
-  const double turned = 0.4 - Dot(own, target.facing);
-  energy += kTurnedWeight * Square(std::clamp(turned, 0.0, 0.5));
-  const Vec3 normal = turned > 0 ? Normalized(own + 3 * turned * target.facing) : own;
+  const FourVec3s own = Normalized(Cross(p[2] - p[0], p[3] - p[1]));
+  const FourFloats turned = Greater(0.4F - Dot(own, shapes.facing), FourFloats{}),
+                   charged = Lesser(turned, FourFloats{} + 0.5F);
+  energy += kTurnedWeight * charged * charged;
+  const FourVec3s normal = Normalized(own + 3 * turned * shapes.facing);
+#pragma GCC unroll 4
   for (int i = 0; i < 4; ++i) {
     const int before = (i + 3) & 3;
-    const Vec3 &a = side[before], &b = side[i];
-    const double cosine = Dot(a, b), sine = Dot(Cross(a, b), normal);
-    const Vec2 off_target = Vec2{cosine, sine} - target.turn[i], off_square{cosine, sine - 1};
-    const double error = std::sqrt(SquaredLength(off_target) + Square(kCornerRounding));
-    const double steep = SquaredLength(off_square) > Square(kSteepFrom) ? Length(off_square) - kSteepFrom : 0;
-    energy += kCornerLinear * (error - kCornerRounding) + kCornerSquare * SquaredLength(off_target) +
-              kSteepness * Square(steep);
-    if (!kLinearize || i == ((moving + 2) & 3)) continue;
-    const double along_a = i == moving ? inverse_length[before] : before == moving ? -inverse_length[before] : 0;
-    const double along_b = i == moving ? -inverse_length[i] : before == moving ? 0 : inverse_length[i];
-    const double gentle = kCornerSquare + kCornerLinear / (2 * error),
-                 sharp = kSteepness * steep / (steep + kSteepFrom);
-    const Vec2 off = (gentle * off_target + sharp * off_square) / (gentle + sharp);
-    equations->Add(along_a * (b - cosine * a) + along_b * (a - cosine * b), off.x, gentle + sharp);
-    equations->Add(along_a * (Cross(b, normal) - sine * a) + along_b * (Cross(normal, a) - sine * b), off.y,
-                   gentle + sharp);
+    const FourVec3s &a = side[before], &b = side[i];
+    const FourFloats cosine = Dot(a, b), sine = Dot(Cross(a, b), normal);
+    const FourFloats off_cosine = cosine - shapes.cosine[i], off_sine = sine - shapes.sine[i];
+    const FourFloats off = off_cosine * off_cosine + off_sine * off_sine;
+    const FourFloats error = Root(off + kCornerRounding * kCornerRounding);
+    const FourFloats steep = Greater(Root(cosine * cosine + (sine - 1) * (sine - 1)) - kSteepFrom, FourFloats{});
+    energy += kCornerLinear * (error - kCornerRounding) + kCornerSquare * off + kSteepness * steep * steep;
+    if (!kLinearize || i == 2) continue;
+    const FourFloats along_a = i == 0 ? inverse_length[3] : i == 1 ? -inverse_length[0] : FourFloats{};
+    const FourFloats along_b = i == 0 ? -inverse_length[0] : i == 1 ? FourFloats{} : inverse_length[3];
+    const FourFloats gentle = kCornerSquare + kCornerLinear / 2 / error,
+                     sharp = kSteepness * steep / (steep + kSteepFrom);
+    const FourFloats gentle_share = gentle / (gentle + sharp), weight = (gentle + sharp) * shapes.used;
+    equations->Add(along_a * (b - cosine * a) + along_b * (a - cosine * b), cosine - gentle_share * shapes.cosine[i],
+                   weight);
+    equations->Add(along_a * (Cross(b, normal) - sine * a) + along_b * (Cross(normal, a) - sine * b),
+                   sine - 1 - gentle_share * (shapes.sine[i] - 1), weight);
   }
-
-  const double scale = 1 / unit;
-  for (const Contact& contact : target.contacts) {
-    const double distance = scale * Dot(contact.On(p) - contact.point, contact.normal);
-    const double size = std::sqrt(Square(distance) + Square(kContactRounding));
-    energy += contact.weight * (kContactLinear * (size - kContactRounding) + kContactSquare * Square(distance));
-    if (!kLinearize) continue;
-    equations->Add(scale * contact.blend[moving] * contact.normal, distance,
-                   contact.weight * (kContactLinear / (2 * size) + kContactSquare));
-  }
-  return energy;
+  return energy * shapes.used;
 }
 
-}  // namespace
-
-Vec3 VertexEquations::Move() const {
-  const double damping = 1e-6 * (squares_.x + squares_.y + squares_.z);
-  const Vec3 x{squares_.x + damping, products_.z, products_.y}, y{products_.z, squares_.y + damping, products_.x};
-  const Vec3 z{products_.y, products_.x, squares_.z + damping};
-  const double determinant = Dot(x, Cross(y, z));
-  if (!(determinant > 0)) return {};
-  return Vec3{Dot(force_, Cross(y, z)), Dot(force_, Cross(z, x)), Dot(force_, Cross(x, y))} / determinant;
+template <bool kLinearize>
+[[gnu::flatten]] VertexEnergy::Value VertexEnergy::Evaluate(const Vec3& move, VertexEquations* equations) const {
+  const FourVec3s moves = FourVec3s::All(move);
+  FourFloats sum{}, worst{};
+  for (const Shapes& shapes : shapes_) {
+    const FourFloats energy = ShapeEnergy<kLinearize>(shapes, moves, equations);
+    sum += energy;
+    worst = Greater(worst, energy);
+  }
+  for (const auto& [start, weight, gradient] : gaps_) {
+    const FourFloats distance = start + Dot(gradient, moves);
+    const FourFloats size = Root(distance * distance + kContactRounding * kContactRounding);
+    sum += weight * (kContactLinear * (size - kContactRounding) + kContactSquare * distance * distance);
+    if (kLinearize) equations->Add(gradient, distance, weight * (kContactLinear / 2 / size + kContactSquare));
+  }
+  return {lanes::Total(sum), std::max({worst[0], worst[1], worst[2], worst[3]})};
 }
+
+VertexEnergy::Value VertexEnergy::At(const Vec3& move) const { return Evaluate<false>(move, nullptr); }
+
+double VertexEnergy::Linearize(VertexEquations& equations) const { return Evaluate<true>({}, &equations).sum; }
 
 double Soundness(const QuadCorners& p, const Vec3& facing) {
   const Vec3 normal = Normalized(Cross(p[2] - p[0], p[3] - p[1]));
@@ -95,12 +154,10 @@ double Soundness(const QuadCorners& p, const Vec3& facing) {
   return least;
 }
 
-double QuadEnergy(const QuadCorners& p, const QuadTarget& target, double unit) {
-  return Evaluate<false>(p, target, unit, 0, nullptr);
-}
-
-double QuadEnergy(const QuadCorners& p, const QuadTarget& target, double unit, int corner, VertexEquations& equations) {
-  return Evaluate<true>(p, target, unit, corner, &equations);
+double QuadEnergy(const QuadCorners& p, const QuadTarget& target) {
+  VertexEnergy energy;
+  energy.Add(p, target, 0);
+  return energy.At({}).sum;
 }
 
 double ContactEnergy(double distance) { return kContactLinear * distance + kContactSquare * Square(distance); }

@@ -18,15 +18,14 @@ constexpr double kLandmarkWeight = 0.2, kSourceWeight = 25, kMostUrgency = 5;
 constexpr double kOvershoot = 1.5;  // Gauss-Seidel converges faster with it.
 constexpr int kSweepsPerRound = 3;
 
-constexpr std::array<double, 4> Blend(double u, double v) {
-  return {(1 - u) * (1 - v), u * (1 - v), u * v, (1 - u) * v};
-}
+constexpr QuadBlend Blend(double u, double v) { return {(1 - u) * (1 - v), u * (1 - v), u * v, (1 - u) * v}; }
 
-Vec3 Blended(const QuadCorners& p, const std::array<double, 4>& blend) { return Contact{.blend = blend}.On(p); }
+constexpr std::array kContactBlends{Blend(kInset, kInset), Blend(1 - kInset, kInset), Blend(1 - kInset, 1 - kInset),
+                                    Blend(kInset, 1 - kInset)};
 
 }  // namespace
 
-std::array<double, 4> NearestBlend(const QuadCorners& p, const Vec3& point) {
+QuadBlend NearestBlend(const QuadCorners& p, const Vec3& point) {
   const auto along = [&](const Vec3& from, const Vec3& to) {
     return from == to ? 0.5 : std::clamp(Dot(point - from, to - from) / SquaredLength(to - from), 0.0, 1.0);
   };
@@ -43,8 +42,8 @@ QuadFitter::Quad& QuadFitter::quad(int f) {
   return quads_[f];
 }
 
-QuadCorners QuadFitter::Corners(int f) const {
-  const auto [a, b, c, d] = mesh_.Corners<4>(mesh_.Side(f));
+QuadCorners QuadFitter::Positions(const std::array<int, 4>& vertices) const {
+  const auto [a, b, c, d] = vertices;
   return {mesh_.Position(a), mesh_.Position(b), mesh_.Position(c), mesh_.Position(d)};
 }
 
@@ -82,12 +81,12 @@ void QuadFitter::AimAtCurve(int side, int h, const QuadCorners& p, QuadTarget& t
     Contact contact{.weight = weight};
     contact.blend[side] = 1 - t;
     contact.blend[(side + 1) % 4] = t;
-    const Curve::Point nearest = surface_.curves[mesh_.Curve(h)].Closest(contact.On(p));
+    const Curve::Point nearest = surface_.curves[mesh_.Curve(h)].Closest(Blended(p, contact.blend));
     contact.point = nearest.position;
     contact.normal = Normalized(Cross(nearest.tangent, target.facing));
-    target.contacts.push_back(contact);
+    target.Add(contact);
     contact.normal = Cross(nearest.tangent, contact.normal);
-    target.contacts.push_back(contact);
+    target.Add(contact);
   }
 }
 
@@ -95,38 +94,40 @@ void QuadFitter::AimAtCurve(int side, int h, const QuadCorners& p, QuadTarget& t
 void QuadFitter::AimAtSource(const QuadCorners& p, double weight, QuadTarget& target) const {
   const double allowed = surface_.far;
   const int diagonal = NearerDiagonal(p, kNone);
-  std::array<double, 4> middle{};
+  QuadBlend middle{};
   middle[diagonal] = middle[diagonal + 2] = 0.5;
   for (const auto& blend : {middle, Blend(0.1, 0.1), Blend(0.9, 0.1), Blend(0.9, 0.9), Blend(0.1, 0.9), Blend(0.5, 0.1),
                             Blend(0.9, 0.5), Blend(0.5, 0.9), Blend(0.1, 0.5)}) {
     const Vec3 point = Blended(p, blend), gap = point - surface_.nearest_source(point);
     if (Length(gap) <= allowed) continue;
-    target.contacts.push_back(
-        {blend, point - gap + allowed * Normalized(gap), Normalized(gap), kSourceWeight * weight});
+    target.Add({blend, point - gap + allowed * Normalized(gap), Normalized(gap), kSourceWeight * weight});
   }
 }
 
 void QuadFitter::Aim(int f) {
   Quad& state = quad(f);
+  state.corners = mesh_.Corners<4>(mesh_.Side(f));
+  const QuadCorners p = Positions(state.corners);
   QuadTarget& target = state.target;
-  const QuadCorners p = Corners(f);
+  target.Start(p[0], surface_.quad_size);
   const Vec3 area = 0.5 * Cross(p[2] - p[0], p[3] - p[1]), own = Normalized(area);
   const Vec3 facing = Dot(own, mesh_.Facing(f)) > 0.3 ? own : mesh_.Facing(f);
   const double weight = (0.3 + 0.7 * Length(area) / Square(surface_.quad_size)) / 4;
-  target.contacts.clear();
   Vec3 normals;
-  for (const auto& blend :
-       {Blend(kInset, kInset), Blend(1 - kInset, kInset), Blend(1 - kInset, 1 - kInset), Blend(kInset, 1 - kInset)}) {
+  for (int i = 0; i < 4; ++i) {
+    const QuadBlend& blend = kContactBlends[i];
+    int& hint = state.nearest_faces[i];
+    if (hint == kNone) hint = state.nearest_faces[(i + 3) & 3];
     const Vec3 point = Blended(p, blend);
     const std::optional<SurfacePoint> facing_point =
-        surface_.tree.ClosestFacing(point, facing, kSearchReach * surface_.quad_size, state.nearest_face);
-    const SurfacePoint nearest = facing_point ? *facing_point : surface_.tree.Closest(point, state.nearest_face);
-    state.nearest_face = nearest.face;
+        surface_.tree.ClosestFacing(point, facing, kSearchReach * surface_.quad_size, hint);
+    const SurfacePoint nearest = facing_point ? *facing_point : surface_.tree.Closest(point, hint);
+    hint = nearest.face;
     const Vec3 normal = Normalized(surface_.tree.mesh().AreaVector(nearest.face));
     // Off the edge of a face, the distance grows along the way to it.
     const bool off = nearest.distance > 1e-4 * surface_.quad_size;
-    target.contacts.push_back({blend, nearest.position, off ? (point - nearest.position) / nearest.distance : normal,
-                               weight * Urgency(nearest.distance)});
+    target.Add({blend, nearest.position, off ? (point - nearest.position) / nearest.distance : normal,
+                weight * Urgency(nearest.distance)});
     normals += normal;
   }
   target.facing = Normalized(normals + 1e-3 * facing);
@@ -141,83 +142,76 @@ void QuadFitter::Aim(int f) {
   if (surface_.nearest_source) AimAtSource(p, weight, target);
   if (state.landmark == kNone) return;
   const Vec3& landmark = surface_.landmarks[state.landmark].position;
-  const std::array<double, 4> blend = NearestBlend(p, landmark);
+  const QuadBlend blend = NearestBlend(p, landmark);
   const Vec3 gap = Blended(p, blend) - landmark;
-  target.contacts.push_back({blend, landmark, Normalized(gap), kLandmarkWeight * Urgency(Length(gap))});
+  target.Add({blend, landmark, Normalized(gap), kLandmarkWeight * Urgency(Length(gap))});
+}
+
+// Whether the quads round a vertex would be sound with it at `position`.
+bool QuadFitter::IsSoundAt(int v, const Vec3& position) const {
+  return std::ranges::all_of(mesh_.Spokes(v), [&](int h) {
+    if (mesh_.Face(h) == kNone) return true;
+    QuadCorners p = Positions(mesh_.Corners<4>(h));
+    p[0] = position;
+    return Soundness(p, quads_[mesh_.Face(h)].target.facing) >= kSound;
+  });
 }
 
 void QuadFitter::Relax(int v) {
   if (mesh_.Pinned(v)) return;
-  struct Neighbour {
-    QuadCorners p;
-    const QuadTarget* target;
-    int corner;
-  };
-  absl::InlinedVector<Neighbour, 6> around;
-  VertexEquations equations;
   const Vec3 start = mesh_.Position(v);
-  double energy = 0, shortest = kInfinity;
-  Vec3 centroid;
   const IndexList spokes = mesh_.Spokes(v);
+  VertexEnergy around;
+  bool on_border = false;
   for (const int h : spokes) {
-    centroid += mesh_.Vector(h) / static_cast<double>(spokes.size());
-    shortest = std::min(shortest, SquaredLength(mesh_.Vector(h)));
-    const int f = mesh_.Face(h);
-    if (f == kNone) continue;
-    int corner = 0;
-    for (int side = mesh_.Side(f); side != h; side = mesh_.Next(side)) ++corner;
-    const Neighbour& quad = around.emplace_back(Neighbour{Corners(f), &quads_[f].target, corner});
-    energy += QuadEnergy(quad.p, *quad.target, surface_.quad_size, corner, equations);
+    if (mesh_.Face(h) == kNone) {
+      on_border = true;
+      continue;
+    }
+    const Quad& quad = quads_[mesh_.Face(h)];
+    const auto& [a, b, c, d] = quad.corners;
+    around.Add(Positions(quad.corners), quad.target, int{b == v} + 2 * int{c == v} + 3 * int{d == v});
   }
+  VertexEquations equations;
+  double energy = around.Linearize(equations);
   const int axis = surface_.mirror_axis;
-  const bool on_mirror = axis != kNone && start[axis] == 0 && around.size() < spokes.size();
+  const bool on_mirror = axis != kNone && start[axis] == 0 && on_border;
   if (on_mirror) {
     Vec3 normal;
-    normal[axis] = 1 / surface_.quad_size;
-    equations.Add(normal, 0, 1e4);
+    normal[axis] = 1;
+    equations.Add(FourVec3s::All(normal), FourFloats{}, FourFloats{1e4});
   }
 
-  const auto worst_at = [&](const Vec3& position) {
-    double worst = kSound;
-    for (Neighbour& quad : around) {
-      quad.p[quad.corner] = position;
-      worst = std::min(worst, Soundness(quad.p, quad.target->facing));
-    }
-    return worst;
-  };
   // A quad below kSound has at least the first energy, so most moves need no check.
   constexpr double kSurelySound = 0.55, kTangled = 12;
   const auto try_move = [&](const Vec3& move) {
     Vec3 position = start + move;
     if (axis != kNone)
       position[axis] = on_mirror ? 0 : std::max(position[axis], start[axis] / 2 + 1e-4 * surface_.quad_size);
-    double sum = 0, most = 0;
-    for (Neighbour& quad : around) {
-      quad.p[quad.corner] = position;
-      const double one = QuadEnergy(quad.p, *quad.target, surface_.quad_size);
-      sum += one;
-      most = std::max(most, one);
-    }
+    const auto [sum, worst_shape] = around.At((position - start) / surface_.quad_size);
     if (!(sum < energy)) return false;
-    if (most > kSurelySound && worst_at(position) < kSound && worst_at(start) >= kSound) return false;
+    if (worst_shape > kSurelySound && !IsSoundAt(v, position) && IsSoundAt(v, start)) return false;
     energy = sum;
     mesh_.SetPosition(v, position);
     return true;
   };
 
+  constexpr double kLongestMove = 0.5;  // In quads.
   Vec3 move = kOvershoot * equations.Move();
-  const double longest = 0.5 * surface_.quad_size;
-  if (Length(move) > longest) move = longest * Normalized(move);
+  move = surface_.quad_size * (SquaredLength(move) > Square(kLongestMove) ? kLongestMove * Normalized(move) : move);
   const bool tangled = energy > kTangled;
   if (!try_move(move) && !try_move(0.4 * move) && tangled) try_move(0.1 * move);
+  if (!tangled) return;
   // No small move unfolds a quad.
-  if (tangled) try_move(centroid);
+  Vec3 to_centroid;
+  for (const int h : spokes) to_centroid += (mesh_.Position(mesh_.To(h)) - start) / static_cast<double>(spokes.size());
+  try_move(to_centroid);
 }
 
 // Vertices that share no quad, and so can move at once.
 std::vector<std::vector<int>> QuadFitter::IndependentSets() const {
   std::vector<std::vector<int>> sets;
-  std::vector<std::vector<int>> sets_of_face(mesh_.FaceSlots());
+  std::vector<absl::InlinedVector<int, 4>> sets_of_face(mesh_.FaceSlots());
   for (int v = 0; v < mesh_.VertexSlots(); ++v) {
     if (!mesh_.HasVertex(v)) continue;
     IndexList faces, taken;
@@ -274,7 +268,7 @@ void QuadFitter::Fit(int rounds) {
         },
         64);
     for (int sweep = 0; sweep < kSweepsPerRound; ++sweep) {
-      for (const std::vector<int>& set : sets) ParallelFor(set.size(), [&](int i) { Relax(set[i]); }, 32);
+      for (const std::vector<int>& set : sets) ParallelFor(set.size(), [&](int i) { Relax(set[i]); }, 64);
     }
   }
 }
@@ -293,7 +287,7 @@ int QuadFitter::NearerDiagonal(const QuadCorners& p, int hint_face) const {
 
 void QuadFitter::ChooseDiagonals() {
   ParallelFor(mesh_.FaceSlots(), [&](int f) {
-    if (!mesh_.HasFace(f) || NearerDiagonal(Corners(f), quads_[f].nearest_face) == 0) return;
+    if (!mesh_.HasFace(f) || NearerDiagonal(Corners(f), quads_[f].nearest_faces[0]) == 0) return;
     mesh_.SetFirstSide(mesh_.Next(mesh_.Side(f)));
   });
 }

@@ -48,19 +48,22 @@ class QuadFitter {
   // The steps of Fit, for mending one place. A quad must be aimed after any edit of it.
   void Aim(int f);
   void Relax(int v);
-  double Energy(int f) const { return QuadEnergy(Corners(f), quads_[f].target, surface_.quad_size); }
+  double Energy(int f) const { return QuadEnergy(Corners(f), quads_[f].target); }
   double SoundnessOf(int f) const { return Soundness(Corners(f), mesh_.Facing(f)); }
-  QuadCorners Corners(int f) const;
+  QuadCorners Corners(int f) const { return Positions(mesh_.Corners<4>(mesh_.Side(f))); }
   const FitSurface& surface() const { return surface_; }
 
   struct Quad {
     QuadTarget target;
-    int nearest_face = kNone;
-    int landmark = kNone;  // The farthest of those nearest to this quad.
+    std::array<int, 4> corners{};
+    std::array<int, 4> nearest_faces{kNone, kNone, kNone, kNone};  // To each contact, when it was last aimed.
+    int landmark = kNone;                                          // The farthest of those nearest to this quad.
   };
   Quad& quad(int f);
 
  private:
+  QuadCorners Positions(const std::array<int, 4>& vertices) const;
+  bool IsSoundAt(int v, const Vec3& position) const;
   std::vector<std::vector<int>> IndependentSets() const;
   void AssignLandmarks();
   double Urgency(double distance) const;
@@ -76,6 +79,6 @@ class QuadFitter {
 };
 
 // The blend of a quad's corners that lies nearest to a point.
-std::array<double, 4> NearestBlend(const QuadCorners& p, const Vec3& point);
+QuadBlend NearestBlend(const QuadCorners& p, const Vec3& point);
 
 }  // namespace vix

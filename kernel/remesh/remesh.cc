@@ -3,6 +3,7 @@
 #include <memory>
 #include <numeric>
 
+#include "kernel/base/background.h"
 #include "kernel/base/parallel.h"
 #include "kernel/base/status_macros.h"
 #include "kernel/mesh/subset.h"
@@ -81,15 +82,22 @@ absl::StatusOr<Remeshed> Remesh(const ConditionedSurface& surface, const RemeshO
   const double slack = (options.preview ? kPreviewCountSlack : kCountSlack) * options.quads;
   double shares_left = all_shares;
   Remeshed whole;
+  if (pieces.empty()) return whole;
+  BackgroundTask preparing_last([&] { pieces[shares.back().second]->Prepare(flat_size); });
   for (const auto& [share, i] : shares) {
     const double quads_left = options.quads - static_cast<double>(whole.mesh.faces.size());
     const double quads = share * std::max(quads_left / std::max(shares_left, share), 0.25 * options.quads / all_shares);
     const bool last = i == shares.back().second;
     const PieceRemesher::Budget budget{.quads = quads,
                                        .slack = last ? slack : std::max(2.0, 0.1 * quads),
-                                       .flat_size = flat_size,
                                        .done = 0.9 - 0.5 * shares_left / all_shares,
                                        .work = 0.5 * share / all_shares};
+    VIX_RETURN_IF_ERROR(progress.Begin("grid", budget.done));
+    if (last) {
+      preparing_last.Wait();
+    } else {
+      pieces[i]->Prepare(flat_size);
+    }
     VIX_ASSIGN_OR_RETURN(Remeshed part, pieces[i]->Build(budget, progress));
     Append(std::move(part), whole);
     pieces[i].reset();

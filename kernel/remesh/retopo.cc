@@ -1,7 +1,8 @@
 #include "kernel/remesh/retopo.h"
 
 #include "absl/strings/str_format.h"
-#include "kernel/base/parallel.h"
+#include "kernel/base/background.h"
+#include "kernel/base/collect.h"
 #include "kernel/base/status_macros.h"
 #include "kernel/mesh/half_edge_mesh.h"
 #include "kernel/remesh/mirrored_remesh.h"
@@ -64,12 +65,11 @@ void ClaimQuadsForMissingParts(const RetopoSource& source, double reach, Retopol
 // Those too far away were given up on purpose.
 std::vector<Segment> LostPoints(const SourceSurface& source, const TriangleMesh& surface, double far) {
   const TriangleTree tree(surface);
-  std::vector<Segment> lost;
-  for (const Vec3& point : source.visible_points()) {
+  return ParallelCollect<Segment>(source.visible_points().size(), [&](int i, std::vector<Segment>& lost) {
+    const Vec3& point = source.visible_points()[i];
     const std::optional<SurfacePoint> foot = tree.ClosestWithin(point, 2.5 * far);
     if (foot && foot->distance > far / 2) lost.push_back({point, foot->position});
-  }
-  return lost;
+  });
 }
 
 class Retopologizer {
@@ -91,6 +91,28 @@ class Retopologizer {
       if (IsSettled(*best, options)) break;
     }
     return *std::move(best);
+  }
+
+  // Where the count barely holds the shape, the distance varies by a tenth from one layout to the next. So a near miss
+  // gets a few more, each for a slightly larger count.
+  absl::Status Reroll(const RetopoOptions& options, Attempt& best) {
+    constexpr double kClear = 0.95 * kGoodDistance;  // The percentile is sampled, and may read a little low.
+    constexpr double kNearMiss = 1.2 * kGoodDistance;
+    for (const double more : {0.015, 0.01, 0.02, 0.005}) {
+      const double distance = best.result.distance.p99;
+      if (options.preview || !best.Usable() || distance <= kClear || distance > kNearMiss) break;
+      RetopoOptions nudged = options;
+      nudged.quads += static_cast<int>(more * options.quads);
+      if (nudged.quads == options.quads) continue;
+      absl::StatusOr<Attempt> tried = Try(nudged, kLadder[best.result.simplification]);
+      if (absl::IsCancelled(tried.status())) return tried.status();
+      if (!tried.ok()) continue;
+      Attempt& attempt = *tried;
+      attempt.excess = static_cast<double>(attempt.result.quality.quads) / options.quads - 1;
+      const bool meets_count = std::abs(attempt.excess) <= std::max(std::abs(best.excess), kGoodCountMiss);
+      if (attempt.Usable() && meets_count && attempt.result.distance.p99 < distance) best = std::move(attempt);
+    }
+    return absl::OkStatus();
   }
 
   // Names only a count that has been seen to work.
@@ -117,6 +139,11 @@ class Retopologizer {
   }
 
  private:
+  const SourceSurface& MeasuredSource() {
+    surveying_->Wait();
+    return *measured_source_;
+  }
+
   double DensityAt(const Vec3& point) const {
     const SurfacePoint nearest = soup_tree_->Closest(point);
     double sum = 0, weights = 0;
@@ -130,27 +157,32 @@ class Retopologizer {
   }
 
   absl::StatusOr<Attempt> Try(const RetopoOptions& options, const Rung& rung) {
+    VIX_RETURN_IF_ERROR(progress_.Begin("mend", 0));
+    Welded welded = Weld(source_.soup);
+    const double diagonal = welded.mesh.Bounds().Diagonal();
+    if (!surveying_) surveying_.emplace([this, welded]() mutable { measured_source_.emplace(std::move(welded)); });
     VIX_ASSIGN_OR_RETURN(
         const ConditionedSurface surface,
-        Condition(source_.soup, {options.quads, rung.simplification, source_.part_of_region}, progress_));
+        Condition(std::move(welded), {options.quads, rung.simplification, source_.part_of_region}, progress_));
     VIX_RETURN_IF_ERROR(progress_.Begin("measure", 0.2));
-    if (!measured_source_) measured_source_.emplace(source_.soup);
     const double quad_size = std::sqrt(surface.mesh.Area() / options.quads);
     const ProjectedGuides guides =
         options.guides.empty() ? ProjectedGuides{}
                                : ProjectGuides(options.guides, TriangleTree(surface.mesh), kGuideSpacing * quad_size);
-    RemeshOptions remesh{
-        .quads = options.quads,
-        .adaptivity = options.adaptivity,
-        .feature_angle = options.feature_angle,
-        .least_crease_span = rung.least_crease_span,
-        .far = kGoodDistance / 2 * measured_source_->diagonal(),
-        .nearest_source = [this](const Vec3& point) { return measured_source_->tree().Closest(point).position; },
-        .seams = source_.seams,
-        .guides = guides.samples,
-        .preview = options.preview,
-        .draw_stages = options.draw_stages};
-    if (!surface.rebuilt.empty()) remesh.lost = LostPoints(*measured_source_, surface.mesh, remesh.far);
+    RemeshOptions remesh{.quads = options.quads,
+                         .adaptivity = options.adaptivity,
+                         .feature_angle = options.feature_angle,
+                         .least_crease_span = rung.least_crease_span,
+                         .far = kGoodDistance / 2 * diagonal,
+                         .seams = source_.seams,
+                         .guides = guides.samples,
+                         .preview = options.preview,
+                         .draw_stages = options.draw_stages};
+    if (!surface.rebuilt.empty()) {
+      const SourceSurface& source = MeasuredSource();
+      remesh.nearest_source = [&source](const Vec3& point) { return source.tree().Closest(point).position; };
+      remesh.lost = LostPoints(source, surface.mesh, remesh.far);
+    }
     if (soup_tree_) remesh.density = [this](const Vec3& point) { return DensityAt(point); };
     VIX_ASSIGN_OR_RETURN(Remeshed remeshed, options.symmetry
                                                 ? RemeshMirrored(surface, *options.symmetry, remesh, progress_)
@@ -173,7 +205,7 @@ class Retopologizer {
   }
 
   void Measure(const RetopoOptions& options, const ProjectedGuides& guides, Retopology& result) {
-    const SourceSurface& source = *measured_source_;
+    const SourceSurface& source = MeasuredSource();
     result.quality = MeasureQuads(result.mesh);
     // A mirrored half need not be like the source at all, so only the half that was remeshed can be at fault.
     result.distance = MeasureDistance(source, result.mesh, result.mesh.faces.size() / (options.symmetry ? 2 : 1));
@@ -192,6 +224,7 @@ class Retopologizer {
   Progress& progress_;
   std::optional<TriangleTree> soup_tree_;  // For the density.
   std::optional<SourceSurface> measured_source_;
+  std::optional<BackgroundTask> surveying_;  // Makes `measured_source_`, which most meshes need only for the verdict.
 };
 
 }  // namespace
@@ -201,6 +234,7 @@ absl::StatusOr<Retopology> Retopologize(const RetopoSource& source, const Retopo
   VIX_ASSIGN_OR_RETURN(Attempt best, retopologizer.Climb(options));
   if (best.excess > kMostCountMiss) return retopologizer.CountTooSmall(options, best.result.quality.quads);
   VIX_RETURN_IF_ERROR(best.soundness);
+  VIX_RETURN_IF_ERROR(retopologizer.Reroll(options, best));
   best.result.warnings = Warnings(source, options, best.result);
   return std::move(best.result);
 }

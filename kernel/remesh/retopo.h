@@ -25,6 +25,12 @@ struct RetopoSource {
   std::vector<Segment> seams;           // Edges of the soup that the result's edges must follow.
   // For each vertex of the soup, or empty: how many quads its area should get, relative to other vertices. Positive.
   std::vector<double> density;
+
+  int PartOf(int region) const { return part_of_region.empty() ? 0 : part_of_region[region]; }
+  // Such as: the mesh "arm".
+  std::string PartName(int part) const {
+    return part < part_names.size() && !part_names[part].empty() ? "the mesh \"" + part_names[part] + "\"" : "the mesh";
+  }
 };
 
 struct RetopoOptions {

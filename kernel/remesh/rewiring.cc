@@ -186,7 +186,7 @@ class Rewirer {
       double least = kInfinity;
       for (const int f : faces) {
         const QuadCorners p = fitter_.Corners(f);
-        least = std::min(least, SquaredLength(Contact{.blend = NearestBlend(p, place)}.On(p) - place));
+        least = std::min(least, SquaredLength(Blended(p, NearestBlend(p, place)) - place));
       }
       cost += 0.25 * ContactEnergy(std::max(0.0, std::sqrt(least) / fitter_.surface().quad_size - 0.1));
     }

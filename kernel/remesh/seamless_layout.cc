@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "kernel/base/collect.h"
 #include "kernel/base/disjoint_sets.h"
 #include "kernel/base/portable_math.h"
 #include "kernel/remesh/singularities.h"
@@ -11,14 +12,14 @@ namespace {
 
 // For each edge, whether charts may shift across it: a graph that opens the surface into discs and reaches every
 // singularity.
-std::vector<bool> CutOpen(const HalfEdgeMesh& mesh, const std::vector<bool>& singular) {
+std::vector<bool> CutOpen(const HalfEdgeMesh& mesh, std::span<const char> singular) {
   std::vector<bool> cut(mesh.HalfEdgeSlots() / 2, true), reached(mesh.FaceSlots());
   for (int seed = 0; seed < mesh.FaceSlots(); ++seed) {
     if (reached[seed]) continue;
     reached[seed] = true;
     std::vector<int> queue{seed};
     for (size_t i = 0; i < queue.size(); ++i) {
-      for (const int h : mesh.Sides(queue[i])) {
+      for (const int h : mesh.Loop<3>(mesh.Side(queue[i]))) {
         const int next = mesh.Face(Twin(h));
         if (next == kNone || reached[next]) continue;
         reached[next] = true;
@@ -27,13 +28,22 @@ std::vector<bool> CutOpen(const HalfEdgeMesh& mesh, const std::vector<bool>& sin
       }
     }
   }
+  // Loose ends are trimmed. Where one cut is left at a vertex, the exclusive or of its cut spokes names it.
+  std::vector<int> cuts(mesh.VertexSlots()), spokes(mesh.VertexSlots());
+  const auto count = [&](int h, int change) {
+    cuts[mesh.From(h)] += change;
+    spokes[mesh.From(h)] ^= h;
+  };
+  for (int h = 0; h < mesh.HalfEdgeSlots(); ++h) {
+    if (cut[EdgeOf(h)]) count(h, 1);
+  }
   for (int start = 0; start < mesh.VertexSlots(); ++start) {
-    for (int v = start; !singular[v];) {
-      IndexList cuts;
-      std::ranges::copy_if(mesh.Spokes(v), std::back_inserter(cuts), [&](int h) { return cut[EdgeOf(h)]; });
-      if (cuts.size() != 1) break;
-      cut[EdgeOf(cuts[0])] = false;
-      v = mesh.To(cuts[0]);
+    for (int v = start; singular[v] == 0 && cuts[v] == 1;) {
+      const int h = spokes[v];
+      cut[EdgeOf(h)] = false;
+      count(h, -1);
+      count(Twin(h), -1);
+      v = mesh.To(h);
     }
   }
   return cut;
@@ -47,8 +57,7 @@ FormPair Sum(const FormPair& a, const FormPair& b, int times) {
 // Walks round each vertex to place its corners. Returns the equations under which the walks close.
 std::vector<Form> PlaceCorners(const HalfEdgeMesh& mesh, const CrossField& field, const std::vector<int>& shift,
                                SeamlessLayout& layout) {
-  std::vector<Form> equations;
-  for (int v = 0; v < mesh.VertexSlots(); ++v) {
+  return ParallelCollect<Form>(mesh.VertexSlots(), [&](int v, std::vector<Form>& equations) {
     int start = mesh.Out(v);
     for (const int h : mesh.Spokes(v)) {
       if (mesh.Face(Twin(h)) == kNone) start = h;
@@ -62,15 +71,16 @@ std::vector<Form> PlaceCorners(const HalfEdgeMesh& mesh, const CrossField& field
       if (mesh.Face(h) == kNone) break;
       // An edge's shift is stated in the chart of its odd half-edge.
       if (first != kNone && crossed % 2 == 1) point = Sum(point, VariablePair(first), -1);
-      point = Turned(point, -field.matching[crossed]);
+      if (field.matching[crossed] % 4 != 0) point = Turned(point, -field.matching[crossed]);
       if (first != kNone && crossed % 2 == 0) point = Sum(point, VariablePair(first), 1);
       turn -= field.matching[crossed];
       if (h != start) continue;
-      for (Form& gap : Sum(point, layout.corner[start], -1)) equations.push_back(std::move(gap));
+      for (Form& gap : Sum(point, layout.corner[start], -1)) {
+        if (!gap.empty()) equations.push_back(std::move(gap));
+      }
       break;
     }
-  }
-  return equations;
+  });
 }
 
 void AlignCurves(const HalfEdgeMesh& mesh, const TangentFrames& frames, const CrossField& field, SeamlessLayout& layout,
@@ -134,13 +144,14 @@ void MergeEqualVariables(SeamlessLayout& layout) {
     merged[i] = {{representative.emplace(form, i).first->second, sign}};
     if (merged[i][0].variable != i) form.clear();
   }
-  for (FormPair& corner : layout.corner) {
-    for (Form& coordinate : corner) {
+  ParallelFor(layout.corner.size(), [&](int h) {
+    for (Form& coordinate : layout.corner[h]) {
+      if (coordinate.size() == 1 && !layout.integer[coordinate[0].variable]) continue;
       Form sum;
       for (const Term& term : coordinate) sum = Sum(sum, merged[term.variable], term.coefficient);
       coordinate = std::move(sum);
     }
-  }
+  });
 }
 
 }  // namespace
@@ -157,12 +168,14 @@ SeamlessLayout LayOutCharts(const HalfEdgeMesh& mesh, const TangentFrames& frame
   for (const Sector& sector : FindSectors(mesh, frames, field)) {
     layout.valence[mesh.From(sector.corners[0])] += sector.quads;
   }
-  std::vector<bool> singular(mesh.VertexSlots());
-  for (int v = 0; v < mesh.VertexSlots(); ++v) {
+  std::vector<char> singular(mesh.VertexSlots());
+  ParallelFor(singular.size(), [&](int v) {
     int turn = 0;
     for (const int h : mesh.Spokes(v)) turn += field.matching[h];
     singular[v] = mesh.OnBorder(v) ? layout.valence[v] != 2 : layout.valence[v] != 4 || turn % 4 != 0;
-    layout.integer.insert(layout.integer.end(), 2, singular[v] || mesh.Pinned(v));
+  });
+  for (int v = 0; v < mesh.VertexSlots(); ++v) {
+    layout.integer.insert(layout.integer.end(), 2, singular[v] != 0 || mesh.Pinned(v));
   }
   const std::vector<bool> cut = CutOpen(mesh, singular);
   std::vector<int> shift(cut.size(), kNone);

@@ -3,6 +3,8 @@
 #include <map>
 #include <queue>
 
+#include "kernel/base/collect.h"
+
 namespace vix {
 namespace {
 
@@ -16,6 +18,7 @@ class SiteCells {
   SiteCells(const HalfEdgeMesh& mesh, const SeamlessLayout& layout, std::span<const double> values)
       : mesh_(mesh), layout_(layout), values_(values), cells_(mesh.VertexSlots()) {
     std::priority_queue<std::tuple<double, int, int>> queue;
+    std::vector<double> nearest(mesh.VertexSlots(), -kInfinity);  // Negated, as in the queue.
     for (int v = 0; v < mesh.VertexSlots(); ++v) {
       if (layout.integer[2 * v] || layout.integer[2 * v + 1]) queue.emplace(0, v, kNone);
     }
@@ -27,12 +30,13 @@ class SiteCells {
       for (const int h : mesh.Spokes(v)) {
         if (mesh.Face(h) == kNone || cells_[mesh.To(h)].site != kNone) continue;
         // Physical length, as the map may be folded. The least step keeps a site in its own cell.
-        queue.emplace(negative_distance - Length(mesh.Vector(h)) - 1e-300, mesh.To(h), h);
+        const double onward = negative_distance - Length(mesh.Vector(h)) - 1e-300;
+        if (onward >= nearest[mesh.To(h)]) queue.emplace(nearest[mesh.To(h)] = onward, mesh.To(h), h);
       }
     }
   }
 
-  void AddBounds(int h, std::map<Form, int>& bounds) const {
+  void AddBound(int h, std::vector<LowerBound>& bounds) const {
     const Cell near = Step(cells_[mesh_.From(h)], h), &far = cells_[mesh_.To(h)];
     const int a = near.site, b = far.site, turn = near.turn - far.turn;
     const Vec2 offset = near.offset - Turned(far.offset, turn);
@@ -55,7 +59,7 @@ class SiteCells {
     for (const Term& term : path) {
       form = Sum(form, layout_.in_unknowns[term.variable], offset[axis] > 0 ? term.coefficient : -term.coefficient);
     }
-    if (!form.empty()) bounds[form] = std::max(bounds[form], least);
+    if (!form.empty()) bounds.push_back({std::move(form), least});
   }
 
  private:
@@ -117,7 +121,12 @@ std::vector<LowerBound> KeepApart(const HalfEdgeMesh& mesh, const SeamlessLayout
                                   std::span<const double> values) {
   const SiteCells cells(mesh, layout, values);
   std::map<Form, int> least;
-  for (int h = 0; h < mesh.HalfEdgeSlots(); h += 2) cells.AddBounds(mesh.Face(h) == kNone ? Twin(h) : h, least);
+  const auto add_bound = [&](int edge, std::vector<LowerBound>& bounds) {
+    cells.AddBound(mesh.Face(2 * edge) == kNone ? Twin(2 * edge) : 2 * edge, bounds);
+  };
+  for (const auto& [form, value] : ParallelCollect<LowerBound>(mesh.HalfEdgeSlots() / 2, add_bound)) {
+    least[form] = std::max(least[form], value);
+  }
   std::vector<LowerBound> bounds;
   bounds.reserve(least.size());
   for (const auto& [form, value] : least) bounds.push_back({form, value});

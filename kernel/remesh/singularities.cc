@@ -4,9 +4,9 @@
 #include <queue>
 
 #include "absl/container/flat_hash_map.h"
+#include "kernel/base/collect.h"
 #include "kernel/base/parallel.h"
 #include "kernel/base/portable_math.h"
-#include "kernel/linear/cholesky.h"
 
 namespace vix {
 namespace {
@@ -24,7 +24,7 @@ constexpr double kQuadsPerSingularity = 9;
 constexpr double kUnmadeStep = 0.2;
 constexpr double kLeastSteepness = 0.04, kStepReach = 3;
 constexpr double kOldPairRoom = 0.7, kNewPairRoom = 2;  // Left round other singularities, in lengths of the pair.
-constexpr int kBlock = SparseCholesky::kBlock;
+constexpr int kTakers = 8;  // Vertices that are weighed for taking a quad from a sector that cannot hold it.
 
 int LeastQuads(const Sector& sector) {
   return sector.whole ? 3 : std::max(1, static_cast<int>(std::ceil(sector.angle / kWidestCorner)));
@@ -55,12 +55,12 @@ class Arranger {
 
   void SolveAngles() {
     std::vector<double> step(mesh_.FaceSlots());
-    for (int f = 0; f < mesh_.FaceSlots(); ++f) {
+    ParallelFor(step.size(), [&](int f) {
       step[f] = problem_.weight[f] * (problem_.target[f] - field_.angle[f]);
       for (const int h : mesh_.Loop<3>(mesh_.Side(f))) {
         if (!mesh_.OnCurve(h)) step[f] += Tension(h);
       }
-    }
+    });
     factor_.Solve(step);
     for (int f = 0; f < mesh_.FaceSlots(); ++f) field_.angle[f] += step[f];
   }
@@ -71,7 +71,7 @@ class Arranger {
       for (int sign = Excess(s); sign != 0; sign = Excess(s)) {
         const bool whole = sectors_[s].whole;
         const std::vector<Path> paths =
-            Paths(s, (whole ? kTipReach : kCornerReach) * quad_size_, kBlock, true,
+            Paths(s, (whole ? kTipReach : kCornerReach) * quad_size_, kTakers, true,
                   [&](int other) { return sectors_[other].whole && sign * (sectors_[other].quads - 4) <= 0; });
         if (paths.empty()) break;
         // Tips are many, and their paths short and alike, so an estimate serves.
@@ -88,14 +88,14 @@ class Arranger {
 
   // Cancels the pairs that save less energy than `worth`. Returns whether any went.
   bool CancelPairs(double worth) {
-    std::vector<Path> paths;
-    for (int s = 0; s < sectors_.size(); ++s) {
-      if (!sectors_[s].whole || sectors_[s].quads <= 4) continue;
+    const auto add_paths = [&](int s, std::vector<Path>& paths) {
+      if (!sectors_[s].whole || sectors_[s].quads <= 4) return;
       for (Path& path : Paths(s, kPairReach * quad_size_, 2, false,
                               [&](int other) { return sectors_[other].whole && sectors_[other].quads < 4; })) {
         paths.push_back(std::move(path));
       }
-    }
+    };
+    const std::vector<Path> paths = ParallelCollect<Path>(sectors_.size(), add_paths, 128);
     const std::vector<double> resistances = Resistances(paths);
     bool cancelled = false;
     while (CancelDistantPairs(paths, resistances, worth)) {
@@ -232,22 +232,17 @@ class Arranger {
   // Passing a quad along a path adds its slope and its resistance to the energy, once the angles are solved again.
   std::vector<double> Resistances(const std::vector<Path>& paths) const {
     std::vector<double> resistances(paths.size());
-    ParallelChunks(static_cast<int>(paths.size()), kBlock, [&](int begin, int end) {
-      std::vector<double> response(static_cast<size_t>(kBlock) * mesh_.FaceSlots());
-      const auto at = [&](int h, int i) -> double& { return response[kBlock * mesh_.Face(h) + i - begin]; };
-      for (int i = begin; i < end; ++i) {
-        for (const int h : paths[i]) {
-          at(Twin(h), i) += problem_.stiffness[EdgeOf(h)];
-          at(h, i) -= problem_.stiffness[EdgeOf(h)];
-        }
+    const auto find_resistance = [&](int i) {
+      std::vector<std::pair<int, double>> load;
+      double stiffness = 0;
+      for (const int h : paths[i]) {
+        const double own = problem_.stiffness[EdgeOf(h)];
+        load.insert(load.end(), {{mesh_.Face(Twin(h)), own}, {mesh_.Face(h), -own}});
+        stiffness += own;
       }
-      factor_.SolveBlock(response);
-      for (int i = begin; i < end; ++i) {
-        for (const int h : paths[i]) {
-          resistances[i] += Square(kQuarter) * problem_.stiffness[EdgeOf(h)] * (1 - at(Twin(h), i) + at(h, i));
-        }
-      }
-    });
+      resistances[i] = Square(kQuarter) * (stiffness - factor_.Compliance(load));
+    };
+    ParallelFor(paths.size(), find_resistance, 2);
     return resistances;
   }
 
@@ -273,8 +268,7 @@ class Arranger {
 }  // namespace
 
 std::vector<Sector> FindSectors(const HalfEdgeMesh& mesh, const TangentFrames& frames, const CrossField& field) {
-  std::vector<Sector> sectors;
-  for (int v = 0; v < mesh.VertexSlots(); ++v) {
+  return ParallelCollect<Sector>(mesh.VertexSlots(), [&](int v, std::vector<Sector>& sectors) {
     IndexList starts = mesh.CurveSpokes(v);
     if (starts.empty()) starts.push_back(mesh.Out(v));
     for (const int start : starts) {
@@ -283,29 +277,33 @@ std::vector<Sector> FindSectors(const HalfEdgeMesh& mesh, const TangentFrames& f
       double jumps = 0;
       for (int h = start; sector.corners.empty() || (h != start && !mesh.OnCurve(h)); h = mesh.Turn(h)) {
         sector.corners.push_back(h);
-        sector.angle += mesh.CornerAngle(h);
+        sector.angle += frames.corner_angle[h];
         if (!mesh.OnCurve(h)) jumps += field.Jump(mesh, frames, h);
       }
       sector.quads = static_cast<int>(std::lround((sector.angle + jumps) / kQuarter));
     }
-  }
-  return sectors;
+  });
 }
 
-absl::Status ArrangeSingularities(const HalfEdgeMesh& mesh, const TangentFrames& frames, const AngleProblem& problem,
-                                  double quad_size, CrossField& field) {
+std::optional<SparseCholesky> AngleProblem::Factorize(const HalfEdgeMesh& mesh,
+                                                      std::shared_ptr<const Elimination> plan) const {
   std::vector<MatrixEntry> entries;
+  entries.reserve(mesh.FaceSlots() + stiffness.size());
   for (int f = 0; f < mesh.FaceSlots(); ++f) {
-    entries.push_back({f, f, problem.weight[f]});
-    for (const int h : mesh.Sides(f)) {
+    double diagonal = weight[f];
+    for (const int h : mesh.Loop<3>(mesh.Side(f))) {
       if (mesh.OnCurve(h)) continue;
-      entries.push_back({f, f, problem.stiffness[EdgeOf(h)]});
-      entries.push_back({f, mesh.Face(Twin(h)), -problem.stiffness[EdgeOf(h)]});
+      diagonal += stiffness[EdgeOf(h)];
+      if (mesh.Face(Twin(h)) < f) entries.push_back({f, mesh.Face(Twin(h)), -stiffness[EdgeOf(h)]});
     }
+    entries.push_back({f, f, diagonal});
   }
-  std::optional<SparseCholesky> factor = SparseCholesky::Factorize(mesh.FaceSlots(), entries);
-  if (!factor) return absl::FailedPreconditionError("the cross field has no solution");
-  Arranger arranger(mesh, frames, problem, *std::move(factor), quad_size, field);
+  return SparseCholesky::Factorize(std::move(plan), entries);
+}
+
+void ArrangeSingularities(const HalfEdgeMesh& mesh, const TangentFrames& frames, const AngleProblem& problem,
+                          SparseCholesky factor, double quad_size, CrossField& field) {
+  Arranger arranger(mesh, frames, problem, std::move(factor), quad_size, field);
   arranger.SolveAngles();
   arranger.Legalize();
   const double quads = std::accumulate(frames.area.begin(), frames.area.end(), 0.0) / Square(quad_size);
@@ -319,7 +317,6 @@ absl::Status ArrangeSingularities(const HalfEdgeMesh& mesh, const TangentFrames&
   }
   for (int round = 0; round < kMostRounds && arranger.AddPairsAcrossSteps(); ++round) {
   }
-  return absl::OkStatus();
 }
 
 }  // namespace vix

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "absl/status/status.h"
+#include "kernel/linear/cholesky.h"
 #include "kernel/remesh/cross_field.h"
 
 namespace vix {
@@ -23,12 +23,15 @@ struct AngleProblem {
   std::vector<double> stiffness;       // For each edge.
   std::vector<double> fanning;         // For each half-edge.
   std::vector<double> weight, target;  // For each face.
+
+  // Its matrix, which the targets have no part in. `plan` links the faces that share an edge on no curve.
+  std::optional<SparseCholesky> Factorize(const HalfEdgeMesh& mesh, std::shared_ptr<const Elimination> plan) const;
 };
 
 // Moves singularities out of sectors that cannot hold them, such as an acute corner with no quad or a tip with two;
 // cancels opposite pairs that save less energy than they are worth; adds pairs where the wanted size steps; and solves
 // for the angles again.
-absl::Status ArrangeSingularities(const HalfEdgeMesh& mesh, const TangentFrames& frames, const AngleProblem& problem,
-                                  double quad_size, CrossField& field);
+void ArrangeSingularities(const HalfEdgeMesh& mesh, const TangentFrames& frames, const AngleProblem& problem,
+                          SparseCholesky factor, double quad_size, CrossField& field);
 
 }  // namespace vix

@@ -12,7 +12,8 @@ TangentFrames::TangentFrames(const HalfEdgeMesh& mesh)
       y(mesh.FaceSlots()),
       area(mesh.FaceSlots()),
       edge_angle(mesh.HalfEdgeSlots()),
-      transport(mesh.HalfEdgeSlots()) {
+      transport(mesh.HalfEdgeSlots()),
+      corner_angle(mesh.HalfEdgeSlots()) {
   ParallelFor(mesh.FaceSlots(), [&](int f) {
     const Vec3 normal = mesh.Facing(f) == Vec3{} ? Vec3{0, 0, 1} : mesh.Facing(f);
     x[f] = Perpendicular(normal);
@@ -21,6 +22,7 @@ TangentFrames::TangentFrames(const HalfEdgeMesh& mesh)
     for (const int h : mesh.Sides(f)) {
       const Vec2 side = Flatten(f, mesh.Vector(h));
       edge_angle[h] = Atan2(side.y, side.x);
+      corner_angle[h] = mesh.CornerAngle(h);
     }
   });
   for (int h = 0; h < mesh.HalfEdgeSlots(); h += 2) {

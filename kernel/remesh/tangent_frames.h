@@ -21,8 +21,9 @@ struct TangentFrames {
   // For each face.
   std::vector<Vec3> x, y;
   std::vector<double> area;
-  // For each half-edge: its own angle, and what an angle gains on crossing to the twin's face.
-  std::vector<double> edge_angle, transport;
+  // For each half-edge: its own angle, what an angle gains on crossing to the twin's face, and its face's corner at its
+  // start.
+  std::vector<double> edge_angle, transport, corner_angle;
 };
 
 // The shape operator on one face.

@@ -12,15 +12,6 @@ constexpr int kMostBackward = 2;
 constexpr double kGoodAsymmetry = 0.003;  // Of the diagonal, on average.
 constexpr double kGoodGuideAngle = 15, kGoodGuideReach = 0.5;
 
-int PartOf(const RetopoSource& source, int region) {
-  return source.part_of_region.empty() ? 0 : source.part_of_region[region];
-}
-
-std::string PartName(const RetopoSource& source, int part) {
-  const bool named = part < source.part_names.size() && !source.part_names[part].empty();
-  return named ? absl::StrFormat("the mesh \"%s\"", source.part_names[part]) : "the mesh";
-}
-
 absl::Status Unsound(const std::string& what, const std::string& cause) {
   return absl::FailedPreconditionError(
       absl::StrFormat("No sound quads were found for %s: %s. Another count of quads may succeed.", what, cause));
@@ -49,23 +40,23 @@ std::vector<int> MissingParts(const RetopoSource& source, const QuadMesh& mesh) 
   std::set<int> parts;
   for (int f = 0; f < source.soup.faces.size(); ++f) {
     if (f == 0 || source.soup.Region(f) != source.soup.Region(f - 1))
-      parts.insert(PartOf(source, source.soup.Region(f)));
+      parts.insert(source.PartOf(source.soup.Region(f)));
   }
-  for (int f = 0; f < mesh.faces.size(); ++f) parts.erase(PartOf(source, mesh.Region(f)));
+  for (int f = 0; f < mesh.faces.size(); ++f) parts.erase(source.PartOf(mesh.Region(f)));
   return {parts.begin(), parts.end()};
 }
 
 absl::Status CheckSound(const RetopoSource& source, const Retopology& result, const std::vector<int>& unsound_regions) {
   if (const std::vector<int> missing = MissingParts(source, result.mesh); !missing.empty()) {
     return absl::FailedPreconditionError(
-        absl::StrFormat("No quads could be made for %s: it has no surface of its own%s.", PartName(source, missing[0]),
+        absl::StrFormat("No quads could be made for %s: it has no surface of its own%s.", source.PartName(missing[0]),
                         result.symmetry ? " that has a mirror image on the half that is kept" : ""));
   }
   if (!unsound_regions.empty()) {
-    return Unsound(PartName(source, PartOf(source, unsound_regions[0])),
+    return Unsound(source.PartName(source.PartOf(unsound_regions[0])),
                    absl::StrFormat("%d would be folded", unsound_regions.size()));
   }
-  const std::string whole = source.part_names.size() > 1 ? "the meshes" : PartName(source, 0);
+  const std::string whole = source.part_names.size() > 1 ? "the meshes" : source.PartName(0);
   const QuadQuality& quality = result.quality;
   if (quality.inverted > 0) return Unsound(whole, absl::StrFormat("%d would be inverted", quality.inverted));
   if (quality.nonmanifold_edges + quality.nonmanifold_vertices + quality.misoriented_edges > 0) {
@@ -96,9 +87,8 @@ std::vector<std::string> Warnings(const RetopoSource& source, const RetopoOption
         absl::StrFormat("Small gaps, handles and creases were given up to fit %d quads.", options.quads));
   }
   for (const int part : result.fused_parts) {
-    warnings.push_back(
-        absl::StrFormat("At this count %s has no surface of its own, and only one nearby quad keeps its name.",
-                        PartName(source, part)));
+    warnings.push_back(absl::StrFormat(
+        "At this count %s has no surface of its own, and only one nearby quad keeps its name.", source.PartName(part)));
   }
   if (result.symmetry && result.symmetry->asymmetry > kGoodAsymmetry) {
     warnings.push_back(absl::StrFormat(

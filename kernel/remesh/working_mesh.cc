@@ -1,6 +1,9 @@
 #include "kernel/remesh/working_mesh.h"
 
+#include "kernel/base/collect.h"
+#include "kernel/base/parallel.h"
 #include "kernel/base/portable_math.h"
+#include "kernel/mesh/districts.h"
 #include "kernel/mesh/quadric.h"
 
 namespace vix {
@@ -21,9 +24,8 @@ double MeanAt(const Quadric& quadric, const Vec3& p) {
   return quadric.Weight() > 0 ? quadric.At(p) / quadric.Weight() : 0;
 }
 
-void FlipTowardDelaunay(HalfEdgeMesh& mesh, double size) {
-  std::vector<int> pending;
-  for (int h = 0; h < mesh.HalfEdgeSlots(); h += 2) pending.push_back(h);
+void FlipTowardDelaunay(HalfEdgeMesh& mesh, District& district, double size) {
+  std::vector<int>& pending = district.edges;
   // Flips on a curved surface need not end by themselves.
   for (size_t i = 0; i < pending.size() && i < 10 * static_cast<size_t>(mesh.HalfEdgeSlots()); ++i) {
     const int h = pending[i];
@@ -37,7 +39,9 @@ void FlipTowardDelaunay(HalfEdgeMesh& mesh, double size) {
     if (std::abs(Dot(c - a, normal)) > 2 * kTolerance * size) continue;  // The gap between the two diagonals.
     const double before = std::min(TriangleQuality(a, b, c, normal), TriangleQuality(b, a, d, normal));
     const double after = std::min(TriangleQuality(a, d, c, normal), TriangleQuality(b, c, d, normal));
-    if (after < std::min(before, kFairQuality) || after <= 0 || !CanFlip(mesh, h)) continue;
+    if (after < std::min(before, kFairQuality) || after <= 0) continue;
+    // In this order, as CanFlip walks round a corner that may be another district's.
+    if (!district.ClaimSides(h) || !CanFlip(mesh, h)) continue;
     pending.insert(pending.end(), {mesh.Next(h), mesh.Previous(h), mesh.Next(Twin(h)), mesh.Previous(Twin(h))});
     mesh.RotateEdge(h);
   }
@@ -47,14 +51,14 @@ void FlipTowardDelaunay(HalfEdgeMesh& mesh, double size) {
 void SplitLongEdges(HalfEdgeMesh& mesh, double size) {
   constexpr int kMostRounds = 60;
   for (int round = 0; round < kMostRounds; ++round) {
-    std::vector<std::pair<double, int>> edges;
-    for (int h = 0; h < mesh.HalfEdgeSlots(); h += 2) {
-      const double length = Length(mesh.Vector(h));
-      if (length > kLongest * size) edges.emplace_back(-length, h);
-    }
+    const auto add_if_long = [&](int edge, auto& edges) {
+      const double length = Length(mesh.Vector(2 * edge));
+      if (length > kLongest * size) edges.emplace_back(-length, 2 * edge);
+    };
+    auto edges = ParallelCollect<std::pair<double, int>>(mesh.HalfEdgeSlots() / 2, add_if_long, 4096);
     if (edges.empty()) return;
     HalveLongest(mesh, std::move(edges));
-    FlipTowardDelaunay(mesh, size);
+    Districts(mesh).EditEdges([&](District& district) { FlipTowardDelaunay(mesh, district, size); });
   }
 }
 
@@ -67,31 +71,35 @@ class Decimator {
         origin_(mesh.Position(0)),
         surface_(mesh.VertexSlots()),
         lines_(mesh.VertexSlots()) {
-    for (int h = 0; h < mesh.HalfEdgeSlots(); ++h) {
-      const int v = mesh.From(h);
-      if (mesh.Face(h) != kNone) {
-        const Vec3 area = mesh.AreaVector(mesh.Face(h));
-        surface_[v] = surface_[v] + Quadric::OfPlane(Local(v), Normalized(area), Length(area));
-      }
-      if (!mesh.OnCurve(h)) continue;
-      const Vec3 along = Normalized(mesh.Vector(h)), across = Perpendicular(along);
-      lines_[v] = lines_[v] + Quadric::OfPlane(Local(v), across, Length(mesh.Vector(h)));
-      lines_[v] = lines_[v] + Quadric::OfPlane(Local(v), Cross(along, across), Length(mesh.Vector(h)));
-    }
+    ParallelFor(mesh.VertexSlots(), [&](int v) {
+      for (const int h : mesh.Spokes(v)) AddPlanes(v, h);
+    });
   }
 
   // `looseness` multiplies the tolerances.
-  void CollapseShorterThan(double limit, double looseness) {
-    looseness_ = looseness;
-    for (int h = 0; h < mesh_.HalfEdgeSlots(); h += 2) {
+  void CollapseShorterThan(District& district, double limit, double looseness) {
+    for (const int h : district.edges) {
       if (!mesh_.HasEdge(h) || SquaredLength(mesh_.Vector(h)) > Square(limit * size_)) continue;
-      const int first = Error(h) <= Error(Twin(h)) ? h : Twin(h);
-      if (!TryCollapse(first)) TryCollapse(Twin(first));
+      std::array<std::pair<double, int>, 2> ways = {{{Error(h), h}, {Error(Twin(h)), Twin(h)}}};
+      if (ways[1] < ways[0]) std::swap(ways[0], ways[1]);
+      if (ways[0].first > Square(looseness) || !district.ClaimEnds(h)) continue;
+      if (!TryCollapse(ways[0].second) && ways[1].first <= Square(looseness)) TryCollapse(ways[1].second);
     }
   }
 
  private:
   Vec3 Local(int v) const { return mesh_.Position(v) - origin_; }
+
+  void AddPlanes(int v, int spoke) {
+    if (mesh_.Face(spoke) != kNone) {
+      const Vec3 area = mesh_.AreaVector(mesh_.Face(spoke));
+      surface_[v] = surface_[v] + Quadric::OfPlane(Local(v), Normalized(area), Length(area));
+    }
+    if (!mesh_.OnCurve(spoke)) return;
+    const Vec3 along = Normalized(mesh_.Vector(spoke)), across = Perpendicular(along);
+    lines_[v] = lines_[v] + Quadric::OfPlane(Local(v), across, Length(mesh_.Vector(spoke)));
+    lines_[v] = lines_[v] + Quadric::OfPlane(Local(v), Cross(along, across), Length(mesh_.Vector(spoke)));
+  }
 
   // As a share of what is allowed.
   double Error(int h) const {
@@ -122,8 +130,7 @@ class Decimator {
   }
 
   bool TryCollapse(int h) {
-    if (Error(h) > Square(looseness_) || !CollapseKeepsCurves(mesh_, h) || !KeepsShape(h) || !mesh_.CanCollapse(h))
-      return false;
+    if (!CollapseKeepsCurves(mesh_, h) || !KeepsShape(h) || !mesh_.CanCollapse(h)) return false;
     surface_[mesh_.To(h)] = surface_[mesh_.To(h)] + surface_[mesh_.From(h)];
     lines_[mesh_.To(h)] = lines_[mesh_.To(h)] + lines_[mesh_.From(h)];
     mesh_.Collapse(h);
@@ -132,22 +139,22 @@ class Decimator {
 
   HalfEdgeMesh& mesh_;
   std::span<const Curve> curves_;
-  double size_, looseness_ = 1;
+  double size_;
   Vec3 origin_;  // Quadrics lose their digits far from the origin.
   std::vector<Quadric> surface_, lines_;
 };
 
-// Pins the vertices where curves meet, and with `turns` those where one turns sharply.
-void PinCorners(HalfEdgeMesh& mesh, bool turns) {
-  for (int v = 0; v < mesh.VertexSlots(); ++v) {
-    if (!mesh.HasVertex(v)) continue;
+// Pins the vertices where curves meet or a seam ends, and with `turns` those where a curve turns sharply.
+void PinCorners(HalfEdgeMesh& mesh, std::span<const Curve> curves, bool turns) {
+  ParallelFor(mesh.VertexSlots(), [&](int v) {
+    if (!mesh.HasVertex(v)) return;
     const IndexList spokes = mesh.CurveSpokes(v);
-    if (spokes.size() < 2) continue;
-    if (spokes.size() > 2 || mesh.Curve(spokes[0]) != mesh.Curve(spokes[1]) ||
+    if (spokes.empty() || (spokes.size() == 1 && curves[mesh.Curve(spokes[0])].crease())) return;
+    if (spokes.size() != 2 || mesh.Curve(spokes[0]) != mesh.Curve(spokes[1]) ||
         (turns && Angle(-mesh.Vector(spokes[0]), mesh.Vector(spokes[1])) > kCornerTurn)) {
       mesh.SetPinned(v, true);
     }
-  }
+  });
 }
 
 void SeparateCurves(HalfEdgeMesh& mesh) {
@@ -167,11 +174,14 @@ void SeparateCurves(HalfEdgeMesh& mesh) {
 
 HalfEdgeMesh Resample(HalfEdgeMesh mesh, std::span<const Curve> curves, double size, double looseness) {
   SplitLongEdges(mesh, size);
-  const double most_faces = kFacesPerQuad * mesh.ToFaces<3>().Area() / Square(size);
+  const double area = ParallelSum(mesh.FaceSlots(), [&](int f) { return Length(mesh.AreaVector(f)); });
+  const double most_faces = kFacesPerQuad * area / Square(size);
   Decimator decimator(mesh, curves, size);
+  const Districts districts(mesh);
   const auto decimate = [&](double share) {
-    decimator.CollapseShorterThan(share * kShortest, looseness);
-    FlipTowardDelaunay(mesh, size);
+    districts.EditEdges(
+        [&](District& district) { decimator.CollapseShorterThan(district, share * kShortest, looseness); });
+    districts.EditEdges([&](District& district) { FlipTowardDelaunay(mesh, district, size); });
   };
   for (const double share : {0.2, 0.4, 0.7, 1.0, 1.0}) decimate(share);
   for (int round = 0; round < kMostLoosenings && mesh.CountFaces() > most_faces; ++round) {
@@ -183,10 +193,10 @@ HalfEdgeMesh Resample(HalfEdgeMesh mesh, std::span<const Curve> curves, double s
 }
 
 void FaceOwnNormals(HalfEdgeMesh& mesh) {
-  for (int f = 0; f < mesh.FaceSlots(); ++f) {
+  ParallelFor(mesh.FaceSlots(), [&](int f) {
     const Vec3 normal = Normalized(mesh.AreaVector(f));
     if (normal != Vec3{}) mesh.SetFacing(f, normal);
-  }
+  });
 }
 
 }  // namespace
@@ -219,9 +229,9 @@ double TriangleQuality(const Vec3& a, const Vec3& b, const Vec3& c, const Vec3& 
 }
 
 HalfEdgeMesh BuildWorkingMesh(HalfEdgeMesh surface, std::span<const Curve> curves, double quad_size) {
-  PinCorners(surface, false);
+  PinCorners(surface, curves, false);
   HalfEdgeMesh mesh = Resample(std::move(surface), curves, quad_size, 1);
-  PinCorners(mesh, true);
+  PinCorners(mesh, curves, true);
   SeparateCurves(mesh);
   FaceOwnNormals(mesh);
   return mesh;

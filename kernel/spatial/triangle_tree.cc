@@ -184,17 +184,17 @@ void TriangleTree::Search(const Gaps& gaps, const float& reach, const Visit& vis
 }
 
 template <typename Accept>
-std::optional<SurfacePoint> TriangleTree::ClosestAccepted(const Vec3& p, double max_distance, int hint_face,
-                                                          const Accept& accept) const {
+[[gnu::flatten]] std::optional<SurfacePoint> TriangleTree::ClosestAccepted(const Vec3& p, double max_distance,
+                                                                           int hint_face, const Accept& accept) const {
   SurfacePoint best;
   double best2 = Square(max_distance);
   const auto local_reach = [&] { return static_cast<float>(best2 * Square(scale_) * kReachPadding); };
   float reach = local_reach();
   const auto try_face = [&](int face) {
-    if (face == best.face || !accept(face)) return;
+    if (face == best.face) return;
     const Vec3 point = ClosestOnTriangle(p, mesh_.Corner(face, 0), mesh_.Corner(face, 1), mesh_.Corner(face, 2));
     const double distance2 = SquaredLength(p - point);
-    if (distance2 < best2 || (distance2 == best2 && (best.face == kNone || face < best.face))) {
+    if ((distance2 < best2 || (distance2 == best2 && (best.face == kNone || face < best.face))) && accept(face)) {
       best = {.position = point, .face = face};
       best2 = distance2;
       reach = local_reach();

@@ -40,6 +40,20 @@ TEST_F(Retopo, GivesQuadsAndTheSameBytesOnAnyNumberOfThreads) {
   EXPECT_THAT(scratch_.Read("out/a.png"), testing::StartsWith("\x89PNG"));
 }
 
+TEST_F(Retopo, GivesTheSameBytesOnAHostWithoutWideVectors) {
+  ASSERT_EQ(Start("vixsample", {"in.glb", "--painted", "--triangles", "20000"}).Wait().exit_code(), 0);
+  std::set<std::string> results;
+  for (const char* tunables : {"", "glibc.cpu.hwcaps=-AVX,-AVX2,-FMA,-FMA4,-AVX512F"}) {
+    setenv("GLIBC_TUNABLES", tunables, 1);
+    const Finished run = Submit("in.glb", {"-o", "a.glb", "--quads", "1500", "--resolution", "256", "--no-cache"});
+    unsetenv("GLIBC_TUNABLES");
+    ASSERT_EQ(run.exit_code(), 0) << run.err;
+    results.insert(scratch_.Read("a.glb"));
+    ASSERT_EQ(Client({"shutdown"}).exit_code(), 0);  // The next server's workers get the next setting.
+  }
+  EXPECT_EQ(results.size(), 1);
+}
+
 TEST_F(Retopo, NeedsTheBufferOfAGltfAndFindsItBesideIt) {
   scratch_.Write("model/in.gltf", R"({
     "asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],

@@ -162,6 +162,7 @@ std::string RetopoReport(const RetopoProblem& problem, const Retopology& retopol
                  {"jacobian_min", Rounded(quality.jacobian_min)},
                  {"inverted_quads", quality.inverted},
                  {"backward_quads", distance.backward},
+                 {"crossing_quads", quality.crossing},
                  {"nonmanifold_edges", quality.nonmanifold_edges},
                  {"open_edges", quality.open_edges},
                  {"new_open_edges", distance.new_open_edges},

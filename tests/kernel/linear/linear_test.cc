@@ -1,7 +1,11 @@
 #include <gmock/gmock.h>
 
+#include <numeric>
+
+#include "kernel/base/parallel.h"
 #include "kernel/base/random.h"
 #include "kernel/linear/cholesky.h"
+#include "kernel/linear/dense.h"
 #include "kernel/linear/rounding.h"
 
 namespace vix {
@@ -29,6 +33,58 @@ TEST(Cholesky, SolvesBlocksAndInvertsAlike) {
       EXPECT_NEAR(block[row * kBlock + k], inverse[row * kSize + 9 * k], 1e-12);
     }
   }
+}
+
+// A grid's Laplacian with a random `turn()` along each edge. It is large enough to be cut into branches.
+template <typename Scalar, typename Turn>
+std::vector<Entry<Scalar>> GridMatrix(int side, const Turn& turn) {
+  std::vector<Entry<Scalar>> entries;
+  for (int i = 0; i < side * side; ++i) {
+    entries.push_back({i, i, 4.01});
+    for (const int j : {i % side == 0 ? -1 : i - 1, i - side}) {
+      if (j < 0) continue;
+      const Scalar value = turn();
+      entries.insert(entries.end(), {{i, j, value}, {j, i, Conjugate(value)}});
+    }
+  }
+  return entries;
+}
+
+template <typename Scalar>
+std::vector<Scalar> Solved(const std::vector<Entry<Scalar>>& entries, std::vector<Scalar> values, int threads) {
+  WithThreads(threads, [&] {
+    Cholesky<Scalar>::Factorize(static_cast<int>(values.size()), entries).value_or(Cholesky<Scalar>()).Solve(values);
+  });
+  return values;
+}
+
+template <typename Scalar, typename Turn>
+void ExpectSolvesAGrid(const Turn& turn) {
+  constexpr int kSide = 90, kSize = kSide * kSide;
+  const std::vector<Entry<Scalar>> entries = GridMatrix<Scalar>(kSide, turn);
+  std::vector<Scalar> load(kSize);
+  std::ranges::generate(load, turn);
+  const std::vector<Scalar> solution = Solved(entries, load, 1);
+  EXPECT_TRUE(Solved(entries, load, 3) == solution);
+  for (const auto& [row, column, value] : entries) load[row] -= value * solution[column];
+  for (const Scalar& rest : load) ASSERT_LT(std::abs(rest), 1e-11);
+}
+
+TEST(Cholesky, SolvesLargeRealAndComplexSystemsAlikeOnAnyNumberOfThreads) {
+  Random random(2);
+  ExpectSolvesAGrid<double>([&] { return random.Uniform(-1, 1); });
+  ExpectSolvesAGrid<std::complex<double>>([&] { return std::polar(1.0, random.Uniform(0, 6)); });
+}
+
+TEST(Cholesky, ComplianceIsTheLoadTimesItsSolution) {
+  constexpr int kSide = 60, kSize = kSide * kSide;
+  const std::vector<MatrixEntry> entries = GridMatrix<double>(kSide, [] { return -1.0; });
+  const std::vector<std::pair<int, double>> load{{3, 1}, {1900, -2}, {3599, 0.5}};
+  std::vector<double> dense(kSize);
+  for (const auto& [row, value] : load) dense[row] = value;
+  const std::vector<double> solution = Solved(entries, dense, 1);
+  EXPECT_NEAR(SparseCholesky::Factorize(kSize, entries).value_or(SparseCholesky()).Compliance(load),
+              std::inner_product(dense.begin(), dense.end(), solution.begin(), 0.0), 1e-11);
 }
 
 TEST(Cholesky, RefusesAnIndefiniteMatrix) {
