@@ -1,10 +1,12 @@
 #include "kernel/bake/bake.h"
 
 #include <algorithm>
+#include <memory>
 
 #include "kernel/bake/low_frames.h"
 #include "kernel/bake/painter.h"
 #include "kernel/base/buckets.h"
+#include "kernel/base/concurrently.h"
 #include "kernel/base/status_macros.h"
 #include "kernel/scene/flatten.h"
 
@@ -32,9 +34,13 @@ absl::StatusOr<Fit> Bake(Scene& low, std::span<const Sheet> sheets, const Scene&
   const PlacedSurface target(low, FirstInstances(low)), source(high, Instances(high));
   if (!std::isnormal(target.area)) return absl::InvalidArgumentError("Its faces have no area to bake onto.");
   if (!std::isnormal(source.area)) return absl::InvalidArgumentError("The model to bake from has no area.");
-  VIX_ASSIGN_OR_RETURN(const Projector projector,
-                       Projector::Between(target, Flatten(low).soup, source, options.embree));
-  const SourceLook look(source, materials);
+  absl::StatusOr<Projector> between;
+  std::unique_ptr<SourceLook> made_look;
+  Concurrently([&] { between = Projector::Between(target, Flatten(low).soup, source, options.embree); },
+               [&] { made_look = std::make_unique<SourceLook>(source, materials); });
+  VIX_RETURN_IF_ERROR(between.status());
+  const Projector& projector = *between;
+  const SourceLook& look = *made_look;
 
   const Fit fit{.hard_edges = AddNormals(low, target, projector, look, {options.feature_angle, options.maps.normal}),
                 .median_gap = projector.MedianGap() / target.diagonal};

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "kernel/base/vec_lanes.h"
+#include "kernel/base/wide.h"
+
 namespace vix::bake {
 namespace {
 
@@ -38,25 +41,58 @@ CanvasTriangle TriangleOf(const PlacedSurface& low, std::span<const Vec3> outwar
   return triangle;
 }
 
-}  // namespace
+using lanes::Doubles;
+using Vec3s = lanes::Vec3s<Doubles>;
 
-Line CanvasTriangle::LineAt(const Weights& weights) const {
-  // A slanted line shifts detail sideways. So lines are square to the face, and fan out only along its edges.
-  constexpr double kFanWidth = 1.0 / 6;  // Of the triangle's height.
-  const double square_on = std::max(Least(weights), 0.0) * (1 / kFanWidth);
-  return {Blend(positions, weights),
-          square_on >= 1 ? face_normal : Normalized(Lerp(Blend(outwards, weights), face_normal, square_on))};
+constexpr int kLanes = lanes::kCount<Doubles>;
+
+Vec3s Blend(const std::array<Vec3, 3>& corners, const Vec3s& weights) {
+  return weights.x * Vec3s::All(corners[0]) + weights.y * Vec3s::All(corners[1]) + weights.z * Vec3s::All(corners[2]);
 }
 
-Vec3 CanvasTriangle::ToTangentSpace(const Vec3& normal, const Weights& weights) const {
+void FindLines(const CanvasTriangle& triangle, std::span<const Weights> points, std::span<Line> lines) {
+  // A slanted line shifts detail sideways. So lines are square to the face, and fan out only along its edges.
+  constexpr double kFanWidth = 1.0 / 6;  // Of the triangle's height.
+  const Vec3s square = Vec3s::All(triangle.face_normal);
+  for (size_t first = 0; first < points.size(); first += kLanes) {
+    const Vec3s weights = Vec3s::From(points, first), fanned = Blend(triangle.outwards, weights);
+    const Doubles least = lanes::Lesser(lanes::Lesser(weights.x, weights.y), weights.z);
+    const Doubles square_on = lanes::Greater(least, Doubles{}) * (1 / kFanWidth);
+    const Vec3s origins = Blend(triangle.positions, weights);
+    const Vec3s directions = Choose(square_on >= 1, square, Normalized(fanned + square_on * (square - fanned)));
+    for (size_t i = 0; i < kLanes && first + i < lines.size(); ++i) lines[first + i] = {origins[i], directions[i]};
+  }
+}
+
+void Localise(const CanvasTriangle& triangle, std::span<const Weights> points, std::span<Vec3> vectors) {
   constexpr double kLeastRise = 0.02;
-  // Between corners the tangent is not square to the normal, and viewers leave it so: this inverts their sum.
-  const Vec3 n = Normalized(Blend(normals, weights)), t = Normalized(Blend(tangents, weights));
-  const double lean = Dot(n, t), along_t = Dot(normal, t), along_n = Dot(normal, n);
-  Vec3 local = Normalized({along_t - lean * along_n, handedness * Dot(normal, Cross(n, t)), along_n - lean * along_t});
-  if (local.z >= kLeastRise) return local;
-  local.z = kLeastRise;
-  return Normalized(local);
+  for (size_t first = 0; first < points.size(); first += kLanes) {
+    const Vec3s weights = Vec3s::From(points, first), normal = Vec3s::From(vectors, first);
+    // Between corners the tangent is not square to the normal, and viewers leave it so: this inverts their sum.
+    const Vec3s n = Normalized(Blend(triangle.normals, weights)), t = Normalized(Blend(triangle.tangents, weights));
+    const Doubles lean = Dot(n, t), along_t = Dot(normal, t), along_n = Dot(normal, n);
+    const Vec3s local = Normalized(
+        Vec3s{along_t - lean * along_n, triangle.handedness * Dot(normal, Cross(n, t)), along_n - lean * along_t});
+    for (size_t i = 0; i < kLanes && first + i < vectors.size(); ++i) {
+      vectors[first + i] = local.z[i] >= kLeastRise ? local[i] : Normalized(Vec3{local.x[i], local.y[i], kLeastRise});
+    }
+  }
+}
+
+}  // namespace
+
+void CanvasTriangle::LinesAt(std::span<const Weights> points, std::span<Line> lines) const {
+  RunWide([&] { FindLines(*this, points, lines); });
+}
+
+Line CanvasTriangle::LineAt(const Weights& point) const {
+  Line line;
+  LinesAt({&point, 1}, {&line, 1});
+  return line;
+}
+
+void CanvasTriangle::ToTangentSpace(std::span<const Weights> points, std::span<Vec3> vectors) const {
+  RunWide([&] { Localise(*this, points, vectors); });
 }
 
 Canvas::Canvas(const PlacedSurface& low, std::span<const Vec3> outwards, std::span<const int> faces, Vec2 corner,

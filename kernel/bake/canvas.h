@@ -20,10 +20,11 @@ struct CanvasTriangle {
   double handedness = 1;
   double texel_area = 0;
 
-  Line LineAt(const Weights& weights) const;
+  void LinesAt(std::span<const Weights> points, std::span<Line> lines) const;
+  Line LineAt(const Weights& point) const;
 
-  // The unit vector that a glTF viewer turns into `normal`. It never points into the surface.
-  Vec3 ToTangentSpace(const Vec3& normal, const Weights& weights) const;
+  // Replaces each normal by the unit vector that a glTF viewer turns into it. That never points into the surface.
+  void ToTangentSpace(std::span<const Weights> points, std::span<Vec3> vectors) const;
 };
 
 struct Canvas {

@@ -100,26 +100,10 @@ void FaceFinder::Walk(const Line& line, double from, double to, absl::FunctionRe
   rtcOccluded1(scene_.get(), &context, &ray);
 }
 
-// Möller and Trumbore 1997.
-std::optional<FaceHit> FaceFinder::Crossing(const Line& line, int face) const {
-  constexpr double kOverlap = 1e-9;    // Keeps a line from slipping between two faces.
-  constexpr double kLeastSine = 1e-7;  // Below this, rounding could put the crossing outside the face's box.
-  const TriangleMesh& mesh = *framed_->mesh;
-  const Vec3 &a = mesh.Corner(face, 0), ab = mesh.Corner(face, 1) - a, ac = mesh.Corner(face, 2) - a;
-  const Vec3 p = Cross(line.direction, ac), offset = line.origin - a, q = Cross(offset, ab);
-  // Most candidates fail, so the division waits.
-  const double determinant = Dot(ab, p), sign = std::copysign(1.0, determinant), whole = sign * determinant;
-  const double u = sign * Dot(offset, p), v = sign * Dot(line.direction, q);
-  if (!(std::min({u, v, whole - u - v}) >= -kOverlap * whole)) return std::nullopt;
-  if (Square(determinant) <= Square(kLeastSine) * SquaredLength(ab) * SquaredLength(ac)) return std::nullopt;
-  const double inverse = 1 / whole;
-  return FaceHit{face, {1 - (u + v) * inverse, u * inverse, v * inverse}, sign * Dot(ac, q) * inverse, sign > 0};
-}
-
 void FaceFinder::Crossings(const Line& line, double reach, std::vector<FaceHit>& hits) const {
   hits.clear();
   Walk(line, -reach, reach, [&](int face) {
-    const std::optional<FaceHit> hit = Crossing(line, face);
+    const std::optional<FaceHit> hit = Crossing(*framed_->mesh, line, face);
     if (hit && std::abs(hit->along) <= reach) hits.push_back(*hit);
     return false;
   });
@@ -129,40 +113,54 @@ void FaceFinder::Crossings(const Line& line, double reach, std::vector<FaceHit>&
 bool FaceFinder::Blocked(const Line& line, double reach) const {
   bool blocked = false;
   Walk(line, 0, reach, [&](int face) {
-    const std::optional<FaceHit> hit = Crossing(line, face);
+    const std::optional<FaceHit> hit = Crossing(*framed_->mesh, line, face);
     return blocked = blocked || (hit && hit->along >= 0 && hit->along <= reach);
   });
   return blocked;
 }
 
-std::optional<FaceHit> FaceFinder::Closest(const Line& line, double reach, absl::FunctionRef<bool(int)> accept) const {
+void FaceFinder::Search(const Vec3& point, double reach, absl::FunctionRef<double(int)> visit) const {
   constexpr double kFarthest = 1e15;  // Its square is still a float.
-  const TriangleMesh& mesh = *framed_->mesh;
-  const Vec3 local = framed_->Local(line.origin);
-  if (!(Length(local) < kFarthest)) return std::nullopt;
+  const Vec3 local = framed_->Local(point);
+  if (!(Length(local) < kFarthest)) return;
   const auto radius = [&](double distance) {
     return Narrow(std::min(distance * framed_->scale * kReachPadding + kBoxPadding, 2 * kFarthest));
   };
   RTCPointQuery query{Narrow(local.x), Narrow(local.y), Narrow(local.z), 0, radius(reach)};
-
-  int best = kNone;
-  double least = Square(reach);
-  Vec3 closest;
-  const auto try_face = [&](int face) {
-    const Vec3 point = ClosestOnTriangle(line.origin, mesh.Corner(face, 0), mesh.Corner(face, 1), mesh.Corner(face, 2));
-    const double squared = SquaredLength(point - line.origin);
-    if (std::pair(squared, face) >= std::pair(least, best) || !accept(face)) return false;
-    std::tie(least, best, closest) = std::tuple(squared, face, point);
-    query.radius = radius(std::sqrt(squared));
+  auto shrinks = [&](int face) {
+    const double left = visit(face);
+    if (left == reach) return false;
+    query.radius = radius(reach = left);
     return true;
   };
-  absl::FunctionRef<bool(int)> visit = try_face;
   const RTCPointQueryFunction forward = [](RTCPointQueryFunctionArguments* arguments) {
-    return (*static_cast<decltype(visit)*>(arguments->userPtr))(static_cast<int>(arguments->primID));
+    return (*static_cast<decltype(shrinks)*>(arguments->userPtr))(static_cast<int>(arguments->primID));
   };
   RTCPointQueryContext context;
   rtcInitPointQueryContext(&context);
-  rtcPointQuery(scene_.get(), &query, &context, forward, &visit);
+  rtcPointQuery(scene_.get(), &query, &context, forward, &shrinks);
+}
+
+void FaceFinder::Around(const Vec3& point, double reach, absl::FunctionRef<bool(int)> visit) const {
+  bool done = false;
+  Search(point, reach, [&](int face) {
+    done = done || visit(face);
+    return done ? 0 : reach;
+  });
+}
+
+std::optional<FaceHit> FaceFinder::Closest(const Line& line, double reach, absl::FunctionRef<bool(int)> accept) const {
+  const TriangleMesh& mesh = *framed_->mesh;
+  int best = kNone;
+  double least = Square(reach);
+  Vec3 closest;
+  Search(line.origin, reach, [&](int face) {
+    const Vec3 point = ClosestOnTriangle(line.origin, mesh.Corner(face, 0), mesh.Corner(face, 1), mesh.Corner(face, 2));
+    const double squared = SquaredLength(point - line.origin);
+    if (std::pair(squared, face) >= std::pair(least, best) || !accept(face)) return reach;
+    std::tie(least, best, closest) = std::tuple(squared, face, point);
+    return reach = std::sqrt(squared);
+  });
   if (best == kNone) return std::nullopt;
   return FaceHit{best, WeightsOf(closest, mesh.Corner(best, 0), mesh.Corner(best, 1), mesh.Corner(best, 2)),
                  Dot(closest - line.origin, line.direction), Dot(mesh.AreaVector(best), line.direction) < 0};

@@ -1,17 +1,24 @@
 #include "kernel/bake/painter.h"
 
 #include <algorithm>
+#include <bit>
+#include <map>
 #include <mutex>
 
+#include "absl/container/flat_hash_map.h"
 #include "kernel/bake/brush.h"
 #include "kernel/bake/occlusion.h"
+#include "kernel/base/lanes.h"
 #include "kernel/base/parallel.h"
+#include "kernel/base/wide.h"
 #include "kernel/image/padding.h"
 
 namespace vix::bake {
 namespace {
 
-constexpr int kBlock = 16;  // Texels are painted in squares, whose lines meet the same few faces.
+// Texels are painted in squares, whose lines meet the same few faces.
+constexpr int kTile = 128, kStrip = 8, kTilesOfTask = 2;
+constexpr size_t kMostTexels = 1024;  // In one call of a brush.
 
 // However fine the source, a sheet takes no more samples than this, or five for each texel.
 constexpr double kMostSamples = 1 << 26;
@@ -21,18 +28,19 @@ auto ByteMaps(MapsType& maps) {
   return std::array{&maps.colour, &maps.normal, &maps.metallic_roughness, &maps.emission, &maps.occlusion};
 }
 
+// Fresh memory is slow to touch, so the maps are made side by side.
 Maps Blank(const MapOptions& options) {
-  const auto raster = [&](bool wanted, const Rgba& neutral) {
-    return wanted ? Raster::Filled(options.resolution, options.resolution, neutral) : Raster();
-  };
   constexpr Rgba kWhite{255, 255, 255, 255};
-  const int heights = options.displacement ? options.resolution : 0;
-  return {.colour = raster(options.colour || options.alpha, kWhite),
-          .normal = raster(options.normal, {128, 128, 255, 255}),
-          .metallic_roughness = raster(options.metallic_roughness, {255, 255, 0, 255}),
-          .emission = raster(options.emission, {0, 0, 0, 255}),
-          .occlusion = raster(options.occlusion, kWhite),
-          .displacement = RasterOf<float>::Filled(heights, heights)};
+  constexpr std::array<Rgba, 5> kNeutral{{kWhite, {128, 128, 255, 255}, {255, 255, 0, 255}, {0, 0, 0, 255}, kWhite}};
+  const std::array wanted{options.colour || options.alpha, options.normal, options.metallic_roughness, options.emission,
+                          options.occlusion};
+  const int size = options.resolution, heights = options.displacement ? size : 0;
+  Maps maps{.displacement = RasterOf<float>::Filled(heights, heights)};
+  const auto fill = [&](int i) {
+    if (wanted[i]) *ByteMaps(maps)[i] = Raster::Filled(size, size, kNeutral[i]);
+  };
+  ParallelFor(wanted.size(), fill, 1);
+  return maps;
 }
 
 Rgba NormalBytes(const Vec3& normal, bool green_down) {
@@ -61,42 +69,93 @@ void Store(const Dab& dab, const MapOptions& options, int x, int y, Maps& maps) 
   if (options.displacement) maps.displacement.At(x, y) = dab.height;
 }
 
-// The texels where some map bends sharply. A steady slope needs no more samples, however steep.
-CoverageMask Edges(const Maps& maps, const CoverageMask& covered) {
+// Marks the texels of a row where the map bends sharply. A steady slope needs no more samples, however steep.
+void MarkBends(const Raster& map, const CoverageMask& covered, int y, CoverageMask& edges) {
+  using Bytes = uint8_t __attribute__((vector_size(16)));
+  using lanes::Shorts;
   constexpr int kSharp = 24;  // A second difference, in bytes.
+  constexpr int kTexels = sizeof(Bytes) / sizeof(Rgba);
+  const int size = map.width;
+  const auto load = [&](int texel) { return __builtin_convertvector(lanes::Load<Bytes>(&map.pixels[texel]), Shorts); };
+  for (int x = 1; x < size - 1; x += kTexels) {
+    const int first = y * size + std::min(x, size - kTexels);
+    for (const int step : {1, size}) {
+      const Shorts bend = load(first - step) + load(first + step) - 2 * load(first);
+      for (unsigned sharp = lanes::Bits((bend > kSharp) | (bend < -kSharp)); sharp != 0; sharp &= sharp - 1) {
+        const int texel = first + std::countr_zero(sharp) / 4;
+        if (texel == (y + 1) * size - 1) break;
+        edges.pixels[texel] |= covered.pixels[texel - step] & covered.pixels[texel + step];
+      }
+    }
+  }
+}
+
+// Those of the `single` texels where some map bends sharply.
+CoverageMask Edges(const Maps& maps, const CoverageMask& covered, const CoverageMask& single) {
   const int size = covered.width;
   CoverageMask edges = CoverageMask::Filled(size, size);
-  for (const Raster* map : ByteMaps(maps)) {
-    if (map->pixels.empty()) continue;
-    const auto bends = [&](int texel, int step) {
-      if (covered.pixels[texel - step] == 0 || covered.pixels[texel + step] == 0) return false;
-      const Rgba &before = map->pixels[texel - step], &here = map->pixels[texel], &after = map->pixels[texel + step];
-      int most = 0;
-      for (int i = 0; i < 4; ++i) most = std::max(most, std::abs(before[i] + after[i] - 2 * here[i]));
-      return most > kSharp;
-    };
-    ParallelFor(
-        size - 2,
-        [&](int row) {
-          for (int texel = (row + 1) * size + 1; texel < (row + 2) * size - 1; ++texel) {
-            if (covered.pixels[texel] != 0 && (bends(texel, 1) || bends(texel, size))) edges.pixels[texel] = 1;
-          }
-        },
-        kBlock);
-  }
+  const auto mark_row = [&](int row) {
+    for (const Raster* map : ByteMaps(maps)) {
+      if (!map->pixels.empty()) RunWide([&] { MarkBends(*map, covered, row + 1, edges); });
+    }
+    const uint8_t* const once = &single.At(0, row + 1);
+    std::transform(once, once + size, &edges.At(0, row + 1), &edges.At(0, row + 1), std::bit_and());
+  };
+  if (size > 4) ParallelFor(size - 2, mark_row, kTile);
   return edges;
 }
 
-// Calls paint(brush, x, y) at each marked texel, and adds up what the brushes saw.
-template <typename PaintTexel>
-void Sweep(const CoverageMask& marked, const Brush& clean, Maps& maps, const PaintTexel& paint) {
+// The marked texels of a square, sorted by their owners.
+class TexelGroups {
+ public:
+  explicit TexelGroups(const Canvas& canvas) : canvas_(canvas) {}
+
+  // They are read to and fro in strips, so that those which follow each other are close.
+  std::span<const std::vector<Texel>> In(const CoverageMask& marked, int left, int top) {
+    group_of_owner_.clear();
+    const int right = std::min(left + kTile, marked.width), bottom = std::min(top + kTile, marked.height);
+    for (int strip = top; strip < bottom; strip += kStrip) {
+      for (int i = 0; i < right - left; ++i) {
+        const int x = strip / kStrip % 2 == 0 ? left + i : right - 1 - i;
+        for (int y = strip; y < std::min(strip + kStrip, bottom); ++y) {
+          if (marked.At(x, y) != 0) GroupOf(canvas_.owners.triangles.At(x, y)).push_back({x, y});
+        }
+      }
+    }
+    last_owner_ = kNone;
+    return std::span(groups_).first(group_of_owner_.size());
+  }
+
+ private:
+  std::vector<Texel>& GroupOf(int owner) {
+    if (owner == last_owner_) return *last_group_;
+    const auto [entry, is_new] = group_of_owner_.try_emplace(owner, group_of_owner_.size());
+    if (entry->second == groups_.size()) groups_.emplace_back();
+    last_owner_ = owner;
+    last_group_ = &groups_[entry->second];
+    if (is_new) last_group_->clear();
+    return *last_group_;
+  }
+
+  const Canvas& canvas_;
+  absl::flat_hash_map<int, size_t> group_of_owner_;
+  std::vector<std::vector<Texel>> groups_;
+  int last_owner_ = kNone;
+  std::vector<Texel>* last_group_ = nullptr;
+};
+
+// Calls paint(brush, texels) for the marked texels, a few of one owner at a time, and adds up what the brushes saw.
+void Sweep(const Canvas& canvas, const CoverageMask& marked, const Brush& clean, Maps& maps,
+           absl::FunctionRef<void(Brush&, std::span<const Texel>)> paint) {
   std::mutex mutex;
-  ParallelChunks(marked.height, kBlock, [&](int top, int bottom) {
+  const int across = (marked.width + kTile - 1) / kTile;
+  ParallelChunks(across * across, kTilesOfTask, [&](int begin, int end) {
     Brush brush = clean;
-    for (int left = 0; left < marked.width; left += kBlock) {
-      for (int y = top; y < bottom; ++y) {
-        for (int x = left; x < std::min(left + kBlock, marked.width); ++x) {
-          if (marked.At(x, y) != 0) paint(brush, x, y);
+    TexelGroups groups(canvas);
+    for (int tile = begin; tile < end; ++tile) {
+      for (const std::span<const Texel> group : groups.In(marked, tile % across * kTile, tile / across * kTile)) {
+        for (size_t first = 0; first < group.size(); first += kMostTexels) {
+          paint(brush, group.subspan(first, std::min(kMostTexels, group.size() - first)));
         }
       }
     }
@@ -106,6 +165,35 @@ void Sweep(const CoverageMask& marked, const Brush& clean, Maps& maps, const Pai
   });
 }
 
+void Store(std::span<const Dab> dabs, const MapOptions& options, std::span<const Texel> texels, Maps& maps) {
+  for (size_t i = 0; i < dabs.size(); ++i) Store(dabs[i], options, texels[i].x, texels[i].y, maps);
+}
+
+// Samples each texel at its centre, and all over where the source is finer. Those lose their mark in `single`.
+void PaintFirst(Brush& brush, std::span<const Texel> texels, const MapOptions& options, CoverageMask& single,
+                Maps& maps) {
+  constexpr double kFinestSampledOnce = 2;  // Details in a texel. Bilinear lookup has blurred as much already.
+  struct Fine {
+    std::vector<Texel> texels;
+    std::vector<int> faces;
+  };
+  std::map<int, Fine> by_samples;
+  const std::span<const Dab> dabs = brush.AtCentres(texels);
+  for (size_t i = 0; i < texels.size(); ++i) {
+    if (dabs[i].details > kFinestSampledOnce) {
+      Fine& fine = by_samples[SampleCount(std::min(dabs[i].details, kMostSamples / Square(options.resolution)))];
+      fine.texels.push_back(texels[i]);
+      fine.faces.push_back(dabs[i].plain_face);
+      single.At(texels[i].x, texels[i].y) = 0;
+    } else {
+      Store(dabs[i], options, texels[i].x, texels[i].y, maps);
+    }
+  }
+  for (const auto& [samples, fine] : by_samples) {
+    Store(brush.Means(fine.texels, samples, fine.faces), options, fine.texels, maps);
+  }
+}
+
 }  // namespace
 
 Maps Paint(const Canvas& canvas, const Projector& projector, const SourceLook& source, const MapOptions& options) {
@@ -113,25 +201,17 @@ Maps Paint(const Canvas& canvas, const Projector& projector, const SourceLook& s
   maps.texels = canvas.owners.inside;
   maps.stacked_texels = canvas.owners.stacked;
   CoverageMask covered = CoverageMask::Filled(options.resolution, options.resolution);
-  std::ranges::transform(canvas.owners.triangles.pixels, covered.pixels.begin(),
-                         [](int owner) { return owner != kNone; });
+  ParallelChunks(static_cast<int>(covered.pixels.size()), 1 << 16, [&](int begin, int end) {
+    const int* const owners = canvas.owners.triangles.pixels.data();
+    std::transform(owners + begin, owners + end, &covered.pixels[begin], [](int owner) { return owner != kNone; });
+  });
 
   const Brush clean(canvas, projector, source);
-  const double most_samples = kMostSamples / Square(options.resolution);
   CoverageMask single = covered;
-  Sweep(covered, clean, maps, [&](Brush& brush, int x, int y) {
-    constexpr double kFinestSampledOnce = 2;  // Details in a texel. Bilinear lookup has blurred as much already.
-    Dab dab = brush.AtCentre(x, y);
-    if (dab.details > kFinestSampledOnce) {
-      dab = brush.Mean(x, y, std::min(dab.details, most_samples), dab.plain_face);
-      single.At(x, y) = 0;
-    }
-    Store(dab, options, x, y, maps);
-  });
-  CoverageMask edges = Edges(maps, covered);
-  for (size_t i = 0; i < edges.pixels.size(); ++i) edges.pixels[i] &= single.pixels[i];
-  Sweep(edges, clean, maps,
-        [&](Brush& brush, int x, int y) { Store(brush.Mean(x, y, 0, kNone), options, x, y, maps); });
+  Sweep(canvas, covered, clean, maps,
+        [&](Brush& brush, std::span<const Texel> texels) { PaintFirst(brush, texels, options, single, maps); });
+  Sweep(canvas, Edges(maps, covered, single), clean, maps,
+        [&](Brush& brush, std::span<const Texel> texels) { Store(brush.Means(texels, 0), options, texels, maps); });
   if (options.occlusion && options.trace_occlusion) TraceOcclusion(canvas, projector, source, maps.occlusion);
 
   const IslandPadding padding(covered);

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "kernel/base/concurrently.h"
 #include "kernel/base/parallel.h"
 #include "kernel/base/portable_math.h"
 #include "kernel/mesh/weld.h"
@@ -25,11 +26,14 @@ void AddPatch(Patch patch, PlacedSurface& surface) {
   if (!faces.AllTriangles()) patch.triangles = Triangulate(faces, patch.set->positions);
   patch.first_face = surface.FaceCount();
   TriangleMesh& mesh = surface.mesh;
-  mesh.faces.resize(patch.first_face + faces.TriangleCount());
-  mesh.regions.resize(mesh.faces.size(), static_cast<int>(surface.patches.size()));
-  for (int face = patch.first_face; face < surface.FaceCount(); ++face) {
+  const size_t count = patch.first_face + faces.TriangleCount();
+  mesh.faces.resize(count);
+  mesh.regions.resize(count, static_cast<int>(surface.patches.size()));
+  const auto copy = [&](int i) {
+    const int face = patch.first_face + i;
     for (int k = 0; k < 3; ++k) mesh.faces[face][k] = patch.first_vertex + faces.Corners()[patch.Corner(face, k)];
-  }
+  };
+  ParallelFor(count - patch.first_face, copy, 1 << 14);
   surface.patches.push_back(std::move(patch));
 }
 
@@ -68,7 +72,7 @@ Transform Patch::FrameAt(int corner) const {
 PlacedSurface::PlacedSurface(const Scene& scene, std::span<const int> nodes) {
   const std::vector<Transform> world = WorldTransforms(scene);
   for (const int node : nodes) {
-    const Placement placement = vix::Place(scene, world, node);
+    Placement placement = vix::Place(scene, world, node);
     const auto joints = JointsOf(scene, world, node);
     const Mesh& shown = scene.meshes[scene.nodes[node].mesh];
     for (int i = 0; i < shown.primitives.size(); ++i) {
@@ -84,11 +88,14 @@ PlacedSurface::PlacedSurface(const Scene& scene, std::span<const int> nodes) {
                 .joints = joints},
                *this);
     }
-    mesh.positions.insert(mesh.positions.end(), placement.positions.begin(), placement.positions.end());
+    if (mesh.positions.empty()) {
+      mesh.positions = std::move(placement.positions);
+    } else {
+      mesh.positions.insert(mesh.positions.end(), placement.positions.begin(), placement.positions.end());
+    }
   }
   diagonal = mesh.Bounds().Diagonal();
-  area = mesh.Area();
-  places = FirstCoincident(mesh.positions, kSamePlace * diagonal);
+  Concurrently([&] { area = mesh.Area(); }, [&] { places = FirstCoincident(mesh.positions, kSamePlace * diagonal); });
 }
 
 std::array<Vec3, 3> PlacedSurface::NormalShares(int face) const {

@@ -25,6 +25,12 @@ class Projector {
   // `line` leaves the low mesh outwards. `scratch` only saves allocations.
   Landing Project(const Line& line, std::vector<FaceHit>& scratch) const;
 
+  // Such a hit is where its line lands, if the line has no other.
+  bool IsNearFront(const FaceHit& hit) const { return hit.back == InsideOut(hit.face) && std::abs(hit.along) < near_; }
+
+  const PlacedSurface& Source() const { return *source_; }
+  double Near() const { return near_; }
+  bool InsideOut(int face) const { return !inside_out_.empty() && inside_out_[face]; }
   const FaceFinder& Finder() const { return finder_; }
   double MedianGap() const { return median_gap_; }
 
@@ -35,7 +41,6 @@ class Projector {
   Projector(const PlacedSurface& source, FaceFinder finder, TriangleMesh whole_low)
       : source_(&source), finder_(std::move(finder)), low_(std::move(whole_low)) {}
 
-  bool InsideOut(int face) const { return !inside_out_.empty() && inside_out_[face]; }
   FaceHit Righted(FaceHit hit) const;
   const FaceHit* Nearest(const Line& line, double reach, std::vector<FaceHit>& hits) const;
   bool Owns(const Line& line, const FaceHit& hit) const;

@@ -20,35 +20,66 @@ Vec2 PointAt(const Corners& corners, const Weights& weights) {
 }
 
 // The weights of the triangle's point that is nearest to `point`.
-Weights NearestWeights(const Corners& corners, Vec2 point) {
+inline Weights NearestWeights(const Corners& corners, Vec2 point) {
   const Weights weights = WeightsAt(corners, point);
   return bake::Least(weights) >= 0 ? weights : WeightsAt(corners, bake::ClosestOnOutline(corners, point));
 }
 
 double Turn(const Corners& corners) { return Cross(corners[1] - corners[0], corners[2] - corners[0]); }
 
-// The mean of what the lookup shows over the texel round `centre`.
-LinearRgba MeanOver(const MovedTriangle& triangle, const TextureLookup& lookup, Vec2 centre) {
-  const Vec2 old = PointAt(triangle.before, WeightsAt(triangle.after, centre));
-  const auto old_texels = [&](Vec2 step) {
-    return Length(lookup.InTexels(PointAt(triangle.before, WeightsAt(triangle.after, centre + step)) - old));
-  };
-  // A lookup is itself a mean over more than one old texel.
-  const double span = std::max(old_texels({1, 0}), old_texels({0, 1}));
-  const int side = span < kMostSamples ? std::max(1, static_cast<int>(std::lround(span))) : kMostSamples;
-  LinearRgba mean{};
-  for (int i = 0; i < side * side; ++i) {
-    const int column = i % side, row = i / side;
-    const Vec2 point = centre + Vec2{column + 0.5, row + 0.5} / side - Vec2{0.5, 0.5};
-    const LinearRgba value = lookup.At(PointAt(triangle.before, NearestWeights(triangle.after, point)));
-    for (int channel = 0; channel < 4; ++channel) mean[channel] += value[channel] / static_cast<float>(side * side);
+// Takes the mean of what a lookup shows over the texels of one triangle.
+class TexelMeans {
+ public:
+  TexelMeans(const MovedTriangle& triangle, const TextureLookup& lookup) : triangle_(&triangle), lookup_(&lookup) {
+    const auto old_texels = [&](Vec2 step) {
+      const Vec2 old = PointAt(triangle.before, WeightsAt(triangle.after, triangle.after[0] + step));
+      return Length(lookup.InTexels(old - triangle.before[0]));
+    };
+    // A lookup is itself a mean over more than one old texel.
+    const double span = std::max(old_texels({1, 0}), old_texels({0, 1}));
+    side_ = span < kMostSamples ? std::max(1, static_cast<int>(std::lround(span))) : kMostSamples;
   }
-  return mean;
-}
+
+  LinearRgba Around(Vec2 centre) const {
+    if (side_ == 1) return At(centre);
+    LinearRgba mean{};
+    const float share = 1 / static_cast<float>(side_ * side_);
+    for (int row = 0; row < side_; ++row) {
+      for (int column = 0; column < side_; ++column) {
+        const LinearRgba value = At(centre + Vec2{column + 0.5, row + 0.5} / side_ - Vec2{0.5, 0.5});
+        for (int channel = 0; channel < 4; ++channel) mean[channel] += share * value[channel];
+      }
+    }
+    return mean;
+  }
+
+ private:
+  LinearRgba At(Vec2 point) const {
+    return lookup_->At(PointAt(triangle_->before, NearestWeights(triangle_->after, point)));
+  }
+
+  const MovedTriangle* triangle_;
+  const TextureLookup* lookup_;
+  int side_;
+};
 
 bool Mirrors(const MovedTriangle& triangle) { return Turn(triangle.before) * Turn(triangle.after) < 0; }
 
-// At each corner, the way that the old u runs in the new layout. Like a mesh's tangents, it is a mean round the vertex.
+// The way that the old u runs on the surface: along the new u, and square to that on the side of the new v. Where an
+// island is sheared or stretched, that is not the angle between them in the layout.
+Vec2 FormerTangent(const MovedTriangle& triangle) {
+  const auto on_surface = [&](const Corners& corners, Vec2 step) {
+    const Weights weights = WeightsAt(corners, corners[0] + step);
+    return weights[1] * (triangle.positions[1] - triangle.positions[0]) +
+           weights[2] * (triangle.positions[2] - triangle.positions[0]);
+  };
+  const Vec3 old_u = Normalized(on_surface(triangle.before, {1, 0})),
+             u = Normalized(on_surface(triangle.after, {1, 0}));
+  const Vec3 v = on_surface(triangle.after, {0, 1});
+  return {Dot(old_u, u), Dot(old_u, Normalized(v - Dot(v, u) * u))};
+}
+
+// The same at each corner. Like a mesh's tangents, it is a mean round the vertex.
 std::vector<Corners> FormerTangents(std::span<const MovedTriangle> triangles) {
   absl::flat_hash_map<std::tuple<double, double, double, double, bool>, Vec2> sums;
   const auto at = [&](const MovedTriangle& each, int i) -> Vec2& {
@@ -56,9 +87,8 @@ std::vector<Corners> FormerTangents(std::span<const MovedTriangle> triangles) {
   };
   for (const MovedTriangle& triangle : triangles) {
     if (Turn(triangle.before) == 0) continue;
-    const Vec2 along =
-        PointAt(triangle.after, WeightsAt(triangle.before, triangle.before[0] + Vec2{1, 0})) - triangle.after[0];
-    for (int i = 0; i < 3; ++i) at(triangle, i) += along / Length(along);
+    const Vec2 along = FormerTangent(triangle);
+    for (int i = 0; i < 3; ++i) at(triangle, i) += along;
   }
   std::vector<Corners> tangents;
   tangents.reserve(triangles.size());
@@ -94,13 +124,16 @@ Raster Resampler::DrawWith(LookupOfMaterial lookup_of, const Finish& finish) con
   auto raster = Raster::Filled(resolution, resolution, {255, 255, 255, 255});
   auto covered = CoverageMask::Filled(resolution, resolution);
   const auto draw_row = [&](int y) {
-    for (int x = 0; x < resolution; ++x) {
+    std::vector<LinearRgba> values(resolution);
+    for (int x = 0, end = 0; x < resolution; x = end) {
       const int owner = owners_.At(x, y);
+      while (end < resolution && owners_.At(end, y) == owner) ++end;
       const TextureLookup* lookup = owner == kNone ? nullptr : lookup_of(triangles_[owner].material);
       if (lookup == nullptr) continue;
-      const Vec2 centre{x + 0.5, y + 0.5};
-      raster.At(x, y) = finish(MeanOver(triangles_[owner], *lookup, centre), owner, centre);
-      covered.At(x, y) = 1;
+      const TexelMeans means(triangles_[owner], *lookup);
+      for (int i = x; i < end; ++i) values[i] = means.Around({i + 0.5, y + 0.5});
+      for (int i = x; i < end; ++i) raster.At(i, y) = finish(values[i], owner, Vec2{i + 0.5, y + 0.5});
+      std::fill_n(&covered.At(x, y), end - x, 1);
     }
   };
   ParallelFor(resolution, draw_row, 8);

@@ -13,6 +13,7 @@ namespace vix {
 struct MovedTriangle {
   std::array<Vec2, 3> before, after;
   int material = kNone;
+  std::array<Vec3, 3> positions;
 };
 
 // What one material showed through its old coordinates. Without a lookup, its texels are padding.

@@ -35,18 +35,23 @@ void ConvertSpecularGloss(const LinearRgba& specular, Look& look) {
 
 }  // namespace
 
-Look SourceFace::At(const FaceHit& hit) const {
+[[gnu::flatten]] void SourceFace::At(const FaceHit& hit, Look& look) const {
   const Weights& weights = hit.weights;
   const Material& factors = material->factors;
   const auto read = [&](int slot) {
     const std::optional<TextureLookup>& lookup = material->maps[slot].lookup;
     return lookup ? lookup->At(Blend(uvs[slot], weights)) : LinearRgba{1, 1, 1, 1};
   };
-  Look look{.colour = read(kColour), .normal = Normalized(Blend(normals, weights))};
+  look.normal = Blend(normals, weights);
+  LinearRgba tint;
   for (int i = 0; i < 4; ++i) {
-    look.colour[i] *=
-        Times(weights[0], colours[0][i]) + Times(weights[1], colours[1][i]) + Times(weights[2], colours[2][i]);
+    tint[i] = Times(weights[0], colours[0][i]) + Times(weights[1], colours[1][i]) + Times(weights[2], colours[2][i]);
   }
+  if (const std::optional<TextureLookup>& lookup = material->maps[kColour].lookup) {
+    const LinearRgba texel = lookup->At(Blend(uvs[kColour], weights));
+    for (int i = 0; i < 4; ++i) tint[i] *= texel[i];
+  }
+  look.colour = tint;
   if (factors.alpha_mode == AlphaMode::kOpaque) look.colour[3] = 1;
   if (material->cut_alpha) look.colour[3] = look.colour[3] >= factors.alpha_cutoff ? 1 : 0;
 
@@ -63,12 +68,12 @@ Look SourceFace::At(const FaceHit& hit) const {
 
   if (material->maps[kNormal].lookup) {
     const LinearRgba bent = read(kNormal);
+    look.normal = Normalized(look.normal);
     const Vec3 tangent = Normalized(Blend(tangents, weights)), bitangent = handedness * Cross(look.normal, tangent);
     const Vec3 sideways = (2.0 * bent[0] - 1) * tangent + (2.0 * bent[1] - 1) * bitangent;
     look.normal = UnitOrZero(factors.normal_map.strength * sideways + (2.0 * bent[2] - 1) * look.normal);
   }
   if (hit.back) look.normal = -look.normal;
-  return look;
 }
 
 SourceLook::SourceLook(const PlacedSurface& surface, std::span<const SourceMaterial> materials)
@@ -139,6 +144,7 @@ void SourceLook::Load(int face, SourceFace& loaded) const {
   const PatchChannels& channels = patches_[surface_->mesh.regions[face]];
   const SourceMaterial& material = materials_[channels.material];
   loaded.face = face;
+  loaded.material_index = channels.material;
   loaded.material = &material;
   for (int k = 0; k < 3; ++k) {
     loaded.normals[k] = CornerNormal(face, k);

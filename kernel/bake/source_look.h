@@ -33,12 +33,13 @@ struct Look {
   LinearRgba colour{1, 1, 1, 1};
   std::array<float, 3> emission{};
   float metallic = 0, roughness = 1, occlusion = 1;
-  Vec3 normal;  // In world space, of unit length.
+  Vec3 normal;  // In world space, of any length.
 };
 
 // All that is needed to shade one face, gathered once for the many texels that show it.
 struct SourceFace {
   int face = kNone;
+  int material_index = 0;
   const SourceMaterial* material = nullptr;
   std::array<Vec3, 3> normals, tangents;
   double handedness = 1;
@@ -46,7 +47,7 @@ struct SourceFace {
   std::array<LinearRgba, 3> colours;
   double texel_density = 0;  // Texels of its finest map in a unit of area.
 
-  Look At(const FaceHit& hit) const;
+  void At(const FaceHit& hit, Look& look) const;
 };
 
 class SourceLook {

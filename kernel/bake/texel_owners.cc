@@ -45,16 +45,26 @@ Run ColumnsOf(const FlatTriangle& triangle, double y, int count) {
   return Around(low, high, count);
 }
 
-void Claim(const FlatTriangle& triangle, int number, Vec2 centre, float& claim, int& owner) {
+// A triangle's texels in one row, with its gutter.
+struct Sweep {
+  int number, y;
+  Run columns;
+};
+
+inline void Claim(const FlatTriangle& triangle, int number, Vec2 centre, float& claim, int& owner) {
   constexpr double kClearOfEdges = 1e-6;
   const double least = Least(WeightsAt(triangle, centre));
-  if (claim <= 0) {
-    if (claim == kWellInside && least > kClearOfEdges) claim = kStacked;
-    return;
+  if (!(least >= 0)) return;
+  if (claim > 0) {
+    claim = least > kClearOfEdges ? kWellInside : kOnEdge;
+    owner = number;
+  } else if (claim == kWellInside && least > kClearOfEdges) {
+    claim = kStacked;
   }
-  const float own = least > kClearOfEdges ? kWellInside
-                    : least >= 0          ? kOnEdge
-                                 : static_cast<float>(SquaredLength(ClosestOnOutline(triangle, centre) - centre));
+}
+
+void ClaimInGutter(const FlatTriangle& triangle, int number, Vec2 centre, float& claim, int& owner) {
+  const auto own = static_cast<float>(SquaredLength(ClosestOnOutline(triangle, centre) - centre));
   if (own >= claim) return;
   claim = own;
   owner = number;
@@ -82,14 +92,22 @@ TexelOwners FindOwners(std::span<const FlatTriangle> triangles, int resolution) 
   std::atomic<int64_t> inside = 0, stacked = 0;
   ParallelChunks(resolution, kBandRows, [&](int top, int bottom) {
     auto claims = RasterOf<float>::Filled(resolution, bottom - top, static_cast<float>(Square(kGutter)));
+    // Most of a triangle's gutter lies in its neighbours, and needs no distance once they have claimed it.
+    std::vector<Sweep> sweeps;
     for (const int number : in_band[top / kBandRows]) {
-      const FlatTriangle& triangle = triangles[number];
+      const FlatTriangle triangle = triangles[number];
       const Run rows = RowsOf(triangle, resolution);
       for (int y = std::max(top, rows.begin); y < std::min(bottom, rows.end); ++y) {
-        const Run columns = ColumnsOf(triangle, y + 0.5, resolution);
+        const Run columns = sweeps.emplace_back(Sweep{number, y, ColumnsOf(triangle, y + 0.5, resolution)}).columns;
         for (int x = columns.begin; x < columns.end; ++x) {
           Claim(triangle, number, {x + 0.5, y + 0.5}, claims.At(x, y - top), owners.At(x, y));
         }
+      }
+    }
+    for (const auto& [number, y, columns] : sweeps) {
+      for (int x = columns.begin; x < columns.end; ++x) {
+        float& claim = claims.At(x, y - top);
+        if (claim > 0) ClaimInGutter(triangles[number], number, {x + 0.5, y + 0.5}, claim, owners.At(x, y));
       }
     }
     inside += std::ranges::count_if(claims.pixels, [](float claim) { return claim <= 0; });

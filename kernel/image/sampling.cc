@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "kernel/base/lanes.h"
 #include "kernel/scene/srgb.h"
 
 namespace vix {
@@ -60,7 +61,7 @@ struct Straddle {
   float share;  // Of the second.
 };
 
-Straddle StraddleOf(double coordinate, int size, WrapMode mode, bool nearest) {
+[[gnu::noinline]] Straddle StraddleAnywhere(double coordinate, int size, WrapMode mode, bool nearest) {
   constexpr double kFarthest = 1e15;  // Past this a double has no fraction left.
   double place = coordinate * size - (nearest ? 0 : 0.5);
   if (!(std::abs(place) < kFarthest)) place = 0;
@@ -68,6 +69,13 @@ Straddle StraddleOf(double coordinate, int size, WrapMode mode, bool nearest) {
   if (static_cast<double>(below) > place) --below;
   return {Wrapped(below, size, mode), Wrapped(below + 1, size, mode),
           nearest ? 0 : static_cast<float>(place - static_cast<double>(below))};
+}
+
+inline Straddle StraddleOf(double coordinate, int size, WrapMode mode, bool nearest) {
+  const double place = coordinate * size - 0.5;
+  if (nearest || !(place >= 0 && place < size - 1)) return StraddleAnywhere(coordinate, size, mode, nearest);
+  const int below = static_cast<int>(place);
+  return {below, below + 1, static_cast<float>(place - below)};
 }
 
 }  // namespace
@@ -108,20 +116,20 @@ TextureLookup::TextureLookup(const Raster& raster, TransferCurve curve, const Sa
       nearest_(sampler.magnify == kNearestFilter),
       matrix_(transform) {}
 
-LinearRgba TextureLookup::At(Vec2 uv) const {
-  using Lanes = float __attribute__((vector_size(16)));
+[[gnu::flatten]] LinearRgba TextureLookup::At(Vec2 uv) const {
   const Vec2 place = matrix_.Point(uv);
   const Straddle across = StraddleOf(place.x, raster_->width, wrap_u_, nearest_);
   const Straddle down = StraddleOf(place.y, raster_->height, wrap_v_, nearest_);
   const auto texel = [&](int x, int y) {
     const Rgba& pixel = raster_->At(x, y);
-    return Lanes{decoded_[pixel[0]], decoded_[pixel[1]], decoded_[pixel[2]], kByteStep * static_cast<float>(pixel[3])};
+    return lanes::FourFloats{decoded_[pixel[0]], decoded_[pixel[1]], decoded_[pixel[2]],
+                             kByteStep * static_cast<float>(pixel[3])};
   };
   const auto row = [&](int y) {
-    const Lanes left = texel(across.first, y);
+    const lanes::FourFloats left = texel(across.first, y);
     return left + across.share * (texel(across.second, y) - left);
   };
-  const Lanes top = row(down.first), value = top + down.share * (row(down.second) - top);
+  const lanes::FourFloats top = row(down.first), value = top + down.share * (row(down.second) - top);
   return {value[0], value[1], value[2], value[3]};
 }
 

@@ -139,6 +139,36 @@ absl::Status ScaleToWorld(const PolygonMesh& mesh, std::span<const int> labels, 
   return absl::OkStatus();
 }
 
+// Whether two islands have nearly all of the area, so that nothing can fill the gaps that they leave.
+bool IsLopsided(const PolygonMesh& mesh, const Layout& layout) {
+  constexpr double kNearlyAll = 0.9;
+  std::vector<double> areas;
+  for (const IslandQuality& island : MeasureIslands(mesh, layout)) areas.push_back(island.surface_area);
+  if (areas.size() < 2) return false;
+  std::ranges::sort(areas, std::greater());
+  return areas[0] + areas[1] > kNearlyAll * std::accumulate(areas.begin(), areas.end(), 0.0);
+}
+
+// Of one tile, whatever density is asked for. 0 if they can't be packed, which the real packing will report.
+double TrialCoverage(const PolygonMesh& mesh, const Layout& layout, const PackOptions& options, Progress& progress) {
+  const absl::StatusOr<Packing> packing =
+      Pack(ShapesOf(mesh, layout), {options.resolution, options.margin, options.turning}, progress);
+  return packing.ok() ? packing->coverage : 0;
+}
+
+// Large islands, unless they leave much of the atlas empty that smaller ones fill.
+absl::StatusOr<Layout> FlattenToFill(const PolygonMesh& mesh, const Seams& seams, const AtlasOptions& options,
+                                     Progress& progress) {
+  constexpr double kFairCoverage = 0.75, kWorthTheSeams = 0.08;
+  VIX_ASSIGN_OR_RETURN(Layout large, Flatten(mesh, seams, progress));
+  if (options.per_material || !IsLopsided(mesh, large)) return large;
+  const double coverage = TrialCoverage(mesh, large, options.packing, progress);
+  if (coverage >= kFairCoverage) return large;
+  VIX_ASSIGN_OR_RETURN(Layout modest, Flatten(mesh, seams, progress, IslandSize::kModest));
+  if (modest.island_count == large.island_count) return large;
+  return TrialCoverage(mesh, modest, options.packing, progress) > coverage + kWorthTheSeams ? modest : large;
+}
+
 bool HasCoordinates(const Mesh& mesh, const Primitive& primitive) {
   return HasValues(mesh, primitive, kTextureCoordinates);
 }
@@ -155,8 +185,9 @@ absl::StatusOr<Atlas> UnwrapScene(Scene& scene, Unwrapping which, double feature
   if (atlas.surface.members.empty()) return atlas;
   const PolygonMesh& mesh = atlas.surface.mesh;
   VIX_ASSIGN_OR_RETURN(const Seams seams, Chart(mesh, {.feature_angle = feature_angle}, progress));
-  VIX_ASSIGN_OR_RETURN(atlas.layout, options.until == AtlasStage::kCharts ? ProjectCharts(mesh, seams, progress)
-                                                                          : Flatten(mesh, seams, progress));
+  VIX_ASSIGN_OR_RETURN(atlas.layout, options.until == AtlasStage::kCharts
+                                         ? ProjectCharts(mesh, seams, progress)
+                                         : FlattenToFill(mesh, seams, options, progress));
   VIX_RETURN_IF_ERROR(LayOut(atlas, /*keep_stacked=*/false, options, scene, progress));
   return atlas;
 }

@@ -27,9 +27,15 @@ struct Seams {
 // +y is up. Fails on a position that is not finite or a corner that names no vertex.
 absl::StatusOr<Seams> Chart(const PolygonMesh& mesh, const UnwrapOptions& options, Progress& progress);
 
+enum class IslandSize : uint8_t {
+  kLarge,
+  kModest,  // One with much of the surface is cut too, though its shape is good.
+};
+
 // Lays flat what any seams leave. Cuts further where an island would overlap itself, stretch badly or pack badly, and
 // closes a slit whose sides would lie on each other.
-absl::StatusOr<Layout> Flatten(const PolygonMesh& mesh, const Seams& seams, Progress& progress);
+absl::StatusOr<Layout> Flatten(const PolygonMesh& mesh, const Seams& seams, Progress& progress,
+                               IslandSize wanted = IslandSize::kLarge);
 
 // The cut alone, to look at: the islands that Flatten makes, each only projected on the plane that it faces most, flips
 // and overlaps and all.

@@ -18,13 +18,17 @@ bool HasPolygons(const Scene& scene) {
 
 }  // namespace
 
-std::optional<std::string> PolygonsNote(const Scene& scene) {
-  if (!HasPolygons(scene)) return std::nullopt;
+std::optional<std::string> PolygonsNote(const Scene& scene, const WriteOptions& options) {
+  if (options.paired || !HasPolygons(scene)) return std::nullopt;
   return "glTF has no quads or other polygons, so they were cut into triangles. An .obj output would keep them.";
 }
 
 absl::StatusOr<WrittenModel> WriteModel(const Scene& scene, std::string_view format, const WriteOptions& options) {
-  if (format == "obj") return WriteObj(scene, options);
+  if (format == "obj") {
+    absl::StatusOr<WrittenModel> written = WriteObj(scene, options);
+    if (written.ok() && options.paired) written->notes.clear();
+    return written;
+  }
   const std::string extension = "." + std::string(format);
   if (format != "glb" && format != "gltf" && format != "vrm") {
     return absl::UnimplementedError("Vix does not write " + extension + ". Ask for .obj, .glb, .gltf or .vrm.");
@@ -32,7 +36,7 @@ absl::StatusOr<WrittenModel> WriteModel(const Scene& scene, std::string_view for
   using enum GltfContainer;
   const GltfContainer container = format == "gltf" ? kText : format == "vrm" ? kVrm : kBinary;
   VIX_ASSIGN_OR_RETURN(WrittenModel written, WriteGltf(scene, container, options));
-  if (std::optional<std::string> note = PolygonsNote(scene)) written.notes.push_back(*std::move(note));
+  if (std::optional<std::string> note = PolygonsNote(scene, options)) written.notes.push_back(*std::move(note));
   return written;
 }
 

@@ -14,6 +14,7 @@ struct WriteOptions {
   // The scene is its own mirror image, and must stay so bit for bit in a format that rounds, even between meshes.
   bool mirrored = false;
   bool compress = false;  // For glTF: quantise the vertices, and pack all data with meshopt.
+  bool paired = false;    // An .obj and a glTF are both written, so neither notes the loss of what the other keeps.
   // Starts the name of each file beside the model, such as an OBJ's "STEM.mtl".
   std::string stem = "model";
 };
@@ -35,6 +36,6 @@ struct WrittenModel {
 absl::StatusOr<WrittenModel> WriteModel(const Scene& scene, std::string_view format, const WriteOptions& options = {});
 
 // The note that a glTF of this scene gets if it has polygons, for a caller that cuts them into triangles beforehand.
-std::optional<std::string> PolygonsNote(const Scene& scene);
+std::optional<std::string> PolygonsNote(const Scene& scene, const WriteOptions& options);
 
 }  // namespace vix

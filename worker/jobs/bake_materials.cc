@@ -142,23 +142,6 @@ void SetMaps(Material& material, std::span<const Layer> layers, const Look& fact
   if (taken.colour || taken.metallic_roughness) DropExtension(material, kSpecularGloss);  // It would override them.
 }
 
-// Keeps the items that `references` name, and renumbers those.
-template <typename Item>
-void KeepNamed(std::vector<Item>& items, std::vector<int*> references) {
-  std::erase_if(references, [](const int* reference) { return *reference == kNone; });
-  std::vector<int> renumbered(items.size(), kNone);
-  std::vector<Item> kept;
-  for (int* reference : references) {
-    int& number = renumbered[*reference];
-    if (number == kNone) {
-      number = static_cast<int>(kept.size());
-      kept.push_back(std::move(items[*reference]));
-    }
-    *reference = number;
-  }
-  items = std::move(kept);
-}
-
 }  // namespace
 
 absl::StatusOr<DressedSheet> Dress(Scene& low, const Sheet& sheet, Maps maps, const Wishes& wishes,
@@ -216,25 +199,16 @@ void TakeModes(Material& material, const SourceMaterials& source, std::span<cons
 void DropUnusedTextures(Scene& scene, std::set<int> former) {
   for (const TextureSlot& slot : TextureSlots(scene)) former.erase(slot.use.texture);
   for (const int texture : former) scene.textures[texture] = {};
-  if (!former.empty()) DropUnnamedImages(scene);
 
   const auto mentions = [](const Annex& annex, const char* word) { return annex.json.find(word) != std::string::npos; };
-  if (mentions(scene.annex, "\"extensions\"") ||
-      std::ranges::any_of(scene.materials, [&](const Material& each) { return mentions(each.annex, "\"index\""); }) ||
-      std::ranges::any_of(scene.textures, [&](const Texture& each) { return mentions(each.annex, "\"source\""); })) {
-    return;
+  const bool may_name_textures =
+      mentions(scene.annex, "\"extensions\"") ||
+      std::ranges::any_of(scene.materials, [&](const Material& each) { return mentions(each.annex, "\"index\""); });
+  if (!may_name_textures) {
+    DropUnnamedTextures(scene);
+  } else if (!former.empty()) {
+    DropUnnamedImages(scene);
   }
-  std::vector<int*> textures, images;
-  for (Material& each : scene.materials) {
-    for (TextureUse* use : {&each.base_colour_map, &each.normal_map, &each.metallic_roughness_map, &each.emission_map,
-                            &each.occlusion_map}) {
-      textures.push_back(&use->texture);
-    }
-  }
-  KeepNamed(scene.textures, std::move(textures));
-  images.reserve(scene.textures.size());
-  for (Texture& texture : scene.textures) images.push_back(&texture.image);
-  KeepNamed(scene.images, std::move(images));
 }
 
 }  // namespace vix::bake

@@ -62,7 +62,9 @@ void ReadSpecularGloss(const Json& extension, const Scene& scene, SourceMaterial
 Look LookOfFactors(const SourceMaterial& material) {
   SourceFace face{.material = &material};
   std::ranges::copy(material.factors.base_colour, face.colours[0].begin());
-  return face.At({.weights = {1, 0, 0}});
+  Look look;
+  face.At({.weights = {1, 0, 0}}, look);
+  return look;
 }
 
 bool Has(const SourceMaterial& material, int slot) { return (material.factors.*kUses[slot]).texture != kNone; }

@@ -87,7 +87,8 @@ absl::StatusOr<ImportSteps> MakeGameReady(const v1::ImportSettings& settings, Sc
 absl::StatusOr<JobResult> RunImport(const v1::ImportSettings& settings, const JobInput& input, Progress& progress) {
   JobResult result;
   VIX_ASSIGN_OR_RETURN(Asset asset, Prepare(settings, input, progress, result));
-  const WriteOptions options{.mirrored = asset.mirrored, .compress = settings.compress()};
+  const WriteOptions options{
+      .mirrored = asset.mirrored, .compress = settings.compress(), .paired = ArePaired(input.formats)};
 
   // OBJ is written first, while the polygons are whole.
   std::vector<std::string> gltf_formats = input.formats;
@@ -98,8 +99,7 @@ absl::StatusOr<JobResult> RunImport(const v1::ImportSettings& settings, const Jo
   }
   absl::StatusOr<ImportSteps> steps = ImportSteps();
   if (!gltf_formats.empty()) {
-    const bool has_obj = gltf_formats.size() < input.formats.size();
-    if (std::optional<std::string> note = PolygonsNote(asset.scene); note && !has_obj)
+    if (std::optional<std::string> note = PolygonsNote(asset.scene, options))
       result.warnings.push_back(*std::move(note));
     steps = MakeGameReady(settings, asset.scene, progress);
     if (!steps.ok()) return input.source.Blame(steps.status());

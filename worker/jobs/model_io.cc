@@ -75,10 +75,14 @@ absl::StatusOr<int> ClipNamed(const Scene& scene, const std::string& name) {
                                     (scene.clips.empty() ? "none" : absl::StrJoin(scene.clips, ", ", add)) + ".");
 }
 
+bool ArePaired(const std::vector<std::string>& formats) {
+  return formats.size() > 1 && std::ranges::count(formats, "obj") > 0;
+}
+
 absl::Status AddModels(const Scene& scene, const std::vector<std::string>& formats, WriteOptions options,
                        JobResult& result) {
   options.stem = kResultStem;
-  const bool has_both = formats.size() > 1 && std::ranges::count(formats, "obj") > 0;
+  options.paired |= ArePaired(formats);
   int models = 0;  // They are listed first.
   for (const std::string& format : formats) {
     VIX_ASSIGN_OR_RETURN(WrittenModel written, WriteModel(scene, format, options));
@@ -90,9 +94,7 @@ absl::Status AddModels(const Scene& scene, const std::vector<std::string>& forma
       result.artefacts.push_back({std::move(file.name), std::move(file.bytes), std::move(file.refers_to)});
     }
     for (std::string& note : written.notes) {
-      // What one format loses, the other keeps.
-      const bool is_moot = has_both && (format == "obj" || note == PolygonsNote(scene));
-      if (!is_moot && std::ranges::count(result.warnings, note) == 0) result.warnings.push_back(std::move(note));
+      if (std::ranges::count(result.warnings, note) == 0) result.warnings.push_back(std::move(note));
     }
   }
   return absl::OkStatus();

@@ -30,6 +30,9 @@ absl::StatusOr<Scene> ReadSettingModel(const JobInput& input, const std::string&
 // A clip by its name, or else by its number. A failure lists the names.
 absl::StatusOr<int> ClipNamed(const Scene& scene, const std::string& name);
 
+// Whether they are .obj and a kind of glTF.
+bool ArePaired(const std::vector<std::string>& formats);
+
 // Adds the scene in each of the formats, with the files that go beside it, and warns of what a format can't hold.
 absl::Status AddModels(const Scene& scene, const std::vector<std::string>& formats, WriteOptions options,
                        JobResult& result);

@@ -72,10 +72,13 @@ std::map<std::tuple<int, double, double>, Square> FindSquares(Scene& scene, bool
     Square& square = squares[{per_material ? primitive.material : kNone, corner.x, corner.y}];
     if (tiled) square.suffix = absl::StrCat("_", bake::Sheet{.corner = corner}.Udim());
     square.materials.insert(primitive.material);
-    for (const auto& [a, b, c] : Triangulate(primitive.faces, mesh.vertex_sets[primitive.vertex_set].positions)) {
+    const std::vector<Vec3>& positions = mesh.vertex_sets[primitive.vertex_set].positions;
+    const auto position = [&](int at) { return positions[primitive.faces.Corners()[at]]; };
+    for (const auto& [a, b, c] : Triangulate(primitive.faces, positions)) {
       square.triangles.push_back({{row(before, a), row(before, b), row(before, c)},
                                   {row(after, a) - corner, row(after, b) - corner, row(after, c) - corner},
-                                  primitive.material});
+                                  primitive.material,
+                                  {position(a), position(b), position(c)}});
     }
   });
   return squares;

@@ -1,8 +1,10 @@
 #include "kernel/uv/chart/darts.h"
 
 #include <algorithm>
+#include <memory>
 #include <numeric>
 
+#include "kernel/base/concurrently.h"
 #include "kernel/base/disjoint_sets.h"
 #include "kernel/base/portable_math.h"
 #include "kernel/uv/chart/collars.h"
@@ -47,29 +49,43 @@ void BendHole(const Patch& patch, const std::vector<int>& loop, std::vector<doub
   }
 }
 
-std::optional<Scaling> ConformalScaling(const Patch& patch, const Borders& borders, double size) {
-  Scaling scaling{.u = std::vector<double>(patch.VertexCount(), 2 * kPi),
-                  .area = std::vector<double>(patch.VertexCount())};
-  std::vector<MatrixEntry> entries;
-  for (const Element& element : MakeTriangles(patch, size).all) {
-    AddStiffness(element, {{1, 0}, {0, 1}}, entries);
+// All of it but u.
+Scaling Curvatures(const Patch& patch, const Borders& borders, const Elements& elements) {
+  Scaling scaling{.area = std::vector<double>(patch.VertexCount()),
+                  .curvature = std::vector<double>(patch.VertexCount(), 2 * kPi)};
+  for (const Element& element : elements.all) {
     for (int i = 0; i < 3; ++i) {
       const Vec2 a = element.gradients[(i + 1) % 3], b = element.gradients[(i + 2) % 3];
-      scaling.u[element.vertices[i]] -= Atan2(Cross(a, b), -Dot(a, b));
+      scaling.curvature[element.vertices[i]] -= Atan2(Cross(a, b), -Dot(a, b));
       scaling.area[element.vertices[i]] += element.weight / 3;
     }
   }
-  for (int hole = 1; hole < borders.size(); ++hole) BendHole(patch, borders[hole], scaling.u);
-  scaling.curvature = scaling.u;
+  for (int hole = 1; hole < borders.size(); ++hole) BendHole(patch, borders[hole], scaling.curvature);
+  return scaling;
+}
+
+// The Laplacian, with the outline held.
+std::optional<SparseCholesky> FactorizeInside(const Patch& patch, const std::vector<int>& outline,
+                                              const Elements& elements) {
+  std::vector<MatrixEntry> entries;
+  entries.reserve(6 * elements.all.size() + outline.size());
+  for (const Element& element : elements.all) AddStiffness(element, {{1, 0}, {0, 1}}, entries);
   std::vector<uint8_t> fixed(patch.VertexCount());
-  for (const int edge : borders.front()) fixed[patch.Tail(edge)] = true;
+  for (const int edge : outline) fixed[patch.Tail(edge)] = true;
   std::erase_if(entries, [&](const MatrixEntry& entry) { return fixed[entry.row] || fixed[entry.column]; });
-  for (const int edge : borders.front()) {
-    entries.push_back({patch.Tail(edge), patch.Tail(edge), 1});
-    scaling.u[patch.Tail(edge)] = 0;
-  }
-  const std::optional<SparseCholesky> factor = SparseCholesky::Factorize(patch.VertexCount(), entries);
+  for (const int edge : outline) entries.push_back({patch.Tail(edge), patch.Tail(edge), 1});
+  return SparseCholesky::Factorize(patch.VertexCount(), entries);
+}
+
+std::optional<Scaling> ConformalScaling(const Patch& patch, const Borders& borders, double size) {
+  const Elements elements = MakeTriangles(patch, size);
+  Scaling scaling;
+  std::optional<SparseCholesky> factor;
+  Concurrently([&] { factor = FactorizeInside(patch, borders.front(), elements); },
+               [&] { scaling = Curvatures(patch, borders, elements); });
   if (!factor) return std::nullopt;
+  scaling.u = scaling.curvature;
+  for (const int edge : borders.front()) scaling.u[patch.Tail(edge)] = 0;
   factor->Solve(scaling.u);
   return scaling;
 }
@@ -138,11 +154,16 @@ void CutDart(int peak, Paths& paths, EdgeFlags& cut) {
 
 std::optional<EdgeFlags> CutDarts(const Patch& patch, const Borders& borders, double size) {
   if (patch.VertexCount() == borders.front().size()) return std::nullopt;
-  const std::optional<Scaling> scaling = ConformalScaling(patch, borders, size);
+  std::optional<Scaling> scaling;
+  std::unique_ptr<Paths> from_outline;
+  Concurrently([&] { scaling = ConformalScaling(patch, borders, size); },
+               [&] {
+                 from_outline = std::make_unique<Paths>(patch);
+                 from_outline->AddSources(borders.front());
+                 from_outline->SettleAll();
+               });
   if (!scaling) return std::nullopt;
-  Paths paths(patch);
-  paths.AddSources(borders.front());
-  paths.SettleAll();
+  Paths& paths = *from_outline;
 
   // Between the patch's size and the surface's: a small part may stretch more than a large one, but not without end.
   const double area = std::accumulate(scaling->area.begin(), scaling->area.end(), 0.0);

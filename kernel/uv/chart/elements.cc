@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "kernel/base/parallel.h"
 #include "kernel/base/portable_math.h"
 
 namespace vix::charting {
@@ -43,13 +44,14 @@ Element MakeElement(const std::array<int, 3>& vertices, const std::array<Vec3, 3
 }
 
 Elements MakeTriangles(const Patch& patch, double size) {
-  Elements elements;
-  elements.all.reserve(patch.faces.TriangleCount());
-  for (const std::array<int, 3>& corners : Triangulate(patch.faces, patch.positions)) {
-    const int a = patch.Tail(corners[0]), b = patch.Tail(corners[1]), c = patch.Tail(corners[2]);
-    elements.all.push_back(MakeElement({a, b, c}, {patch.positions[a], patch.positions[b], patch.positions[c]}, size));
-    elements.area += elements.all.back().weight;
-  }
+  const std::vector<std::array<int, 3>> triangles = Triangulate(patch.faces, patch.positions);
+  Elements elements{.all = std::vector<Element>(triangles.size())};
+  const auto make = [&](int i) {
+    const int a = patch.Tail(triangles[i][0]), b = patch.Tail(triangles[i][1]), c = patch.Tail(triangles[i][2]);
+    elements.all[i] = MakeElement({a, b, c}, {patch.positions[a], patch.positions[b], patch.positions[c]}, size);
+  };
+  ParallelFor(triangles.size(), make, 2048);
+  for (const Element& element : elements.all) elements.area += element.weight;
   elements.triangle_count = static_cast<int>(elements.all.size());
   return elements;
 }
@@ -99,6 +101,16 @@ void GuardNotches(const Patch& patch, double size, Elements& elements) {
     guard.weight *= kGuardShare;
     elements.all.push_back(guard);
   }
+}
+
+SolverPlan PlanFor(std::span<const Element> elements, int vertices) {
+  std::vector<std::pair<int, int>> links;
+  links.reserve(3 * elements.size());
+  for (const Element& element : elements) {
+    const auto [a, b, c] = element.vertices;
+    links.insert(links.end(), {{a, b}, {b, c}, {c, a}});
+  }
+  return PlanElimination(vertices, links);
 }
 
 void AddStiffness(const Element& element, const Jacobian& metric, std::vector<MatrixEntry>& entries) {

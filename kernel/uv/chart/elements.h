@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -49,6 +50,10 @@ void GuardQuads(const Patch& patch, double size, Elements& elements);
 
 // Guards the air in each notch of the border that the patch's map has closed, or nearly, so that its sides stay apart.
 void GuardNotches(const Patch& patch, double size, Elements& elements);
+
+// Serves every matrix that links only the corners of those elements.
+using SolverPlan = std::shared_ptr<const Elimination>;
+SolverPlan PlanFor(std::span<const Element> elements, int vertices);
 
 // Adds the lower triangle of the element's Laplacian, under a symmetric metric on its rest shape.
 void AddStiffness(const Element& element, const Jacobian& metric, std::vector<MatrixEntry>& entries);

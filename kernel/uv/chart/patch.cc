@@ -3,73 +3,117 @@
 #include <algorithm>
 
 #include "kernel/base/buckets.h"
+#include "kernel/base/concurrently.h"
 #include "kernel/base/disjoint_sets.h"
 
 namespace vix::charting {
 namespace {
 
+constexpr int kCornersOfTask = 8192;
+
+// Joins what `ends_of(edge, partner)` gives, across each edge that stays whole.
+template <typename Ends>
+DisjointSets JoinedAcrossEdges(const Patch& patch, const EdgeFlags& cut, int count, const Ends& ends_of) {
+  DisjointSets sets(count);
+  for (int edge = 0; edge < patch.CornerCount(); ++edge) {
+    const int other = patch.partner[edge];
+    if (other == kNone || cut[edge] || cut[other]) continue;
+    const auto [a, b] = ends_of(edge, other);
+    sets.Join(a, b);
+  }
+  return sets;
+}
+
 class Opener {
  public:
   Opener(const Patch& patch, const EdgeFlags& cut)
-      : patch_(patch),
-        wedges_(patch.CornerCount()),
-        pieces_(patch.faces.Count()),
-        new_corner_(patch.CornerCount()),
-        new_vertex_(patch.CornerCount(), kNone) {
-    for (int edge = 0; edge < patch.CornerCount(); ++edge) {
-      const int other = patch.partner[edge];
-      if (other == kNone || cut[edge] || cut[other]) continue;
-      wedges_.Join(edge, patch.next[other]);
-      pieces_.Join(patch.face_of[edge], patch.face_of[other]);
-    }
+      : patch_(patch), new_corner_(patch.CornerCount()), new_vertex_(patch.CornerCount(), kNone) {
+    Concurrently([&] { FindWedges(cut); }, [&] { FindPieces(cut); });
   }
 
   std::vector<Patch> Pieces() {
-    const int count = patch_.faces.Count();
-    const Buckets faces = Buckets::Sort(count, count, [&](int face) { return pieces_.Find(face); });
-    std::vector<Patch> pieces;
-    for (int first = 0; first < count; ++first) {
-      if (faces[first].empty()) continue;
-      Patch& piece = pieces.emplace_back();
-      for (const int face : faces[first]) CopyFace(face, piece);
-      piece.LinkCorners();
-      LinkPartners(first, piece);
-    }
+    std::vector<Patch> pieces(faces_.size());
+    const auto fill = [&](int piece) {
+      Concurrently([&] { CopyVertices(piece, pieces[piece]); }, [&] { CopyEdges(piece, pieces[piece]); });
+      pieces[piece].LinkCorners();
+      MarkCuts(pieces[piece]);
+    };
+    ParallelFor(pieces.size(), fill, 1);
     return pieces;
   }
 
  private:
-  void CopyFace(int face, Patch& piece) {
-    polygon_.clear();
-    for (int corner = patch_.faces.Start(face); corner < patch_.faces.Start(face + 1); ++corner) {
-      int& vertex = new_vertex_[wedges_.Find(corner)];
-      if (vertex == kNone) {
-        vertex = piece.VertexCount();
-        piece.positions.push_back(patch_.positions[patch_.Tail(corner)]);
-        if (!patch_.map.empty()) piece.map.push_back(patch_.map[patch_.Tail(corner)]);
-      }
-      polygon_.push_back(vertex);
-      new_corner_[corner] = static_cast<int>(piece.source.size());
-      piece.source.push_back(patch_.source[corner]);
-      piece.price.push_back(patch_.price[corner]);
-      piece.partner.push_back(patch_.partner[corner]);
-    }
-    piece.faces.Add(polygon_);
+  void FindWedges(const EdgeFlags& cut) {
+    DisjointSets wedges = JoinedAcrossEdges(patch_, cut, patch_.CornerCount(),
+                                            [&](int edge, int other) { return std::pair(edge, patch_.next[other]); });
+    wedge_of_.resize(patch_.CornerCount());
+    for (int corner = 0; corner < wedge_of_.size(); ++corner) wedge_of_[corner] = wedges.Find(corner);
   }
 
-  void LinkPartners(int first_face, Patch& piece) {
+  void FindPieces(const EdgeFlags& cut) {
+    const int count = patch_.faces.Count();
+    DisjointSets pieces = JoinedAcrossEdges(patch_, cut, count, [&](int edge, int other) {
+      return std::pair(patch_.face_of[edge], patch_.face_of[other]);
+    });
+    piece_of_.resize(count);
+    for (int face = 0; face < count; ++face) {
+      const int first = pieces.Find(face);
+      piece_of_[face] = first == face ? static_cast<int>(corner_counts_.size()) : piece_of_[first];
+      if (first == face) corner_counts_.push_back(0);
+      for (int corner = patch_.faces.Start(face); corner < patch_.faces.Start(face + 1); ++corner)
+        new_corner_[corner] = corner_counts_[piece_of_[face]]++;
+    }
+    faces_ = Buckets::Sort(corner_counts_.size(), count, [&](int face) { return piece_of_[face]; });
+  }
+
+  void CopyVertices(int number, Patch& piece) {
+    piece.faces.Reserve(corner_counts_[number]);
+    std::vector<int> polygon;
+    for (const int face : faces_[number]) {
+      polygon.clear();
+      for (int corner = patch_.faces.Start(face); corner < patch_.faces.Start(face + 1); ++corner) {
+        int& vertex = new_vertex_[wedge_of_[corner]];
+        if (vertex == kNone) {
+          vertex = piece.VertexCount();
+          piece.positions.push_back(patch_.positions[patch_.Tail(corner)]);
+          if (!patch_.map.empty()) piece.map.push_back(patch_.map[patch_.Tail(corner)]);
+        }
+        polygon.push_back(vertex);
+      }
+      piece.faces.Add(polygon);
+    }
+  }
+
+  void CopyEdges(int number, Patch& piece) const {
+    piece.source.resize(corner_counts_[number]);
+    piece.price.resize(corner_counts_[number]);
+    piece.partner.resize(corner_counts_[number]);
+    for (const int face : faces_[number]) {
+      for (int corner = patch_.faces.Start(face); corner < patch_.faces.Start(face + 1); ++corner) {
+        const int edge = new_corner_[corner], other = patch_.partner[corner];
+        piece.source[edge] = patch_.source[corner];
+        piece.price[edge] = patch_.price[corner];
+        piece.partner[edge] = other != kNone && piece_of_[patch_.face_of[other]] == number ? new_corner_[other] : kNone;
+      }
+    }
+  }
+
+  static void MarkCuts(Patch& piece) {
     piece.cut.resize(piece.CornerCount());
-    for (int edge = 0; edge < piece.CornerCount(); ++edge) {
-      int& other = piece.partner[edge];
-      if (other != kNone) other = pieces_.Find(patch_.face_of[other]) == first_face ? new_corner_[other] : kNone;
+    const auto mark = [&](int edge) {
+      const int other = piece.partner[edge];
       piece.cut[edge] =
           other == kNone || piece.Tail(edge) != piece.Head(other) || piece.Head(edge) != piece.Tail(other);
-    }
+    };
+    ParallelFor(piece.cut.size(), mark, kCornersOfTask);
   }
 
   const Patch& patch_;
-  DisjointSets wedges_, pieces_;
-  std::vector<int> new_corner_, new_vertex_, polygon_;
+  std::vector<int> wedge_of_, new_corner_;  // For each corner. A wedge is named by its first.
+  std::vector<int> new_vertex_;             // For each wedge.
+  std::vector<int> piece_of_;               // For each face.
+  std::vector<int> corner_counts_;          // For each piece.
+  Buckets faces_;
 };
 
 }  // namespace

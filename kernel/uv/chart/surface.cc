@@ -5,6 +5,7 @@
 
 #include "absl/strings/str_format.h"
 #include "kernel/base/buckets.h"
+#include "kernel/base/parallel.h"
 #include "kernel/base/status_macros.h"
 
 namespace vix::charting {
@@ -80,14 +81,15 @@ void FindPartners(const std::vector<int64_t>& labels, Patch& whole) {
   const auto high = [&](int edge) { return std::max(whole.Tail(edge), whole.Head(edge)); };
   Buckets by_low = Buckets::Sort(whole.VertexCount(), whole.CornerCount(), low);
   whole.partner.assign(whole.CornerCount(), kNone);
-  for (int vertex = 0; vertex < by_low.size(); ++vertex) {
+  const auto pair_up = [&](int vertex) {
     const std::span<int> edges = by_low[vertex];
     std::ranges::sort(edges, {}, [&](int edge) { return std::pair(high(edge), edge); });
     for (size_t begin = 0, end = 0; begin < edges.size(); begin = end) {
       while (end < edges.size() && high(edges[end]) == high(edges[begin])) ++end;
       PairAcrossEdge(edges.subspan(begin, end - begin), labels, whole);
     }
-  }
+  };
+  ParallelFor(by_low.size(), pair_up, 1024);
 }
 
 }  // namespace

@@ -23,7 +23,8 @@ constexpr double kLeastRingHole = 0.1;     // Smaller holes are left for the pac
 constexpr double kGoodCoverage = 0.75;
 constexpr double kCornerShare = 0.45;  // Of the room between an island's hull and its rectangle, what goes to waste.
 constexpr double kBulkPrice = 0.25;    // Large islands leave large gaps.
-constexpr double kLongestSide = 0.9;   // Beyond this share of the size, one island begins to set the atlas's scale.
+constexpr double kDominant = 0.4, kDominancePrice = 0.3;  // With IslandSize::kModest, for the area past the first.
+constexpr double kLongestSide = 0.9;  // Beyond this share of the size, one island begins to set the atlas's scale.
 
 struct Chord {
   int edge;      // Where its two paths meet.
@@ -120,13 +121,15 @@ Vec2 Rectangle(const std::vector<Vec2>& hull) {
 }
 
 // An estimate of the room that an island takes from an atlas, in units of the surface's size.
-double Room(const std::vector<Vec2>& hull) {
+double Room(const std::vector<Vec2>& hull, IslandSize wanted) {
   if (hull.size() < 3) return 0;
   double area = 0;
   for (size_t i = 2; i < hull.size(); ++i) area += Cross(hull[i - 1] - hull[0], hull[i] - hull[0]) / 2;
   const Vec2 sides = Rectangle(hull);
   const double excess = std::max(0.0, std::max(sides.x, sides.y) - kLongestSide);
-  return std::lerp(area, sides.x * sides.y, kCornerShare) + kBulkPrice * Square(area) + Square(excess);
+  const double dominance = wanted == IslandSize::kModest ? std::max(0.0, area - kDominant) : 0;
+  return std::lerp(area, sides.x * sides.y, kCornerShare) + kBulkPrice * Square(area) + kDominancePrice * dominance +
+         Square(excess);
 }
 
 // Whether the island is most of the surface, and would cover most of a square by itself.
@@ -171,7 +174,7 @@ std::vector<double> VertexAreas(const Patch& patch) {
 
 }  // namespace
 
-std::optional<EdgeFlags> CutForPacking(const Patch& patch, const Borders& borders, double size) {
+std::optional<EdgeFlags> CutForPacking(const Patch& patch, const Borders& borders, double size, IslandSize wanted) {
   const std::vector<int>& outline = borders.front();
   // The halves of a ring take no less room than it does, but their halves do.
   const double area = patch.Area();
@@ -181,7 +184,7 @@ std::optional<EdgeFlags> CutForPacking(const Patch& patch, const Borders& border
   const SortedOutline sorted(patch, outline, size);
   const std::vector<Vec2> hull = sorted.HullOf([](int) { return true; });
   if (FillsAtlas(hull, area / Square(size))) return std::nullopt;
-  const double room = Room(hull);
+  const double room = Room(hull, wanted);
   if (room - EnclosedArea(patch, outline) / Square(size) < kIslandPrice) return std::nullopt;
 
   const Chords chords(patch, outline);
@@ -195,8 +198,10 @@ std::optional<EdgeFlags> CutForPacking(const Patch& patch, const Borders& border
   double best_gain = kIslandPrice;
   for (const Chord* chord : cheapest) {
     if (chord == nullptr) continue;
-    const double inside = Room(sorted.HullOf([&](int place) { return chord->from <= place && place <= chord->to; }));
-    const double outside = Room(sorted.HullOf([&](int place) { return place <= chord->from || chord->to <= place; }));
+    const double inside =
+        Room(sorted.HullOf([&](int place) { return chord->from <= place && place <= chord->to; }), wanted);
+    const double outside =
+        Room(sorted.HullOf([&](int place) { return place <= chord->from || chord->to <= place; }), wanted);
     const double gain = room - inside - outside - kChordPrice * chord->cost / size;
     if (gain > best_gain) std::tie(best, best_gain) = std::pair(chord, gain);
   }

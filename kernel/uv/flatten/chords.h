@@ -6,11 +6,12 @@
 
 #include "kernel/uv/chart/patch.h"
 #include "kernel/uv/flatten/overlaps.h"
+#include "kernel/uv/unwrap.h"
 
 namespace vix::charting {
 
 // The patch's seams, and the chord that frees the most room in an atlas, if that is worth a seam and an island.
-std::optional<EdgeFlags> CutForPacking(const Patch& patch, const Borders& borders, double size);
+std::optional<EdgeFlags> CutForPacking(const Patch& patch, const Borders& borders, double size, IslandSize wanted);
 
 // The patch's seams, and the chord that parts the most crossings for its cost, if any parts one.
 std::optional<EdgeFlags> CutBetweenCrossings(const Patch& patch, const Borders& borders,

@@ -115,11 +115,12 @@ struct Opened {
   double size = 1;
 };
 
-absl::StatusOr<Opened> CutUntilFlat(const PolygonMesh& mesh, const Seams& seams, Progress& progress) {
+absl::StatusOr<Opened> CutUntilFlat(const PolygonMesh& mesh, const Seams& seams, IslandSize wanted,
+                                    Progress& progress) {
   VIX_RETURN_IF_ERROR(progress.Begin("flatten", 0));
   VIX_RETURN_IF_ERROR(CheckSeams(seams, mesh.faces.Corners().size()));
   VIX_ASSIGN_OR_RETURN(Surface surface, ReadSurface(mesh));
-  const auto step = [&](Draft& draft, int round) { return Advance(draft, round, surface.size); };
+  const auto step = [&](Draft& draft, int round) { return Advance(draft, round, surface.size, wanted); };
   VIX_ASSIGN_OR_RETURN(std::vector<Draft> islands,
                        RunRounds(FirstDrafts(std::move(surface.whole), seams), step, "flatten", progress));
   return Opened{std::move(islands), surface.size};
@@ -128,14 +129,14 @@ absl::StatusOr<Opened> CutUntilFlat(const PolygonMesh& mesh, const Seams& seams,
 }  // namespace
 }  // namespace charting
 
-absl::StatusOr<Layout> Flatten(const PolygonMesh& mesh, const Seams& seams, Progress& progress) {
-  VIX_ASSIGN_OR_RETURN(const charting::Opened opened, charting::CutUntilFlat(mesh, seams, progress));
+absl::StatusOr<Layout> Flatten(const PolygonMesh& mesh, const Seams& seams, Progress& progress, IslandSize wanted) {
+  VIX_ASSIGN_OR_RETURN(const charting::Opened opened, charting::CutUntilFlat(mesh, seams, wanted, progress));
   return charting::Assemble(mesh, opened.islands,
                             [&](const charting::Patch& patch) { return charting::TrueScale(patch, opened.size); });
 }
 
 absl::StatusOr<Layout> ProjectCharts(const PolygonMesh& mesh, const Seams& seams, Progress& progress) {
-  VIX_ASSIGN_OR_RETURN(charting::Opened opened, charting::CutUntilFlat(mesh, seams, progress));
+  VIX_ASSIGN_OR_RETURN(charting::Opened opened, charting::CutUntilFlat(mesh, seams, IslandSize::kLarge, progress));
   for (charting::Draft& chart : opened.islands) chart.patch.map = charting::ProjectOnBestPlane(chart.patch);
   return charting::Assemble(mesh, opened.islands, [](const charting::Patch&) { return 1.0; });
 }

@@ -45,16 +45,22 @@ bool SurvivesRounding(const Element& element, const Map& map, double size) {
 
 void Sketch(Patch& patch, const Borders& borders, double size) {
   const Elements elements = MakeTriangles(patch, size);
-  patch.map = ConformalMap(patch, borders, elements);
+  const SolverPlan plan = PlanFor(elements.all, patch.VertexCount());
+  patch.map = ConformalMap(patch, borders, elements, plan);
   if (patch.map.empty()) patch.map = CircleMap(patch, borders, elements.area);
-  MakeRigid(elements, patch.map);
+  MakeRigid(elements, plan, patch.map);
+}
+
+void RedrawSketch(Patch& patch, double size) {
+  const Elements elements = MakeTriangles(patch, size);
+  MakeRigid(elements, PlanFor(elements.all, patch.VertexCount()), patch.map);
 }
 
 // Whether the sketch untangles. If it does, it is relaxed.
-bool SettleSketch(const Elements& elements, Map& map) {
+bool SettleSketch(const Elements& elements, const SolverPlan& plan, Map& map) {
   Map moved = map;
-  if (!Untangle(elements, moved)) return false;
-  Relax(elements, moved);
+  if (!Untangle(elements, plan, moved)) return false;
+  Relax(elements, plan, moved);
   map = std::move(moved);
   return true;
 }
@@ -65,11 +71,12 @@ bool Settle(Patch& patch, const Borders& borders, double size) {
   GuardQuads(patch, size, elements);
   Elements notched = elements;
   GuardNotches(patch, size, notched);
-  if (notched.all.size() > elements.all.size() && SettleSketch(notched, patch.map)) return true;
-  if (SettleSketch(elements, patch.map)) return true;
+  const SolverPlan plan = PlanFor(notched.all, patch.VertexCount());
+  if (notched.all.size() > elements.all.size() && SettleSketch(notched, plan, patch.map)) return true;
+  if (SettleSketch(elements, plan, patch.map)) return true;
   patch.map = CircleMap(patch, borders, elements.area);
   if (!NoneFlipped(elements, patch.map)) return false;
-  Relax(elements, patch.map);
+  Relax(elements, plan, patch.map);
   return true;
 }
 
@@ -130,7 +137,7 @@ std::vector<Draft> Inspect(const Draft& draft, const Borders& borders, bool pati
 
 }  // namespace
 
-std::vector<Draft> Advance(Draft& draft, int round, double size) {
+std::vector<Draft> Advance(Draft& draft, int round, double size, IslandSize wanted) {
   Patch& patch = draft.patch;
   Borders borders = FindBorders(patch);
   if (patch.faces.Count() == 1) {
@@ -145,16 +152,16 @@ std::vector<Draft> Advance(Draft& draft, int round, double size) {
   PutOutlineFirst(patch, borders);
   if (draft.stage != Stage::kRelaxed) {
     // Shape comes first, since a sketch shows it and small islands relax faster.
-    if (const auto cut = patient ? CutForPacking(patch, borders, size) : std::nullopt)
+    if (const auto cut = patient ? CutForPacking(patch, borders, size, wanted) : std::nullopt)
       return Split(draft, cut, Stage::kSketched);
-    if (draft.stage == Stage::kSketched) MakeRigid(MakeTriangles(patch, size), patch.map);
+    if (draft.stage == Stage::kSketched) RedrawSketch(patch, size);
     if (const auto cut = draft.sewings < kMostSewings ? SewIdleDarts(patch, borders) : std::nullopt)
       return Drafts(Open(patch, *cut), Stage::kSketched, draft.sewings + 1);
     if (!Settle(patch, borders, size)) return Split(draft, std::nullopt, Stage::kUnmapped);
     draft.relaxed_faces = patch.faces.Count();
     PutOutlineFirst(patch, borders);
   }
-  if (const auto cut = patient ? CutForPacking(patch, borders, size) : std::nullopt)
+  if (const auto cut = patient ? CutForPacking(patch, borders, size, wanted) : std::nullopt)
     return Split(draft, cut, Stage::kSketched);
   return Inspect(draft, borders, patient, size);
 }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "kernel/uv/chart/patch.h"
+#include "kernel/uv/unwrap.h"
 
 namespace vix::charting {
 
@@ -23,6 +24,6 @@ struct Draft {
 
 // Returns nothing once the draft's map is one-to-one and good. Else returns the drafts that take its place. This ends,
 // since a draft goes back a stage only a few times before it is split, and a lone face always lies flat.
-std::vector<Draft> Advance(Draft& draft, int round, double size);
+std::vector<Draft> Advance(Draft& draft, int round, double size, IslandSize wanted);
 
 }  // namespace vix::charting

@@ -118,7 +118,7 @@ bool Step(const Elements& elements, const Laplacian& laplacian, std::vector<Seca
 
 }  // namespace
 
-void Relax(const Elements& elements, Map& map) {
+void Relax(const Elements& elements, const SolverPlan& plan, Map& map) {
   State state = Evaluate(elements, map);
   if (!std::isfinite(state.energy)) return;
   for (int round = 0; round < kMostFactorisations; ++round) {
@@ -126,7 +126,7 @@ void Relax(const Elements& elements, Map& map) {
     entries.reserve(6 * elements.all.size() + 1);
     for (const Element& element : elements.all)
       AddStiffness(element, Stiffness(element.Derivative(state.map)), entries);
-    const std::optional<Laplacian> laplacian = Laplacian::Factorize(map.size(), std::move(entries));
+    const std::optional<Laplacian> laplacian = Laplacian::Factorize(plan, std::move(entries));
     if (!laplacian) break;
     const double before = state.energy;
     std::vector<Secant> secants;

@@ -7,7 +7,7 @@
 namespace vix::charting {
 
 // No element may be flipped before, and none is after.
-void Relax(const Elements& elements, Map& map);
+void Relax(const Elements& elements, const SolverPlan& plan, Map& map);
 
 // Sander's L2 stretch, at the best scale: 1 is none.
 double Stretch(const Elements& elements, const Map& map);

@@ -14,11 +14,11 @@ constexpr double kStiffening = 4;
 constexpr double kNearlyFlipped = 0.05;  // Of the rest area.
 constexpr double kPinStiffness = 1e6;
 
-void RigidSteps(std::span<const Element> elements, Map& map) {
+void RigidSteps(std::span<const Element> elements, const SolverPlan& plan, Map& map) {
   std::vector<MatrixEntry> entries;
   entries.reserve(6 * elements.size() + 1);
   for (const Element& element : elements) AddStiffness(element, {{1, 0}, {0, 1}}, entries);
-  const std::optional<Laplacian> laplacian = Laplacian::Factorize(map.size(), std::move(entries));
+  const std::optional<Laplacian> laplacian = Laplacian::Factorize(plan, std::move(entries));
   for (int step = 0; laplacian && step < kRigidSteps; ++step) {
     Map pull(map.size());
     for (const Element& element : elements) {
@@ -35,7 +35,7 @@ void RigidSteps(std::span<const Element> elements, Map& map) {
 
 }  // namespace
 
-Map ConformalMap(const Patch& patch, const Borders& borders, const Elements& elements) {
+Map ConformalMap(const Patch& patch, const Borders& borders, const Elements& elements, const SolverPlan& plan) {
   using Complex = std::complex<double>;
   std::vector<Entry<Complex>> entries;
   entries.reserve(6 * elements.Triangles().size() + 2);
@@ -51,7 +51,7 @@ Map ConformalMap(const Patch& patch, const Borders& borders, const Elements& ele
   const std::vector<int>& outline = borders.front();
   const int first = patch.Tail(outline.front()), second = patch.Tail(outline[outline.size() / 2]);
   for (const int pin : {first, second}) entries.push_back({pin, pin, kPinStiffness});
-  const auto factor = Cholesky<Complex>::Factorize(patch.VertexCount(), entries);
+  const auto factor = Cholesky<Complex>::Factorize(plan, entries);
   if (!factor) return {};
   std::vector<Complex> points(patch.VertexCount());
   points[second] = kPinStiffness;
@@ -61,12 +61,14 @@ Map ConformalMap(const Patch& patch, const Borders& borders, const Elements& ele
   return map;
 }
 
-void MakeRigid(const Elements& elements, Map& map) { RigidSteps(elements.Triangles(), map); }
+void MakeRigid(const Elements& elements, const SolverPlan& plan, Map& map) {
+  RigidSteps(elements.Triangles(), plan, map);
+}
 
-bool Untangle(const Elements& elements, Map& map) {
+bool Untangle(const Elements& elements, const SolverPlan& plan, Map& map) {
   std::vector<Element> stiffened = elements.all;
   for (int round = 0; round < kUntanglingRounds; ++round) {
-    RigidSteps(stiffened, map);
+    RigidSteps(stiffened, plan, map);
     if (NoneFlipped(elements, map)) return true;
     for (Element& element : stiffened) {
       if (element.Derivative(map).Determinant() < kNearlyFlipped) element.weight *= kStiffening;
@@ -105,7 +107,7 @@ Map CircleMap(const Patch& patch, const Borders& borders, double area) {
   for (int hole = 1; hole < borders.size(); ++hole) {
     for (const int edge : borders[hole]) link(patch.Tail(edge), patch.VertexCount() + hole - 1);
   }
-  if (const auto factor = SparseCholesky::Factorize(count, entries)) SolveAxes(*factor, map);
+  if (const auto factor = SparseCholesky::Factorize(count, entries)) factor->SolveAxes(map);
   map.resize(patch.VertexCount());
   return map;
 }

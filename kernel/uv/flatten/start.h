@@ -11,13 +11,13 @@ namespace vix::charting {
 using Map = std::vector<Vec2>;  // For each vertex.
 
 // Least squares conformal (Lévy et al. 2002), at any scale. It may flip. Empty if it can't be solved for.
-Map ConformalMap(const Patch& patch, const Borders& borders, const Elements& elements);
+Map ConformalMap(const Patch& patch, const Borders& borders, const Elements& elements, const SolverPlan& plan);
 
 // Some steps toward the map that is as rigid as possible (Liu et al. 2008). It may flip.
-void MakeRigid(const Elements& elements, Map& map);
+void MakeRigid(const Elements& elements, const SolverPlan& plan, Map& map);
 
 // The same, with flipped elements made stiffer until there are none. Returns whether that came about.
-bool Untangle(const Elements& elements, Map& map);
+bool Untangle(const Elements& elements, const SolverPlan& plan, Map& map);
 
 // The outline on a circle, and all else at the mean of its neighbours. That is one-to-one (Tutte 1963), short of
 // rounding and of faces that share two edges.

@@ -12,9 +12,12 @@ namespace vix::packer {
 struct Spot {
   int row = 0;
   int x = 0;  // In ticks.
+
+  friend bool operator==(const Spot&, const Spot&) = default;
 };
 
-// The free stretches of each row of a square.
+// The free stretches of each row of a square. They lie in layers: the first stretch of every row, then the second, and
+// so on, in no order along the row. So a run is tested against sixteen rows at once, without a branch.
 class Board {
  public:
   explicit Board(int rows);
@@ -26,21 +29,19 @@ class Board {
   // The stencil may overlap what is taken, and the border.
   void Take(const Stencil& stencil, Spot spot);
 
-  int rows() const { return static_cast<int>(free_.size()); }
+  int rows() const { return rows_; }
 
  private:
-  struct Stretch {
-    int begin, end;
-  };
+  class Search;
 
-  // The least place from x on at which the run is free, or a place beyond the board.
-  int Slide(const Run& run, int row, int x) const;
-  // For how many rows from `row` up the stencil is too wide for the board's row that its row `probe` now meets.
-  int Hopeless(const Stencil& stencil, int probe, int row) const;
   void TakeRun(int row, int begin, int end);
+  void Add(int row, int begin, int end);
 
-  std::vector<std::vector<Stretch>> free_;
-  std::vector<int> widest_;  // Of each row's stretches.
+  int rows_;
+  int stride_;                          // From one layer to the next.
+  std::vector<int16_t> begins_, ends_;  // Where a row has no stretch in a layer, its end is 0.
+  std::vector<int> counts_;             // Of each row's stretches.
+  std::vector<int16_t> depths_;         // For each row, no fewer than it or any of the rows tested with it have.
 };
 
 }  // namespace vix::packer

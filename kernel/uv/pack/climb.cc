@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <optional>
-#include <span>
 #include <utility>
 
 #include "kernel/base/portable_math.h"
@@ -38,12 +37,6 @@ void Change(Recipe& recipe, Turning turning, Random& random) {
   }
 }
 
-// How many moves from the start must turn out alike.
-size_t SharedMoves(const Recipe& a, const Recipe& b) {
-  if (a.lean != b.lean || a.crown != b.crown || a.slant != b.slant) return 0;
-  return std::ranges::mismatch(a.moves, b.moves).in1 - a.moves.begin();
-}
-
 }  // namespace
 
 Arrangement Climb(const Puzzle& puzzle, const Grain& grain, Arrangement start, Recipe recipe, uint64_t seed,
@@ -51,7 +44,7 @@ Arrangement Climb(const Puzzle& puzzle, const Grain& grain, Arrangement start, R
   Random random(seed);
   std::optional<Nester> nester(std::in_place, puzzle, grain, start.scale);
   int rows = grain.rows;
-  Nest held = nester->Fill(recipe, rows, kInfinity);
+  Nest held = nester->Fill(std::move(recipe), rows, kInfinity);
   const auto count = static_cast<int64_t>(puzzle.figures.size());
   for (int64_t trial = 0; trial < kTrialsPerPair * count * count && nester->steps() < most_steps; ++trial) {
     if (held.left_out == 0) {
@@ -62,16 +55,15 @@ Arrangement Climb(const Puzzle& puzzle, const Grain& grain, Arrangement start, R
         rows = grain.rows;
       }
       rows -= std::max(1, grain.rows / kShrinkSteps);
-      held = nester->Fill(recipe, rows, kInfinity);
+      held = nester->Fill(held.recipe, rows, kInfinity);
       continue;
     }
-    Recipe changed = recipe;
-    Change(changed, puzzle.turning, random);
-    while (random.Below(3) == 0) Change(changed, puzzle.turning, random);
-    Nest nest = nester->Fill(changed, rows, held.left_out, std::span(held.choices).first(SharedMoves(recipe, changed)));
-    if (nest.left_out > held.left_out) continue;
-    recipe = std::move(changed);
-    held = std::move(nest);
+    Recipe changed = held.recipe;
+    do {
+      Change(changed, puzzle.turning, random);
+    } while (random.Below(3) == 0);
+    Nest nest = nester->Fill(std::move(changed), rows, held.left_out, &held);
+    if (nest.left_out <= held.left_out) held = std::move(nest);
   }
   return held.left_out == 0 ? held.arrangement : start;
 }

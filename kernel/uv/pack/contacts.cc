@@ -1,13 +1,17 @@
 #include "kernel/uv/pack/contacts.h"
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 
 #include "kernel/base/buckets.h"
+#include "kernel/base/collect.h"
 #include "kernel/uv/pack/plane.h"
 
 namespace vix::packer {
 namespace {
+
+constexpr int kPointsOfRun = 512;
 
 // Points sorted into the cells of a grid over the tile. Those outside it go to the nearest cell.
 class PointGrid {
@@ -49,22 +53,29 @@ bool FindContacts(std::span<const RimPoint> points, std::span<const Vec2> positi
                   std::vector<Contact>& contacts, int64_t& steps, int64_t most_steps) {
   const double most_slack = std::ranges::max(points, {}, &RimPoint::corner_slack).corner_slack;
   const PointGrid grid(positions, range);
-  contacts.clear();
-  for (int from = 0; from < points.size(); ++from) {
-    const RimPoint& edge = points[from];
-    const Vec2 a = positions[from], b = positions[edge.next];
-    grid.Near(a, b, range + scale * (edge.edge_slack + most_slack), [&](std::span<const int> corners) {
-      steps += 3 + static_cast<int64_t>(corners.size());
-      for (const int corner : corners) {
-        if (points[corner].figure == edge.figure) continue;
-        const double slack = points[corner].corner_slack + edge.edge_slack;
-        if (SquaredLength(FromSegment(a, b, positions[corner])) > Square(range + scale * slack)) continue;
-        contacts.push_back({corner, from, edge.next, slack});
-      }
-    });
-    if (steps > most_steps) return false;
-  }
-  return true;
+  // Once the steps have run out the answer is no, whichever points were reached.
+  std::atomic<int64_t> taken = steps;
+  const auto add_contacts = [&](int run, std::vector<Contact>& found) {
+    const int end = std::min((run + 1) * kPointsOfRun, static_cast<int>(points.size()));
+    int64_t own = 0;
+    for (int from = run * kPointsOfRun; from < end && taken + own <= most_steps; ++from) {
+      const RimPoint& edge = points[from];
+      const Vec2 a = positions[from], b = positions[edge.next];
+      grid.Near(a, b, range + scale * (edge.edge_slack + most_slack), [&](std::span<const int> corners) {
+        own += 3 + static_cast<int64_t>(corners.size());
+        for (const int corner : corners) {
+          if (points[corner].figure == edge.figure) continue;
+          const double slack = points[corner].corner_slack + edge.edge_slack;
+          if (SquaredLength(FromSegment(a, b, positions[corner])) > Square(range + scale * slack)) continue;
+          found.push_back({corner, from, edge.next, slack});
+        }
+      });
+    }
+    taken += own;
+  };
+  contacts = ParallelCollect<Contact>((points.size() + kPointsOfRun - 1) / kPointsOfRun, add_contacts, 1);
+  steps = std::min(taken.load(), most_steps + 1);
+  return steps <= most_steps;
 }
 
 }  // namespace vix::packer

@@ -4,17 +4,18 @@
 #include <cmath>
 
 #include "kernel/base/parallel.h"
+#include "kernel/uv/pack/stencil.h"
 
 namespace vix::packer {
 namespace {
 
 constexpr double kRowsPerFigure = 30;  // Across a figure of average size.
-constexpr double kMostRows = 4096;
 constexpr double kToleranceInRows = 0.2;
 
 Grain MakeGrain(const Puzzle& puzzle, double scale, double tiles, double least_rows) {
   const auto count = static_cast<double>(puzzle.figures.size());
-  Grain grain{.rows = static_cast<int>(std::clamp(kRowsPerFigure * std::sqrt(count / tiles), least_rows, kMostRows))};
+  Grain grain{
+      .rows = static_cast<int>(std::clamp<double>(kRowsPerFigure * std::sqrt(count / tiles), least_rows, kMostRows))};
   // The more figures, the likelier that one suits a place as it is.
   grain.turns = count > 300 ? 8 : count > 60 ? 16 : 32;
   grain.tolerance = kToleranceInRows / (grain.rows * scale);

@@ -28,6 +28,33 @@ int TurnCount(const Puzzle& puzzle, const Grain& grain, int figure, double scale
   return turns;
 }
 
+// Follows an earlier nest for as long as each figure lands where it did there, in whatever order.
+class Precedent {
+ public:
+  Precedent(const Nest* nest, const Recipe& recipe) : nest_(nest) {
+    if (nest == nullptr) return;
+    const Recipe& old = nest->recipe;
+    if (old.lean != recipe.lean || old.crown != recipe.crown || old.slant != recipe.slant) nest_ = nullptr;
+    index_of_.resize(old.moves.size());
+    for (size_t i = 0; i < old.moves.size(); ++i) index_of_[old.moves[i].figure] = i;
+  }
+
+  bool Decides(size_t index, Move move) const {
+    return nest_ != nullptr && reached_ == index && nest_->recipe.moves[index] == move;
+  }
+
+  void Note(Move move, const std::optional<Choice>& choice) {
+    if (nest_ == nullptr) return;
+    reached_ = std::max(reached_, index_of_[move.figure] + 1);
+    if (choice != nest_->choices[move.figure]) nest_ = nullptr;
+  }
+
+ private:
+  const Nest* nest_;
+  std::vector<size_t> index_of_;  // Of each figure's move.
+  size_t reached_ = 0;            // The figures so far are all among so many of its first moves.
+};
+
 }  // namespace
 
 double RoomNeeded(const Figure& figure, double scale, double gap) {
@@ -117,25 +144,30 @@ std::optional<Choice> Nester::Choose(Tile& tile, Move move, const Recipe& recipe
 Pose Nester::Place(Board& board, const Choice& choice) {
   const Stencil& stencil = choice.stance->stencil;
   board.Take(stencil, choice.spot);
-  steps_ += 4 * static_cast<int64_t>(stencil.runs.size());
+  steps_ += static_cast<int64_t>(stencil.runs.size());
   const Vec2 corner{static_cast<double>(choice.spot.x) / kTicks, static_cast<double>(choice.spot.row)};
   return {choice.stance->axis, (corner + stencil.origin) / board.rows()};
 }
 
-Nest Nester::Fill(const Recipe& recipe, int rows, double most_left_out, std::span<const std::optional<Choice>> known) {
-  Nest nest{.arrangement = {scale_ * grain_.rows / rows, std::vector<Pose>(puzzle_.figures.size())}};
+Nest Nester::Fill(Recipe recipe, int rows, double most_left_out, const Nest* earlier) {
+  const size_t count = puzzle_.figures.size();
+  Nest nest{.choices = std::vector<std::optional<Choice>>(count),
+            .arrangement = {scale_ * grain_.rows / rows, std::vector<Pose>(count)}};
   Tile tile{.board = Board(rows)};
-  pass_start_ = steps_ += int64_t{8} * rows;
+  pass_start_ = steps_ += rows;
+  Precedent precedent(earlier, recipe);
   for (size_t i = 0; i < recipe.moves.size() && nest.left_out <= most_left_out; ++i) {
     const Move move = recipe.moves[i];
-    const std::optional<Choice> choice = i < known.size() ? known[i] : Choose(tile, move, recipe);
-    nest.choices.push_back(choice);
+    std::optional<Choice>& choice = nest.choices[move.figure];
+    choice = precedent.Decides(i, move) ? earlier->choices[move.figure] : Choose(tile, move, recipe);
+    precedent.Note(move, choice);
     if (choice) {
       nest.arrangement.poses[move.figure] = Place(tile.board, *choice);
     } else {
       nest.left_out += RoomNeeded(puzzle_.figures[move.figure], scale_, puzzle_.gap);
     }
   }
+  nest.recipe = std::move(recipe);
   return nest;
 }
 

@@ -41,10 +41,13 @@ struct Stance {
 struct Choice {
   const Stance* stance = nullptr;  // Owned by the Nester.
   Spot spot;
+
+  friend bool operator==(const Choice&, const Choice&) = default;
 };
 
 struct Nest {
-  std::vector<std::optional<Choice>> choices;  // For each move.
+  Recipe recipe;
+  std::vector<std::optional<Choice>> choices;  // For each figure.
   Arrangement arrangement;
   double left_out = 0;  // The room needed by the figures that found no place, as a share of a tile.
 };
@@ -55,8 +58,9 @@ class Nester {
   Nester(const Puzzle& puzzle, const Grain& grain, double scale);
 
   // Nests in a square of `rows` rows, no more than the grain's, and enlarges the result to a tile. Gives up once more
-  // than `most_left_out` is left out. The first moves are not searched for if their outcome is `known`.
-  Nest Fill(const Recipe& recipe, int rows, double most_left_out, std::span<const std::optional<Choice>> known = {});
+  // than `most_left_out` is left out. `earlier` is a whole nest of as many rows: while the board is as it was there, a
+  // move that it has too needs no search.
+  Nest Fill(Recipe recipe, int rows, double most_left_out, const Nest* earlier = nullptr);
 
   // Places the figures that follow those of `poses`, which stay.
   std::optional<Arrangement> FillAround(std::span<const Pose> poses);

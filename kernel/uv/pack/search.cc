@@ -112,7 +112,7 @@ Arrangement Sift(const Puzzle& puzzle, const Grain& grain, Arrangement best, dou
 }
 
 Arrangement Improve(const Puzzle& puzzle, const Grain& grain, Arrangement best, int temper, int64_t trial_steps) {
-  if (const int64_t left = kNestSteps - kBracketRounds * trial_steps; left > 4 * trial_steps) {
+  if (const int64_t left = kNestSteps - kBracketRounds * trial_steps; left > 2 * trial_steps) {
     Recipe recipe = PlainRecipe(puzzle);
     recipe.slant = kTempers[temper].slant;
     best = Climb(puzzle, grain, std::move(best), std::move(recipe), temper, left);

@@ -5,12 +5,13 @@
 #include <cmath>
 #include <utility>
 
+#include "kernel/base/buckets.h"
 #include "kernel/uv/pack/plane.h"
 
 namespace vix::packer {
 namespace {
 
-constexpr int kStepsPerPiece = 8;  // What a piece of a row costs, against one test of a run on a board.
+constexpr int kStepsPerPiece = 4;  // What a piece of a row costs, against one test of a run on a board.
 
 // The points within `radius` of a segment that rises from `low` to `high`.
 class Capsule {
@@ -60,17 +61,19 @@ void CutEdge(Vec2 a, Vec2 b, double radius, int rows, std::vector<Piece>& pieces
 }
 
 // Between two pieces no edge enters the row, so all of its height there is inside the figure, or none.
-std::vector<Run> Merge(std::vector<Piece>& pieces) {
-  std::ranges::sort(pieces, {}, [](const Piece& p) { return (int64_t{p.run.row} << 32) + p.run.begin; });
+std::vector<Run> Merge(const std::vector<Piece>& pieces, int rows) {
+  Buckets in_row = Buckets::Sort(rows, pieces.size(), [&](int i) { return pieces[i].run.row; });
   std::vector<Run> runs;
-  int winding = 0;
-  for (const Piece& piece : pieces) {
-    if (!runs.empty() && runs.back().row == piece.run.row && (winding != 0 || piece.run.begin <= runs.back().end)) {
-      runs.back().end = std::max(runs.back().end, piece.run.end);
-    } else {
-      runs.push_back(piece.run);
+  runs.reserve(2 * static_cast<size_t>(rows));
+  for (int row = 0; row < rows; ++row) {
+    std::ranges::sort(in_row[row], {}, [&](int i) { return pieces[i].run.begin; });
+    int winding = 0, end = -1;
+    for (const int i : in_row[row]) {
+      const Piece& piece = pieces[i];
+      if (winding == 0 && piece.run.begin > end) runs.push_back(piece.run);
+      runs.back().end = end = std::max(end, piece.run.end);
+      winding += piece.winding;
     }
-    winding += piece.winding;
   }
   return runs;
 }
@@ -108,12 +111,8 @@ Stencil CutStencil(const Rim& rim, Vec2 axis, double padding, int64_t& steps) {
             padding + Length(axis) * corner.slack, stencil.rows, pieces);
   }
   steps += kStepsPerPiece * static_cast<int64_t>(pieces.size());
-  stencil.runs = InTestingOrder(Merge(pieces));
-  stencil.widest.resize(stencil.rows);
-  for (const Run& run : stencil.runs) {
-    stencil.width = std::max(stencil.width, run.end);
-    stencil.widest[run.row] = std::max(stencil.widest[run.row], run.width());
-  }
+  stencil.runs = InTestingOrder(Merge(pieces, stencil.rows));
+  stencil.width = std::ranges::max(stencil.runs, {}, &Run::end).end;
   return stencil;
 }
 

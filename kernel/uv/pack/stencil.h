@@ -1,4 +1,4 @@
-// A figure cut into rows. Only height is coarse: along a row, a run's ends are all but exact.
+// A figure cut into rows. Height is coarse, and a run's ends along its row are fine.
 #pragma once
 
 #include <cstdint>
@@ -9,7 +9,8 @@
 
 namespace vix::packer {
 
-inline constexpr int kTicks = 256;  // Steps along a row, in the height of one row.
+inline constexpr int kTicks = 8;        // Steps along a row, in the height of one row.
+inline constexpr int kMostRows = 4000;  // In a tile. Its ticks then fit 16 bits.
 
 struct Run {
   int row = 0;
@@ -21,7 +22,6 @@ struct Run {
 struct Stencil {
   // The widest first, and then spread over the figure, so that a place that won't do is soon found out.
   std::vector<Run> runs;
-  std::vector<int> widest;  // The width of each row's widest run.
   int rows = 0;
   int width = 0;
   Vec2 origin;  // Of the figure, in rows from the stencil's lower left corner.

@@ -182,6 +182,23 @@ TEST(PackJob, KeepsStacksOrGivesEachMaterialASquareWhenAsked) {
   ExpectSameLook(source, result);
 }
 
+TEST(UnwrapJob, CutsTwoLargeIslandsThatWouldLeaveTheAtlasEmpty) {
+  // Two squares can cover half of a square at most.
+  constexpr int kAcross = 12, kRow = kAcross + 1;
+  QuadMesh squares;
+  for (const double z : {0.0, 5.0}) {
+    const int first = static_cast<int>(squares.positions.size());
+    for (int i = 0; i < kRow * kRow; ++i) {
+      const int column = i % kRow, row = i / kRow, v = first + i;
+      squares.positions.push_back({1.0 * column, 1.0 * row, z});
+      if (column < kAcross && row < kAcross) squares.faces.push_back({v, v + 1, v + 1 + kRow, v + kRow});
+    }
+  }
+  const Json atlas = AtlasOf(RunWith(RunUnwrap, ObjOf(squares), Json::object()).value());
+  EXPECT_GT(atlas["island_count"], 2);
+  EXPECT_GT(atlas["coverage_percent"], 65);
+}
+
 TEST(PackJob, JoinsFacesByPlaceAndCoordinateAndReportsOneFlippedTriangle) {
   const std::string source =
       "v 0 0 0\nv 4 0 0\nv 0 4 0\nvt 0 0\nvt 1 0\nvt 0 1\nvt 0.45 0.45\no a\nf 1/1 2/2 3/3\n"

@@ -118,6 +118,12 @@ void DropStaleTextures(Scene& scene) {
   UseGltfMaterials(root);
   DropSlidingExpressions(root);
   DropStaleTracks(scene);
+  StoreAnnex(root, scene.annex);
+  DropUnnamedTextures(scene);
+}
+
+void DropUnnamedTextures(Scene& scene) {
+  Json root = OpenAnnex(scene.annex);
   KeepNamedTextures(root, scene);
   KeepNamedImages(root, scene);
   StoreAnnex(root, scene.annex);
