@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "kernel/base/portable_math.h"
+#include "kernel/base/rejection.h"
 #include "kernel/garment/form.h"
 #include "kernel/rig/motion/t_pose.h"
 #include "kernel/scene/quaternion.h"
@@ -13,8 +14,6 @@ constexpr double kStep = 0.125;  // Of a station, between measured centres.
 
 bool IsArm(Limb limb) { return limb == Limb::kLeftArm || limb == Limb::kRightArm; }
 Side SideOfLimb(Limb limb) { return limb == Limb::kLeftArm || limb == Limb::kLeftLeg ? Side::kLeft : Side::kRight; }
-
-using rig::Rejected;
 
 // Fills each gap from its nearest neighbour, and evens out the result.
 std::vector<Vec3> Evened(const std::vector<std::optional<Vec3>>& measured) {

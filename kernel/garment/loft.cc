@@ -171,17 +171,4 @@ Panel Loft(std::span<const Ring> rings, Part part, const Look& look) {
   return LoftRows(rows, centres, true, part, look);
 }
 
-Panel LoftArc(std::span<const Ring> rings, double from_radians, double to_radians, int columns, Part part,
-              const Look& look) {
-  std::vector<std::vector<Vec3>> rows;
-  std::vector<Vec3> centres;
-  for (const Ring& ring : rings) {
-    centres.push_back(ring.section.centre);
-    std::vector<Vec3>& row = rows.emplace_back();
-    for (int column = 0; column <= columns; ++column)
-      row.push_back(ring.PointAt(from_radians + (to_radians - from_radians) * column / columns));
-  }
-  return LoftRows(rows, centres, false, part, look);
-}
-
 }  // namespace vix::garment

@@ -48,8 +48,4 @@ Panel LoftRows(std::span<const std::vector<Vec3>> rows, std::span<const Vec3> ce
 // A tube through the rings.
 Panel Loft(std::span<const Ring> rings, Part part, const Look& look);
 
-// The part of that tube between two angles, in `columns` steps.
-Panel LoftArc(std::span<const Ring> rings, double from_radians, double to_radians, int columns, Part part,
-              const Look& look);
-
 }  // namespace vix::garment

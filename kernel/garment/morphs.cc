@@ -9,6 +9,7 @@
 #include "kernel/scene/decompose.h"
 #include "kernel/scene/pose.h"
 #include "kernel/scene/vertex_frames.h"
+#include "kernel/transfer/shapes.h"
 
 namespace vix::garment {
 namespace {
@@ -18,11 +19,6 @@ constexpr double kUnseen = 1e-4;  // Metres.
 std::string TargetName(const Mesh& mesh, int target) {
   const bool named = target < mesh.morph_names.size() && !mesh.morph_names[target].empty();
   return named ? mesh.morph_names[target] : mesh.name + "_" + std::to_string(target);
-}
-
-const std::vector<double>& RestWeights(const Scene& scene, int node) {
-  const Node& shown = scene.nodes[node];
-  return shown.morph_weights.empty() ? scene.meshes[shown.mesh].morph_weights : shown.morph_weights;
 }
 
 // From the mesh's space to the world's.
@@ -64,7 +60,8 @@ std::vector<SkinMorph> MorphsOfSkin(const Scene& scene, const Form& form) {
       const Attribute* const offsets = FindAttribute(set.targets[target].offsets, kPositions);
       if (offsets == nullptr) continue;
       const auto [entry, fresh] = numbers.try_emplace(TargetName(mesh, target), morphs.size());
-      if (fresh) morphs.push_back({entry->first, RestWeights(scene, surface.node)[target], std::vector<Vec3>(count)});
+      if (fresh)
+        morphs.push_back({entry->first, transfer::RestWeights(scene, surface.node)[target], std::vector<Vec3>(count)});
       for (const int vertex : vertices[index]) {
         const int own = form.SourceVertex(vertex) - surface.first_vertex;
         const Vec3 offset = VectorAt(*offsets, own);
@@ -225,7 +222,7 @@ void DriveWornMorphs(int first_worn, Scene& scene) {
       std::vector<Driver> drivers;
       for (const std::string& name : scene.meshes[scene.nodes[node].mesh].morph_names)
         drivers.push_back(named.contains(name) ? named[name] : Driver());
-      Track track = TrackFor(node, drivers, RestWeights(scene, node));
+      Track track = TrackFor(node, drivers, transfer::RestWeights(scene, node));
       if (!track.times.empty()) added.push_back(std::move(track));
     }
     std::ranges::move(added, std::back_inserter(clip.tracks));

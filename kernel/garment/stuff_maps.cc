@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "absl/functional/function_ref.h"
+#include "kernel/base/easing.h"
 #include "kernel/base/portable_math.h"
 #include "kernel/base/random.h"
 #include "kernel/garment/coordinates.h"
@@ -14,10 +15,8 @@ constexpr int kFabricSize = 256, kDentSize = 128;
 constexpr int kStitchTexels = 8;  // From one stitch to the next, which makes 12 mm.
 constexpr double kStitchLine = kHemEdge + 0.68 * (kHemSeam - kHemEdge), kThread = 0.013;  // Along v.
 
-double Eased(double t) { return t * t * (3 - 2 * t); }
-
 // 1 at 0, and nothing from 1 away.
-double Bump(double x) { return Eased(std::max(0.0, 1 - std::abs(x))); }
+double Bump(double x) { return Ease(1 - std::abs(x)); }
 
 // Gradient noise (Perlin 2002) that repeats over the unit square.
 class TiledNoise {

@@ -74,10 +74,22 @@ void OfferLimbs(const Limbs& limbs, Evidence by, Casting& casting) {
   }
 }
 
+// A negative scale shows the side that the rigger made as left on the right. Names keep to the rigger's sides, and so
+// must the shape.
+bool IsShownMirrored(const Character& character) {
+  return std::ranges::any_of(character.surfaces, &Surface::skinned) &&
+         std::ranges::all_of(character.surfaces, [](const Surface& each) { return !each.skinned || each.mirrored; });
+}
+
+void SwapSides(Limbs& limbs) {
+  for (const int pair : {kArms, kLegs}) std::swap(limbs[pair], limbs[pair + 1]);
+}
+
 enum class Creature : uint8_t { kNothing, kHumanoid, kBeast };
 
 // It takes a whole limb to be something: a lamp has an arm and a head too.
-Creature CastLimbs(const Scene& scene, const Bones& bones, Casting& casting, std::vector<std::string>& warnings) {
+Creature CastLimbs(const Scene& scene, const Bones& bones, bool mirrored, Casting& casting,
+                   std::vector<std::string>& warnings) {
   const RoleMap given = casting.Roles();
   Limbs named = LimbsByName(bones);
   std::optional<Limbs> shaped = LimbsByShape(bones);
@@ -86,11 +98,10 @@ Creature CastLimbs(const Scene& scene, const Bones& bones, Casting& casting, std
     if (!vouched && !std::ranges::all_of(named, IsWhole)) return Creature::kBeast;
   }
   if (shaped) {
+    if (mirrored) SwapSides(*shaped);
     Casting known = casting;
     OfferLimbs(named, Evidence::kName, known);
-    if (AreCrossed(bones, known.CastLimbs(), *shaped)) {
-      for (const int pair : {kArms, kLegs}) std::swap((*shaped)[pair], (*shaped)[pair + 1]);
-    }
+    if (AreCrossed(bones, known.CastLimbs(), *shaped)) SwapSides(*shaped);
     CheckNames(scene, bones, *shaped, given, named, warnings);
   }
   OfferLimbs(named, Evidence::kName, casting);
@@ -152,7 +163,7 @@ FoundRoles FindRoles(const Scene& scene, const Character& character, const RoleM
   const roles::Bones bones(scene, character, rules, vouched ? given[*first_given] : kNone);
   roles::Casting casting(bones, given);
   std::vector<std::string> warnings;
-  const roles::Creature creature = roles::CastLimbs(scene, bones, casting, warnings);
+  const roles::Creature creature = roles::CastLimbs(scene, bones, roles::IsShownMirrored(character), casting, warnings);
   if (creature == roles::Creature::kNothing && !vouched) return {.roles = given};
 
   const std::optional<roles::Stance> stance = roles::StanceOf(bones, casting.CastLimbs());

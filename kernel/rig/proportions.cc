@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "kernel/base/portable_math.h"
+#include "kernel/base/rejection.h"
 
 namespace vix::rig {
 namespace {
@@ -34,8 +35,6 @@ Vec3 Snapped(const Vec3& direction, double degrees) {
   const Vec3 axis = NearestAxis(direction);
   return Angle(direction, axis) <= Radians(degrees) ? axis : Normalized(direction);
 }
-
-Vec3 Across(const Vec3& v, const Vec3& unit_axis) { return v - Dot(v, unit_axis) * unit_axis; }
 
 // Calls visit(position) for each vertex whose heaviest bone is `top` or below it.
 template <typename Visit>
@@ -104,12 +103,12 @@ BodyAxes MeasureAxes(const Skeleton& skeleton, const RoleMap& roles) {
   if (!bottom && roles.Has(kHips)) bottom = skeleton.At(roles[kHips]);
   if (!top || !bottom || SquaredLength(Cross(across, *top - *bottom)) == 0) return {};
 
-  BodyAxes axes{.up = Snapped(Across(*top - *bottom, Normalized(across)), kUprightDegrees)};
-  axes.left = Normalized(Across(Snapped(Across(across, axes.up), kSquareDegrees), axes.up));
+  BodyAxes axes{.up = Snapped(Rejected(*top - *bottom, Normalized(across)), kUprightDegrees)};
+  axes.left = Normalized(Rejected(Snapped(Rejected(across, axes.up), kSquareDegrees), axes.up));
   axes.forward = Cross(axes.left, axes.up);
   // In a mirror image, the bones that are named left lie on the right.
   const std::optional<Vec3> toes = Between(skeleton, roles, kLeftToes);
-  if (toes && Dot(Normalized(Across(*toes - *bottom, axes.up)), axes.forward) < -0.5 && roles.Has(kLeftFoot)) {
+  if (toes && Dot(Normalized(Rejected(*toes - *bottom, axes.up)), axes.forward) < -0.5 && roles.Has(kLeftFoot)) {
     axes.forward = -axes.forward;
   }
   return axes;
@@ -122,8 +121,8 @@ Facing MeasureFacing(const Character& character, const RoleMap& roles) {
   const Vec3 up = NearestAxis(axes.up);
   const Vec3 feet = FootDirection(character, roles, Side::kLeft) + FootDirection(character, roles, Side::kRight);
   // Feet that point straight down, such as hooves, say nothing.
-  const bool by_feet = Length(Across(feet, up)) > 0.2 * Length(feet);
-  return {.forward = NearestAxis(Across(by_feet ? feet : axes.forward, up)), .up = up, .by = Evidence::kShape};
+  const bool by_feet = Length(Rejected(feet, up)) > 0.2 * Length(feet);
+  return {.forward = NearestAxis(Rejected(by_feet ? feet : axes.forward, up)), .up = up, .by = Evidence::kShape};
 }
 
 Vec3 TipOf(const Character& character, int node) {
@@ -158,7 +157,7 @@ std::optional<HandAxes> MeasureHand(const Character& character, const RoleMap& r
   // A thumb may lie beside the palm or hang under it, so the row of knuckles says more of the palm's plane.
   const Vec3 to_thumb = thumb == kNone ? Vec3() : TipOf(character, thumb) - knuckle;
   const Vec3 thumb_side =
-      Normalized(Across(knuckles.size() > 1 ? knuckles.front() - knuckles.back() : to_thumb, axes.along));
+      Normalized(Rejected(knuckles.size() > 1 ? knuckles.front() - knuckles.back() : to_thumb, axes.along));
   if (SquaredLength(thumb_side) == 0 || SquaredLength(axes.along) == 0) return std::nullopt;
   const BodyAxes body = MeasureAxes(skeleton, roles);
   const bool mirror_image = Dot(Cross(body.up, body.forward), body.left) < 0;

@@ -7,6 +7,7 @@
 
 #include "kernel/base/disjoint_sets.h"
 #include "kernel/base/portable_math.h"
+#include "kernel/base/rejection.h"
 #include "kernel/rig/open_borders.h"
 #include "kernel/spatial/closest_point.h"
 
@@ -149,7 +150,7 @@ bool SetNormal(const NormalSlot& slot, const Vec3& world) {
   if (changes) Store(normal, slot.normal);
   if (slot.tangent != nullptr) {
     const Vec3 tangent{slot.tangent[0], slot.tangent[1], slot.tangent[2]};
-    const Vec3 square = tangent - Dot(tangent, normal) * normal;
+    const Vec3 square = Rejected(tangent, normal);
     if (std::abs(Dot(tangent, normal)) > 1e-6) {
       Store(Length(square) > 1e-6 ? Normalized(square) : Perpendicular(normal), slot.tangent);
     }

@@ -4,6 +4,7 @@
 #include <tuple>
 #include <utility>
 
+#include "kernel/base/heaviest.h"
 #include "kernel/scene/decompose.h"
 #include "kernel/scene/vertex_frames.h"
 #include "kernel/scene/vertices.h"
@@ -80,25 +81,7 @@ std::vector<BoneWeight> WeightsAt(const Character& character, int face, const Ve
 
 void Condense(std::vector<BoneWeight>& weights, int most) {
   constexpr float kNegligible = 1e-4F;  // Of the heaviest.
-  size_t count = 0;
-  for (const BoneWeight each : weights) {
-    const auto same = std::ranges::find(weights.begin(), weights.begin() + static_cast<ptrdiff_t>(count), each.node,
-                                        &BoneWeight::node);
-    if (same == weights.begin() + static_cast<ptrdiff_t>(count)) {
-      weights[count++] = each;
-    } else {
-      same->weight += each.weight;
-    }
-  }
-  weights.resize(count);
-  std::ranges::sort(weights, {}, [](const BoneWeight& each) { return std::pair(-each.weight, each.node); });
-  while (weights.size() > most || (weights.size() > 1 && weights.back().weight < kNegligible * weights[0].weight)) {
-    weights.pop_back();
-  }
-  float total = 0;
-  for (const BoneWeight& each : weights) total += each.weight;
-  for (BoneWeight& each : weights)
-    each.weight = total > 0 ? each.weight / total : 1.0F / static_cast<float>(weights.size());
+  KeepHeaviest(weights, &BoneWeight::node, most, kNegligible);
 }
 
 void AppendWeights(std::vector<BoneWeight> weights, Influences& influences) {

@@ -1,10 +1,12 @@
 #include "worker/jobs/fit.h"
 
+#include <algorithm>
 #include "absl/functional/function_ref.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_format.h"
 #include "kernel/base/status_macros.h"
 #include "kernel/rig/motion/recorder.h"
+#include "kernel/rig/motion/stock_motions.h"
 #include "kernel/scene/pose.h"
 #include "worker/formats/wording.h"
 #include "worker/jobs/fit/fit_sheet.h"
@@ -23,8 +25,12 @@ struct Moment {
   int clip = kNone;
   double seconds = 0;
 
-  void Apply(Scene& scene) const {
-    if (clip != kNone) Pose(scene, scene.clips[clip], seconds);
+  // Nothing if there is no clip, which spares a copy.
+  std::optional<Scene> Posed(const Scene& scene) const {
+    if (clip == kNone) return std::nullopt;
+    Scene posed = scene;
+    Pose(posed, scene.clips[clip], seconds);
+    return posed;
   }
 };
 
@@ -67,7 +73,7 @@ class Outfitter {
     fit::Worn& worn = fits_.emplace_back(fit::Worn{.pose = fitted.pose, .views = std::move(fitted.views)});
     const std::span<const Transform> world = wearer_.character.skeleton.world;
     for (const Mesh& piece : fitted.pieces) {
-      VIX_RETURN_IF_ERROR(rig::AddToFolder(piece.name + ".glb", rig::WornAlone(body_, world, piece, item), result_));
+      folder_.models.push_back({piece.name + ".glb", rig::WornAlone(body_, world, piece, item)});
       worn.nodes.push_back(rig::Dress(worn_, world, piece, item));
     }
     if (fitted.pose) rig::AddClip(worn_, *std::move(fitted.pose));
@@ -75,22 +81,32 @@ class Outfitter {
   }
 
   absl::Status Finish(const Moment& moment) && {
-    VIX_RETURN_IF_ERROR(progress_.Begin("write", 0.6));
-    VIX_RETURN_IF_ERROR(rig::AddToFolder("worn.glb", worn_, result_));
-    VIX_RETURN_IF_ERROR(progress_.Begin("sheet", 0.7));
-    moment.Apply(worn_);
-    VIX_RETURN_IF_ERROR(rig::AddToFolder("sheet.png", fit::DrawFitSheet(worn_, fits_), result_));
-    rig::AddReportToFolder(result_);
-    return absl::OkStatus();
+    VIX_RETURN_IF_ERROR(progress_.Begin("sheet", 0.6));
+    const std::optional<Scene> posed = moment.Posed(worn_);
+    folder_.sheet = fit::DrawFitSheet(posed ? *posed : worn_, fits_);
+
+    VIX_RETURN_IF_ERROR(progress_.Begin("write", 0.9));
+    if (worn_.clips.empty()) AddStockMotions();
+    folder_.models.push_back({"worn.glb", std::move(worn_)});
+    return rig::WriteFolder(folder_, result_);
   }
 
  private:
+  // So that a viewer has something to try the fit in.
+  void AddStockMotions() {
+    const rig::RoleMap& roles = wearer_.sidecar.roles;
+    if (std::ranges::any_of(rig::kAllRoles, [&](rig::Role role) { return IsRequired(role) && !roles.Has(role); }))
+      return;
+    for (Clip& clip : rig::StockClips(body_, wearer_.character, roles)) rig::AddClip(worn_, std::move(clip));
+  }
+
   const Scene& body_;
   const fit::Wearer& wearer_;
   const JobInput& input_;
   Progress& progress_;
   JobResult& result_;
   Scene worn_;
+  rig::Folder folder_;
   std::vector<fit::Worn> fits_;
 };
 
@@ -107,18 +123,15 @@ absl::StatusOr<JobResult> RunFit(const v1::FitSettings& settings, const JobInput
   VIX_ASSIGN_OR_RETURN(rig::Survey survey, rig::SurveyOf(asset.scene, input, settings.rig(), result.warnings));
   const std::optional<double> height = survey.sidecar.proportions.height;
   if (!height) return input.source.Blame(absl::InvalidArgumentError("It shows no body to fit anything to."));
-  Scene posed = asset.scene;
-  const fit::Wearer wearer{.scene = posed,
+  const std::optional<Scene> posed = moment->Posed(asset.scene);
+  const fit::Wearer wearer{.scene = posed ? *posed : asset.scene,
                            .character = survey.character,
                            .sidecar = survey.sidecar,
                            .axes = rig::MeasureAxes(survey.character.skeleton, survey.sidecar.roles),
                            .metre = 1 / rig::MetresPerUnit(*height),
                            .height = *height,
                            .rest_world = survey.character.skeleton.world};
-  if (settings.has_pose()) {
-    moment->Apply(posed);
-    rig::Resurvey(posed, survey);
-  }
+  if (posed) rig::Resurvey(*posed, survey);
 
   Outfitter outfitter(asset.scene, wearer, input, progress, result);
 

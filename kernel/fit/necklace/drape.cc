@@ -3,6 +3,7 @@
 #include <array>
 #include <utility>
 
+#include "kernel/base/parallel.h"
 #include "kernel/base/portable_math.h"
 #include "kernel/fit/necklace/contact.h"
 #include "kernel/fit/necklace/open_air.h"
@@ -26,8 +27,7 @@ class String {
   }
 
   // From the nooks beside the neck to the breastbone. The greater `narrowness`, the nearer it starts to the throat.
-  // False
-  // if the body is not there.
+  // False if the body is not there.
   bool Lay(double narrowness) {
     constexpr double kThinnestChest = 25;  // Millimetres. With less, the body is a card.
     const auto left = profiles_[kCordPoints / 4].Nook(), right = profiles_[3 * kCordPoints / 4].Nook();
@@ -130,33 +130,37 @@ struct Attempt {
   double faults = 0;  // In hidden segments, or what is as bad as that many.
 };
 
-Attempt Judged(const Bust& bust, double radius, CordLine line) {
+// Once the faults are known to reach `enough`, some of them may go uncounted.
+Attempt Judged(const Bust& bust, double radius, CordLine line, double enough = kInfinity) {
   constexpr double kCrossingFault = 4, kFreeTurning = Radians(1100), kTurningPerFault = Radians(100);
-  double faults = CountHidden(bust, radius, line), turning = 0;
+  double turning = 0, crossings = 0;
   for (int i = 0; i < kCordPoints; ++i) {
     const Segment segment{line.points[i], line.points[Around(i + 1)]};
-    if (faults > 0 && (NearestApproach(bust.support, segment, radius) || NearestApproach(bust.head, segment, radius))) {
-      faults += kCrossingFault;
-    }
+    if (NearestApproach(bust.support, segment, radius) || NearestApproach(bust.head, segment, radius))
+      crossings += kCrossingFault;
     turning += line.BendAt(i);
   }
-  return {std::move(line), faults + std::max(0.0, turning - kFreeTurning) / kTurningPerFault};
+  const double kinks = std::max(0.0, turning - kFreeTurning) / kTurningPerFault;
+  const double hidden = CountHidden(bust, radius, line, enough - crossings - kinks);
+  return {std::move(line), hidden + crossings + kinks};
 }
 
 // Hair or a collar may hide the highest line and leave a lower one in the open, so it tries those too.
 Attempt Settle(const Bust& bust, double radius, double gap, String& string) {
   constexpr int kMostDucks = 30, kMostLowerings = 6;
-  constexpr double kLowering = 7;  // Millimetres.
+  constexpr double kLowering = 7;   // Millimetres.
+  constexpr double kWorthIt = 0.7;  // A lower line must have at most this share of the faults.
   string.Relax(220, 1.75);
   for (int duck = 0; duck < kMostDucks && string.DuckHead(); ++duck) string.Relax(10, 1);
   Attempt best{.faults = kInfinity};
-  for (int lowering = 0; lowering <= kMostLowerings; ++lowering) {
+  for (int lowering = 0;; ++lowering) {
     string.Relax(30, 1);
     CordLine line = string.EvenlySpaced();
     ClearBody(bust, radius + gap, line);
-    Attempt attempt = Judged(bust, radius, std::move(line));
-    if (attempt.faults < 0.7 * best.faults) best = std::move(attempt);
+    Attempt attempt = Judged(bust, radius, std::move(line), kWorthIt * best.faults);
+    if (attempt.faults < kWorthIt * best.faults) best = std::move(attempt);
     if (best.faults == 0) return best;
+    if (lowering == kMostLowerings) break;
     string.Lower(kLowering * bust.trunk.millimetre);
     string.Relax(40, 1.5);
   }
@@ -177,17 +181,16 @@ double CordLine::Length() const {
 }
 
 absl::StatusOr<CordLine> Drape(const Bust& bust, double radius, double gap) {
-  std::optional<Attempt> best;
-  for (const Layering layering : {Layering::kOver, Layering::kUnder}) {
-    for (const double narrowness : {2.0, 1.0}) {
-      String string(bust, radius + gap, layering);
-      if (!string.Lay(narrowness)) continue;
-      Attempt attempt = Settle(bust, radius, gap, string);
-      if (!best || attempt.faults < best->faults) best = std::move(attempt);
-      if (best->faults == 0) return std::move(best->line);
-    }
-  }
-  if (best) return std::move(best->line);
+  std::array<Attempt, 4> attempts;
+  const auto attempt = [&](int i) {
+    String string(bust, radius + gap, i < 2 ? Layering::kOver : Layering::kUnder);
+    attempts[i] = string.Lay(i % 2 == 0 ? 2 : 1) ? Settle(bust, radius, gap, string) : Attempt{.faults = kInfinity};
+  };
+  attempt(0);
+  if (attempts[0].faults == 0) return std::move(attempts[0].line);
+  ParallelFor(attempts.size() - 1, [&](int i) { attempt(i + 1); }, 1);
+  Attempt& best = *std::ranges::min_element(attempts, {}, &Attempt::faults);
+  if (best.faults < kInfinity) return std::move(best.line);
   return absl::FailedPreconditionError("It has no shoulders and chest about its neck's bone to bear a necklace.");
 }
 
@@ -196,7 +199,7 @@ void ClearBody(const Bust& bust, double clearance, CordLine& line) {
   constexpr std::array kFalloff = {1.0, 0.7, 0.35, 0.1};  // From each end of a segment outward.
   constexpr double kTie = 1.001;  // On a symmetric body, rounding must not choose between two pushes.
   std::vector<bool> moved(kCordPoints, true);
-  for (int round = 0; round < kMostRounds; ++round) {
+  for (int round = 0; round < kMostRounds && std::ranges::count(moved, true) > 0; ++round) {
     std::array<Vec3, kCordPoints> lifts{};
     for (int i = 0; i < kCordPoints; ++i) {
       if (!moved[i] && !moved[Around(i + 1)]) continue;

@@ -7,12 +7,11 @@
 
 namespace vix::fit::necklace {
 
-// Whether the surface nearest to the point faces it.
-bool IsInOpenAir(const Bust& bust, const Vec3& point);
+// Whether the surface nearest to each part of the pendant faces it.
 bool IsInOpenAir(const Bust& bust, const PendantHull& hull, const Transform& placing);
 
-// How many of a cord's segments touch something, or are not in open air.
-int CountHidden(const Bust& bust, double radius, const CordLine& line);
+// How many of a cord's segments touch something, or are not in open air. It may stop counting at `enough`.
+int CountHidden(const Bust& bust, double radius, const CordLine& line, double enough = kInfinity);
 
 // Bends each hidden stretch of a cord aside, by the least that brings it out. One with no open air near it stays, as
 // under long hair.

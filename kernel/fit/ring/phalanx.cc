@@ -4,6 +4,7 @@
 
 #include "absl/container/inlined_vector.h"
 #include "absl/strings/str_cat.h"
+#include "kernel/base/rejection.h"
 #include "kernel/mesh/subset.h"
 #include "kernel/scene/decompose.h"
 
@@ -22,7 +23,7 @@ Vec3 BackOf(const Wearer& wearer, rig::Side side, Finger finger, const Vec3& alo
     back = Cross(along, finger == Finger::kThumb ? hand->thumb_curl : hand->curl);
   }
   for (const Vec3& fallback : {wearer.axes.up, wearer.axes.forward}) {
-    if (Length(back) < 0.1) back = fallback - Dot(fallback, along) * along;
+    if (Length(back) < 0.1) back = Rejected(fallback, along);
   }
   return Normalized(back);
 }

@@ -116,6 +116,7 @@ absl::StatusOr<Clues> GatherClues(const Scene& scene, const TriangleMesh& soup, 
 
 // Takes a node named "handle" for the grip, unless it is above a gun's bore.
 absl::StatusOr<WeaponAnatomy> ReadShape(const SideView& view, Clues& clues) {
+  bool may_be_gun = false;
   if (clues.kind != WeaponKind::kMelee) {
     const anatomy::GunReading gun = anatomy::ReadAsGun(view, clues);
     // Turned round by the user, a gun no longer looks like one, but it still is.
@@ -127,9 +128,12 @@ absl::StatusOr<WeaponAnatomy> ReadShape(const SideView& view, Clues& clues) {
       clues.grip = clues.handle;
       return anatomy::GunParts(anatomy::ReadAsGun(view, clues), clues);
     }
+    may_be_gun = gun.possible;
   }
   if (!clues.grip) clues.grip = clues.handle;
-  return anatomy::MeleeParts(view, clues);
+  absl::StatusOr<WeaponAnatomy> parts = anatomy::MeleeParts(view, clues);
+  if (parts.ok()) parts->may_be_gun = may_be_gun;
+  return parts;
 }
 
 // Puts what was marked exactly in place of what was found near it, and says what each part rests on.

@@ -24,6 +24,7 @@ struct Handle {
 
 struct WeaponAnatomy {
   WeaponKind kind = WeaponKind::kGun;
+  bool may_be_gun = false;  // It is taken for a melee weapon only because no gun's grip was found.
   // Unit vectors at right angles. For a gun, the line of fire and the way from the grip to the sights. For a melee
   // weapon, the way from the grip to the tip, and that from its cutting edge to its back.
   Vec3 forward, up;

@@ -4,13 +4,13 @@
 #include <span>
 
 #include "kernel/base/portable_math.h"
+#include "kernel/base/rejection.h"
 #include "kernel/fit/weapon/settle.h"
 
 namespace vix::fit::hold {
 namespace {
 
 using rig::Puppet;
-using rig::Rejected;
 
 struct Range {
   double least, most;  // Degrees from straight.

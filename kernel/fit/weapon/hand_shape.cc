@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "kernel/base/portable_math.h"
+#include "kernel/base/rejection.h"
 
 namespace vix::fit::hold {
 namespace {
@@ -74,7 +75,7 @@ void MeasureByKnuckles(const Wearer& wearer, const rig::HandAxes& axes, HandShap
     hand.middle += knuckle / static_cast<double>(knuckles.size());
     hand.length = std::max(hand.length, Dot(knuckle - hand.wrist, hand.along));
   }
-  hand.middle = hand.wrist + rig::Rejected(hand.middle - hand.wrist, hand.along) + hand.length * hand.along;
+  hand.middle = hand.wrist + Rejected(hand.middle - hand.wrist, hand.along) + hand.length * hand.along;
   const double row = std::abs(Dot(knuckles.front() - knuckles.back(), hand.Curl()));
   hand.finger_width =
       std::max(row / std::max(1.0, static_cast<double>(knuckles.size()) - 1), kFingerToPalm * hand.length);
@@ -87,7 +88,7 @@ void MeasureByFlesh(const rig::Puppet& puppet, HandShape& hand) {
   hand.along = Normalized(tip ? *tip - hand.wrist : forearm);
   hand.length = tip ? kPalmShare * Distance(*tip, hand.wrist) : kPalmToForearm * Length(forearm);
   hand.palm =
-      Normalized(rig::Rejected(ToWorld(puppet.Axes(), Turned(puppet.AttitudeOf(hand.role), {0, -1, 0})), hand.along));
+      Normalized(Rejected(ToWorld(puppet.Axes(), Turned(puppet.AttitudeOf(hand.role), {0, -1, 0})), hand.along));
   hand.middle = hand.wrist + hand.length * hand.along;
   hand.finger_width = kFingerToPalm * hand.length;
 }

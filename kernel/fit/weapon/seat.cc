@@ -3,11 +3,10 @@
 #include <algorithm>
 
 #include "kernel/base/portable_math.h"
+#include "kernel/base/rejection.h"
 
 namespace vix::fit::hold {
 namespace {
-
-using rig::Rejected;
 
 // How people hold each kind of handle. These are angles and shares of the hand, so they suit any hand.
 struct Manner {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "kernel/base/portable_math.h"
+#include "kernel/base/rejection.h"
 #include "kernel/scene/pose.h"
 
 namespace vix::fit::hold {
@@ -10,7 +11,6 @@ namespace {
 
 using enum rig::Role;
 using rig::Puppet;
-using rig::Rejected;
 using rig::Role;
 using rig::Side;
 

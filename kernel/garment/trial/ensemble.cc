@@ -111,7 +111,6 @@ void CopyBack(const Ensemble& ensemble, std::span<Garment> garments) {
     for (int face = 0; face < panel.mesh.faces.size(); ++face) {
       for (const int corner : {0, 1, 2}) {
         const int from = ensemble.mesh.faces[ply.first_face + face][corner], to = panel.mesh.faces[face][corner];
-        panel.mesh.positions[to] = ensemble.mesh.positions[from];
         panel.weights[to] = ensemble.weights[from];
       }
     }

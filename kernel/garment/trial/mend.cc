@@ -1,276 +1,266 @@
 #include "kernel/garment/trial/mend.h"
 
 #include <algorithm>
-#include <utility>
+#include <iterator>
+#include <optional>
 
-#include "kernel/base/disjoint_sets.h"
 #include "kernel/base/parallel.h"
-#include "kernel/garment/weights.h"
-#include "kernel/rig/wear.h"
+#include "kernel/garment/trial/weight_solver.h"
 
 namespace vix::garment::trial {
 namespace {
 
-constexpr int kRounds = 3;
-constexpr double kWeightOfRest = 8;    // Against another moment, since nothing may show at rest.
-constexpr double kNoticeable = 0.001;  // Of the outfit's visible area.
+constexpr int kRounds = 4;  // Each finds the bounds anew, on the cloth as it then lies.
+constexpr int kRings = 2;   // Of vertices round a poke, which may change too.
 // In metres on a man.
-constexpr double kClearance = 0.002;  // For the moments between those that are tried.
-constexpr double kMostRaise = 0.004;
-constexpr double kSnugSpread = 0.05, kLooseSpread = 0.14;
-constexpr double kRestsOn = 0.02;  // What is this near over cloth goes along with it.
+constexpr double kClearance = 0.0015;  // For the moments between those that are tried.
+constexpr double kStrongest = 0.004;   // The furthest that one bound may move a vertex in a round.
+constexpr double kNear = 0.008;        // Cloth that is further over a point is not likely to be drawn into it.
+constexpr double kDeep = 0.005;        // Past this, the cloth may lack a bone that it needs.
+constexpr float kShareOfPlate = 0.8F;
 
-// What one poke asks of the cloth at one spot.
-struct Remedy {
-  Spot spot;
-  Weights toward;
-  double pull = 0;  // The share of `toward` to take.
-  double raise = 0;
-};
+bool IsCloth(const Ensemble& all, int face) { return face >= all.body_faces && !all.PlyOf(face).rigid; }
 
-// The same, gathered for one vertex.
-struct Change {
-  Weights toward;
-  double pull = 0, raise = 0;
+// A trouser leg never follows the other leg, nor a skirt an arm.
+bool MayFollow(const Ensemble& all, int face, int leader) {
+  const Part part = all.parts[leader];
+  if (all.loose[face]) return (AndNeighbours(Part::kTail) | Parts{Part::kLeftLeg, Part::kRightLeg}).Has(part);
+  return AndNeighbours(all.parts[face]).Has(part) && part != Part::kTail;
+}
 
-  void Add(const Weights& more, double more_pull, double more_raise) {
-    raise = std::max(raise, more_raise);
-    if (more_pull <= 0) return;
-    pull = std::max(pull, more_pull);
-    for (const rig::BoneWeight& each : more) {
-      const auto weight = static_cast<float>(more_pull * each.weight);
-      if (const auto same = std::ranges::find(toward, each.node, &rig::BoneWeight::node); same != toward.end()) {
-        same->weight += weight;
-      } else {
-        toward.push_back({each.node, weight});
+// Hair and the model's own accessories swing as they will.
+bool IsMendable(const Ensemble& all, const Spot& inner) { return inner.face >= all.body_faces || all.skin[inner.face]; }
+
+// Gives the cloth at each deep poke the main bone of what it met there. Against plate, which can't yield in turn, small
+// steps from no weight stall, so there it starts with a share.
+void OfferBones(std::span<const Sighting> sightings, double scale, Ensemble& all) {
+  const auto offer = [&](int vertex, int node, float share) {
+    Weights& weights = all.weights[vertex];
+    auto own = std::ranges::find(weights, node, &rig::BoneWeight::node);
+    if (own == weights.end() && weights.size() < rig::kWornWeights) own = weights.insert(own, {node, 0});
+    if (own == weights.end() || own->weight >= share) return;
+    const float kept = (1 - share) / (1 - own->weight);
+    for (rig::BoneWeight& each : weights) each.weight *= kept;
+    own->weight = share;
+  };
+  for (const Sighting& sighting : sightings.subspan(1)) {
+    for (const Poke& poke : sighting.pokes) {
+      if (poke.breach.depth < kDeep * scale || !IsMendable(all, poke.inner)) continue;
+      const bool outer_yields = IsCloth(all, poke.breach.outer.face);
+      const Spot& leading = outer_yields ? poke.inner : poke.breach.outer;
+      const int yielding = outer_yields ? poke.breach.outer.face : poke.inner.face;
+      if (!IsCloth(all, yielding) || !MayFollow(all, yielding, leading.face)) continue;
+      const int node = all.weights[all.mesh.faces[leading.face][0]].front().node;
+      const float share = outer_yields ? 0 : kShareOfPlate;
+      for (const int corner : all.mesh.faces[yielding]) {
+        offer(corner, node, share);
+        for (const int other : all.neighbours[corner]) offer(other, node, share / 2);
       }
     }
   }
-};
+}
 
+// The vertices near pokes, and what lies over them.
+std::vector<bool> AroundPokes(const Covering& covering, std::span<const Sighting> sightings) {
+  const Ensemble& all = covering.ensemble();
+  std::vector<bool> near(all.weights.size());
+  const auto mark = [&](int face) {
+    for (const int vertex : all.mesh.faces[face]) near[vertex] = true;
+  };
+  for (const Sighting& sighting : sightings) {
+    for (const Poke& poke : sighting.pokes) {
+      mark(poke.inner.face);
+      mark(poke.breach.outer.face);
+    }
+  }
+  for (int ring = 0; ring < kRings; ++ring) {
+    const std::vector<bool> before = near;
+    for (int vertex = all.body_vertices; vertex < near.size(); ++vertex) {
+      if (std::ranges::any_of(all.neighbours[vertex], [&](int other) { return before[other]; })) near[vertex] = true;
+    }
+  }
+  // The inner plies' vertices come first.
+  for (int vertex = all.body_vertices; vertex < near.size(); ++vertex) {
+    if (!near[vertex]) continue;
+    for (const Cover& cover : covering.OverVertex(vertex)) mark(cover.spot.face);
+  }
+  return near;
+}
+
+// The square of the furthest that a shift of its weights can move the vertex.
+double SquaredLever(const Ensemble& all, int vertex, std::span<const Moment> moments) {
+  const Weights& weights = all.weights[vertex];
+  const Vec3& rest = all.mesh.positions[vertex];
+  double lever = 0;
+  for (const Moment& moment : moments) {
+    const Vec3 first = moment.moves[weights.front().node].Point(rest);
+    for (const rig::BoneWeight& each : std::span(weights).subspan(1))
+      lever = std::max(lever, SquaredLength(moment.moves[each.node].Point(rest) - first));
+  }
+  return lever;
+}
+
+// A change of weights costs the square of how far it can move its vertex.
 class Mender {
  public:
-  Mender(Ensemble& ensemble, const Covering& covering, const TriangleTree& skin)
-      : all_(ensemble),
-        covering_(covering),
-        skin_(skin),
-        spots_(VertexSpots(ensemble)),
-        raised_(spots_.size()),
-        beneath_(spots_.size()),
-        grown_weights_(ensemble.weights),
-        changed_(spots_.size()) {
-    ParallelFor(spots_.size(), [&](int vertex) {
-      if (IsCloth(spots_[vertex].face)) beneath_[vertex] = Beneath(vertex);
-    });
-  }
-
-  std::vector<Remedy> RemediesFor(const Moment& moment, std::span<const Poke> pokes) const {
-    std::vector<Remedy> remedies;
-    if (pokes.empty()) return remedies;
-    const MovingTree posed(covering_.tree(), all_.Posed(moment.moves));
-    for (const Poke& poke : pokes) {
-      const std::optional<Breach> breach = FindBreach(all_, posed, poke.inner, poke.cover);
-      if (!breach) continue;
-      if (Remedy remedy = RemedyFor(poke.inner, *breach, moment); remedy.spot.face != kNone)
-        remedies.push_back(std::move(remedy));
+  Mender(Ensemble& ensemble, const Covering& covering, std::span<const Moment> moments,
+         const std::vector<bool>& may_change)
+      : all_(ensemble), covering_(covering), numbers_(may_change.size(), kNone) {
+    for (int vertex = all_.body_vertices; vertex < may_change.size(); ++vertex) {
+      if (may_change[vertex]) Free(vertex, SquaredLever(all_, vertex, moments));
     }
-    return remedies;
-  }
-
-  void Apply(std::span<const std::vector<Remedy>> remedies) {
-    std::vector<Change> asked(spots_.size());
-    for (const std::vector<Remedy>& some : remedies) {
-      for (const Remedy& remedy : some) {
-        for (const int vertex : all_.mesh.faces[remedy.spot.face])
-          asked[vertex].Add(remedy.toward, remedy.pull, remedy.raise);
+    grown_ = free_;
+    const std::vector<Spot> spots = VertexSpots(all_);
+    const auto is_free = [&](int vertex) { return numbers_[vertex] != kNone; };
+    for (int vertex = 0; vertex < spots.size(); ++vertex) {
+      for (const Cover& cover : covering.OverVertex(vertex)) {
+        if (is_free(vertex) || std::ranges::any_of(all_.mesh.faces[cover.spot.face], is_free))
+          pairs_.emplace_back(spots[vertex], cover);
       }
     }
-    std::vector<Change> changes = Spread(std::move(asked));
-    // The inner plies' vertices come first.
-    for (int vertex = all_.body_vertices; vertex < changes.size(); ++vertex) {
-      if (!IsCloth(spots_[vertex].face)) continue;
-      if (beneath_[vertex].face != kNone) Follow(beneath_[vertex], changes, changes[vertex]);
-      Reweigh(vertex, changes[vertex]);
-      Raise(vertex, changes[vertex]);
-      if (changes[vertex].pull > 0 || changes[vertex].raise > 0) changed_[vertex] = true;
-    }
   }
 
-  bool HasChanges() const { return std::ranges::count(changed_, true) > 0; }
+  bool IsStuck() const { return free_.empty(); }
 
-  // What gets cloth out of the way in one pose may put it in the way in another. Returns whether it undid any patch.
-  bool UndoFailures(std::span<const Sighting> before, std::span<const Sighting> after) {
-    const std::vector<int> patches = Patches();
-    const std::vector<double> was = Blemishes(patches, before), is = Blemishes(patches, after);
-    // To look again takes as long as the mending did, and is not worth a few pixels.
-    double harm = 0;
-    for (size_t patch = 0; patch < was.size(); ++patch)
-      harm += std::max(0.0, std::sqrt(is[patch]) - std::sqrt(was[patch]));
-    if (harm < kNoticeable * before.front().outfit_pixels) return false;
-    for (size_t vertex = 0; vertex < patches.size(); ++vertex) {
-      if (!changed_[vertex] || is[patches[vertex]] <= was[patches[vertex]]) continue;
-      all_.weights[vertex] = grown_weights_[vertex];
-      all_.mesh.positions[vertex] = covering_.tree().positions()[vertex];
-      changed_[vertex] = false;
+  // For the pokes, and for the vertices round them wherever their cover shows.
+  std::vector<WeightBound> BoundsIn(const Moment& moment, const Sighting& sighting) const {
+    const MovingTree posed(covering_.tree(), all_.Posed(moment.moves));
+    std::vector<WeightBound> bounds;
+    const auto add = [&](const Spot& inner, const Cover& cover) {
+      if (WeightBound bound = BoundFor(inner, cover, moment, posed); !bound.terms.empty())
+        bounds.push_back(std::move(bound));
+    };
+    for (const Poke& poke : sighting.pokes) add(poke.inner, poke.cover);
+    for (const auto& [inner, cover] : pairs_) {
+      if (sighting.seen[cover.spot.face] != 0) add(inner, cover);
     }
-    return true;
+    return bounds;
+  }
+
+  void Meet(std::span<const WeightBound> bounds) {
+    MeetBounds(bounds, kStrongest * covering_.scale(), free_);
+    Store();
+  }
+
+  // Shares the changes so far with the neighbours, or each would show as a lump.
+  void Spread() {
+    std::vector<FreeWeights> spread = grown_;
+    ParallelFor(free_.size(), [&](int number) {
+      const Weights& own = all_.weights[vertices_[number]];
+      const std::span<const int> around = all_.neighbours[vertices_[number]];
+      PerBone changes{};
+      double sum = 0;
+      for (size_t i = 0; i < own.size(); ++i) {
+        for (const int other : around) changes[i] += ChangeOf(other, own[i].node) / static_cast<double>(around.size());
+        changes[i] = 0.5 * (changes[i] + ChangeOf(vertices_[number], own[i].node));
+        sum += changes[i];
+      }
+      PerBone& weights = spread[number].weights;
+      for (size_t i = 0; i < own.size(); ++i) weights[i] += changes[i] - sum / static_cast<double>(own.size());
+      weights = NonNegative(weights);
+    });
+    free_ = std::move(spread);
+    Store();
   }
 
  private:
-  bool IsCloth(int face) const { return face >= all_.body_faces && !all_.PlyOf(face).rigid; }
+  void Free(int vertex, double squared_lever) {
+    const Weights& weights = all_.weights[vertex];
+    if (squared_lever < Square(kClearance * covering_.scale()) || weights.size() > rig::kWornWeights) return;
+    numbers_[vertex] = static_cast<int>(free_.size());
+    vertices_.push_back(vertex);
+    free_.push_back({.give = 1 / squared_lever});
+    std::ranges::transform(weights, free_.back().weights.begin(), &rig::BoneWeight::weight);
+  }
 
-  // For each vertex, one that stands for all the changed ones that it adjoins or rests on.
-  std::vector<int> Patches() const {
-    DisjointSets sets(static_cast<int>(changed_.size()));
-    for (int vertex = 0; vertex < changed_.size(); ++vertex) {
-      if (!changed_[vertex]) continue;
-      const auto join = [&](int other) {
-        if (changed_[other]) sets.Join(vertex, other);
-      };
-      std::ranges::for_each(all_.neighbours[vertex], join);
-      if (beneath_[vertex].face != kNone) std::ranges::for_each(all_.mesh.faces[beneath_[vertex].face], join);
+  void Store() {
+    for (size_t number = 0; number < free_.size(); ++number) {
+      Weights& weights = all_.weights[vertices_[number]];
+      for (size_t i = 0; i < weights.size(); ++i) weights[i].weight = static_cast<float>(free_[number].weights[i]);
     }
-    std::vector<int> patches(changed_.size());
-    for (int vertex = 0; vertex < patches.size(); ++vertex) patches[vertex] = sets.Find(vertex);
-    return patches;
   }
 
-  // For each patch, the squares of its pokes in each moment added up, so that the worst moments count most.
-  std::vector<double> Blemishes(std::span<const int> patches, std::span<const Sighting> sightings) const {
-    std::vector<double> blemishes(patches.size());
-    for (const Sighting& sighting : sightings) {
-      const double weight = &sighting == sightings.data() ? kWeightOfRest : 1;
-      std::vector<int> counts(patches.size());
-      for (const Poke& poke : sighting.pokes) {
-        for (const int face : {poke.inner.face, poke.breach.outer.face}) {
-          const std::array<int, 3>& corners = all_.mesh.faces[face];
-          const auto* const corner = std::ranges::find_if(corners, [&](int vertex) { return changed_[vertex]; });
-          if (corner != corners.end()) ++counts[patches[*corner]];
-        }
-      }
-      for (size_t patch = 0; patch < counts.size(); ++patch) blemishes[patch] += Square(weight * counts[patch]);
-    }
-    return blemishes;
+  double ChangeOf(int vertex, int node) const {
+    const Weights& weights = all_.weights[vertex];
+    const size_t i = std::ranges::find(weights, node, &rig::BoneWeight::node) - weights.begin();
+    const int number = numbers_[vertex];
+    return number == kNone || i == weights.size() ? 0 : free_[number].weights[i] - grown_[number].weights[i];
   }
 
-  Spot Beneath(int vertex) const {
-    const Vec3& at = all_.mesh.positions[vertex];
-    const Crossings under = covering_.tree().Cross(at, at - kRestsOn * covering_.scale() * all_.normals[vertex], 1,
-                                                   all_.mesh.regions[spots_[vertex].face]);
-    return under.empty() || under.front().outward ? Spot() : under.front().spot;
-  }
-
-  // A trouser leg never follows the other leg, nor a skirt an arm.
-  bool MayFollow(int face, int leader) const {
-    const Part part = all_.parts[leader];
-    if (all_.loose[face]) return (AndNeighbours(Part::kTail) | Parts{Part::kLeftLeg, Part::kRightLeg}).Has(part);
-    return AndNeighbours(all_.parts[face]).Has(part) && part != Part::kTail;
-  }
-
-  Remedy RemedyFor(const Spot& inner, const Breach& breach, const Moment& moment) const {
-    if (inner.face < all_.body_faces && !all_.skin[inner.face]) return {};
-    const bool outer_yields = IsCloth(breach.outer.face);
-    const Spot &yielding = outer_yields ? breach.outer : inner, &leading = outer_yields ? inner : breach.outer;
-    if (!IsCloth(yielding.face) || !MayFollow(yielding.face, leading.face)) return {};
-    Remedy remedy{.spot = yielding, .toward = all_.WeightsAt(leading)};
-    // How far the cloth would get out of the way if it took those weights outright.
-    const Vec3 rest = all_.At(all_.mesh.positions, yielding);
-    const Vec3 now = Moved(rest, all_.WeightsAt(yielding), moment.moves);
-    const Vec3 then = Moved(rest, remedy.toward, moment.moves);
-    const double gain = std::max(0.0, (outer_yields ? 1 : -1) * Dot(then - now, breach.normal));
-
-    const double need = breach.depth + kClearance * covering_.scale();
-    // What a raise can mend is left to it, as it can't make another pose worse.
-    const bool shallow = outer_yields && breach.depth < 0.5 * kMostRaise * covering_.scale();
-    if (!shallow && gain > 0.5 * need) remedy.pull = std::min(1.0, need / gain);
-    if (outer_yields) remedy.raise = std::min(need - remedy.pull * gain, kMostRaise * covering_.scale());
-    return remedy;
-  }
-
-  // A change fades out over the cloth round it, or it would show as a lump or a kink.
-  std::vector<Change> Spread(std::vector<Change> changes) const {
-    constexpr int kSteps = 5;
-    for (int step = 0; step < kSteps; ++step) {
-      std::vector<Change> next(changes.size());
-      ParallelFor(changes.size(), [&](int vertex) {
-        if (!IsCloth(spots_[vertex].face)) return;
-        const double spread = (all_.loose[spots_[vertex].face] ? kLooseSpread : kSnugSpread) * covering_.scale();
-        next[vertex] = changes[vertex];
-        for (const int other : all_.neighbours[vertex]) {
-          const Change& near = changes[other];
-          if (near.pull <= 0 && near.raise <= 0) continue;
-          const double fade = Distance(all_.mesh.positions[vertex], all_.mesh.positions[other]) / spread;
-          next[vertex].Add(near.toward, near.pull * (1 - 0.5 * fade) - 0.25 * fade,
-                           near.raise - 0.6 * fade * kMostRaise * covering_.scale());
-        }
-        if (!next[vertex].toward.empty()) rig::Condense(next[vertex].toward, 2 * rig::kWornWeights);
-      });
-      changes = std::move(next);
-    }
-    return changes;
-  }
-
-  void Follow(const Spot& spot, std::span<const Change> changes, Change& change) const {
-    double pull = 0, raise = 0;
+  // For how far the spot moves along the direction.
+  void AddTerms(const Spot& spot, const Vec3& direction, const Moment& moment, WeightBound& bound) const {
     for (const int corner : {0, 1, 2}) {
-      const Change& under = changes[all_.mesh.faces[spot.face][corner]];
-      pull += spot.shares[corner] * under.pull;
-      raise += spot.shares[corner] * under.raise;
+      const int vertex = all_.mesh.faces[spot.face][corner];
+      if (numbers_[vertex] == kNone || spot.shares[corner] == 0) continue;
+      const Weights& weights = all_.weights[vertex];
+      WeightBound::Term term{.vertex = numbers_[vertex]};
+      double mean = 0;
+      for (size_t i = 0; i < weights.size(); ++i) {
+        const Vec3 moved = moment.moves[weights[i].node].Point(all_.mesh.positions[vertex]);
+        term.slopes[i] = spot.shares[corner] * Dot(moved, direction);
+        mean += term.slopes[i] / static_cast<double>(weights.size());
+      }
+      for (size_t i = 0; i < weights.size(); ++i) term.slopes[i] -= mean;
+      bound.terms.push_back(term);
     }
-    change.Add(pull > 0 ? all_.WeightsAt(spot) : Weights(), std::min(1.0, 2 * pull), raise);
   }
 
-  void Reweigh(int vertex, Change& change) {
-    if (change.pull <= 0) return;
-    rig::Condense(change.toward, 2 * rig::kWornWeights);
-    Weights blend;
-    AddWeights(all_.weights[vertex], 1 - change.pull, blend);
-    AddWeights(change.toward, change.pull, blend);
-    rig::Condense(blend);
-    all_.weights[vertex] = std::move(blend);
-  }
-
-  // Never into plate, nor into the skin across an armpit or between the thighs.
-  void Raise(int vertex, Change& change) {
-    if (change.raise <= 0) return;
-    const double most = kMostRaise * covering_.scale(), clearance = kClearance * covering_.scale();
-    Vec3& at = all_.mesh.positions[vertex];
-    double room = most - raised_[vertex];
-    for (const Cover& cover : covering_.OverVertex(vertex)) {
-      if (!IsCloth(cover.spot.face)) room = std::min(room, cover.gap - raised_[vertex] - clearance);
+  // A point that has come through is to go back, and one that is close under its cover is to stay clear of it.
+  WeightBound BoundFor(const Spot& inner, const Cover& cover, const Moment& moment, const MovingTree& posed) const {
+    if (!IsMendable(all_, inner)) return {};
+    const double clearance = kClearance * covering_.scale(), near = kNear * covering_.scale();
+    std::optional<Breach> meeting = FindBreach(all_, posed, inner, cover);
+    if (!meeting) {
+      const Vec3 normal = all_.NormalOf(posed.positions(), cover.spot.face);
+      const Vec3 way = all_.At(posed.positions(), cover.spot) - all_.At(posed.positions(), inner);
+      const double gap = Dot(way, normal);
+      if (gap < 0 || gap > near || Length(way) > 3 * near) return {};
+      meeting = {cover.spot, normal, -std::max(gap, clearance)};
     }
-    if (const std::optional<SurfacePoint> across = skin_.FirstHit(at, all_.normals[vertex], 6 * most))
-      room = std::min(room, across->distance / 2 - 2 * most);
-    change.raise = std::max(0.0, std::min(change.raise, room));
-    at += change.raise * all_.normals[vertex];
-    raised_[vertex] += change.raise;
+    WeightBound bound{.need = meeting->depth + clearance};
+    AddTerms(meeting->outer, meeting->normal, moment, bound);
+    AddTerms(inner, -meeting->normal, moment, bound);
+    return bound;
   }
 
   Ensemble& all_;
   const Covering& covering_;
-  const TriangleTree& skin_;
-  std::vector<Spot> spots_;
-  std::vector<double> raised_;
-  std::vector<Spot> beneath_;  // For each vertex of cloth, what it rests on, if that is a garment.
-  std::vector<Weights> grown_weights_;
-  std::vector<bool> changed_;
+  std::vector<int> numbers_;   // For each of the ensemble's vertices, its place among the free ones, or kNone.
+  std::vector<int> vertices_;  // The reverse.
+  std::vector<FreeWeights> free_, grown_;
+  std::vector<std::pair<Spot, Cover>> pairs_;  // Vertices and their covers, of which one or the other is free.
 };
+
+// The worst moments count most.
+double Blemish(std::span<const Sighting> sightings) {
+  double sum = 0;
+  for (const Sighting& sighting : sightings) sum += Square(sighting.Share());
+  return sum;
+}
 
 }  // namespace
 
-std::vector<Sighting> Mend(Ensemble& ensemble, const Covering& covering, const TriangleTree& skin,
-                           std::span<const Moment> moments, std::span<const int> faces,
-                           const std::vector<Sighting>& before) {
-  Mender mender(ensemble, covering, skin);
-  for (int round = 0; round < kRounds; ++round) {
-    std::vector<std::vector<Remedy>> remedies(moments.size());
-    ParallelFor(moments.size(), [&](int i) { remedies[i] = mender.RemediesFor(moments[i], before[i].pokes); }, 1);
-    mender.Apply(remedies);
+std::vector<Sighting> Mend(Ensemble& ensemble, const Covering& covering, std::span<const Moment> moments,
+                           std::span<const int> faces, const std::vector<Sighting>& before) {
+  std::vector<Weights> grown = ensemble.weights;
+  OfferBones(before, covering.scale(), ensemble);
+  Mender mender(ensemble, covering, moments, AroundPokes(covering, before));
+  for (int round = 0; round < kRounds && !mender.IsStuck(); ++round) {
+    if (round > 0 && round < kRounds - 1) mender.Spread();
+    std::vector<std::vector<WeightBound>> of_moments(moments.size());
+    // The first is rest, where weights have no say.
+    ParallelFor(moments.size() - 1, [&](int i) { of_moments[i] = mender.BoundsIn(moments[i + 1], before[i + 1]); }, 1);
+    std::vector<WeightBound> bounds;
+    for (std::vector<WeightBound>& some : of_moments) std::ranges::move(some, std::back_inserter(bounds));
+    mender.Meet(bounds);
   }
-  if (!mender.HasChanges()) return before;
-  std::vector<Sighting> after = Sight(covering, moments, faces);
-  if (!mender.UndoFailures(before, after)) return after;
-  return mender.HasChanges() ? Sight(covering, moments, faces) : before;
+  if (!mender.IsStuck()) {
+    for (Weights& weights : std::span(ensemble.weights).subspan(ensemble.body_vertices)) rig::Condense(weights);
+    std::vector<Sighting> after = Sight(covering, moments, faces);
+    if (Blemish(after) < Blemish(before)) return after;
+  }
+  ensemble.weights = std::move(grown);
+  return before;
 }
 
 }  // namespace vix::garment::trial

@@ -132,17 +132,12 @@ void AddUnlike(const Form& form, std::vector<Moment> candidates, std::vector<Mom
 
 }  // namespace
 
-std::vector<Moment> ChooseMoments(const Scene& body, const Form& form) {
+std::vector<Moment> ChooseMoments(const Scene& body, const Form& form, std::span<const Clip> stock) {
   const Scene skeleton = rig::BareSkeleton(body);
-  std::array<Clip, rig::kStockMotions.size()> clips;
-  const auto record = [&](int i) {
-    clips[i] = rig::StockClip(body, form.character(), form.sidecar().roles, rig::kStockMotions[i]);
-  };
-  ParallelFor(clips.size(), record, 1);
   std::vector<Moment> moments = {
       {.pose = "rest", .moves = std::vector<Transform>(form.character().skeleton.world.size())}};
   for (const Phase& phase : kPhases) {
-    const Clip& clip = clips[static_cast<int>(phase.motion)];
+    const Clip& clip = stock[static_cast<int>(phase.motion)];
     const double seconds = phase.share * Duration(clip);
     std::vector<Transform> moves = MovesAt(skeleton, form, clip, seconds);
     moments.push_back({clip.name, kNone, seconds, phase.mirrored, phase.mirrored ? Mirrored(form, moves) : moves});

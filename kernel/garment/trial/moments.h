@@ -20,7 +20,7 @@ struct Moment {
 };
 
 // Rest, the stock motions on both sides, and those moments of the body's clips that are least like these and each
-// other. A pose's moments are next to each other.
-std::vector<Moment> ChooseMoments(const Scene& body, const Form& form);
+// other. A pose's moments are next to each other. `stock` is the body's rig::StockClips.
+std::vector<Moment> ChooseMoments(const Scene& body, const Form& form, std::span<const Clip> stock);
 
 }  // namespace vix::garment::trial

@@ -6,6 +6,7 @@
 #include <memory>
 #include <vector>
 
+#include <limits>
 #include "absl/container/inlined_vector.h"
 #include "kernel/garment/trial/ensemble.h"
 
@@ -33,21 +34,24 @@ class MovingTree {
  private:
   using Lanes = float __attribute__((vector_size(16)));
 
-  // Its first child follows it.
+  using Ints = int __attribute__((vector_size(16)));
+
+  // Up to four children, which come after it. One that is absent has no plies.
   struct Branch {
-    int begin = 0, end = 0;  // In `faces`.
-    int after = 0;           // The branch that follows all those below it.
-    int lowest_ply = 0, highest_ply = 0;
+    Ints children{};  // A branch, or the complement of a face.
+    Ints lowest_ply = Ints{} + std::numeric_limits<int>::max(), highest_ply{};
+    int count = 0;
   };
   struct Hierarchy {
-    std::vector<int> faces;
     std::vector<Branch> branches;
+    std::vector<int> roots;  // For each ply but the body, the branch that holds just its faces.
   };
+  // Those of a branch's children, by axis.
   struct Bounds {
-    Lanes low, high;
+    std::array<Lanes, 3> low, high;
   };
+  class Builder;
 
-  void Split(int begin, int end, std::span<const Vec3> centres, Hierarchy& hierarchy) const;
   void Fit();
 
   const Ensemble* ensemble_;

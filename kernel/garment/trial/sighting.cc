@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <functional>
+#include "kernel/base/concurrently.h"
 #include "kernel/base/parallel.h"
 #include "kernel/base/random.h"
 #include "kernel/garment/trial/depth_pair.h"
@@ -38,11 +40,12 @@ bool AddPokes(const Covering& covering, const MovingTree& posed, const Spot& spo
   return pokes.size() > before;
 }
 
-Sighting SightOnce(const Covering& covering, const MovingTree& posed, std::span<const int> faces, int turn) {
+Sighting SightAlong(const Covering& covering, const MovingTree& posed, std::span<const int> faces,
+                    std::span<const Vec3> axes) {
   const Ensemble& ensemble = covering.ensemble();
   Sighting sighting{.seen = std::vector<uint8_t>(ensemble.mesh.faces.size())};
   DepthPair views;
-  for (const Vec3& axis : AxesOf(turn)) {
+  for (const Vec3& axis : axes) {
     views.Draw(ensemble.mesh, posed.positions(), faces, axis, kPixel * covering.scale());
     views.ForEachFace([&](int pixel, int face) {
       const bool pokes = covering.MayBeCovered(face) &&
@@ -56,6 +59,19 @@ Sighting SightOnce(const Covering& covering, const MovingTree& posed, std::span<
     });
   }
   return sighting;
+}
+
+// In halves, so that no thread waits long for the last moment.
+Sighting SightOnce(const Covering& covering, const MovingTree& posed, std::span<const int> faces, int turn) {
+  const std::array<Vec3, 6> axes = AxesOf(turn);
+  Sighting sum, rest;
+  Concurrently([&] { sum = SightAlong(covering, posed, faces, std::span(axes).first(3)); },
+               [&] { rest = SightAlong(covering, posed, faces, std::span(axes).last(3)); });
+  sum.outfit_pixels += rest.outfit_pixels;
+  sum.poke_pixels += rest.poke_pixels;
+  sum.pokes.insert(sum.pokes.end(), rest.pokes.begin(), rest.pokes.end());
+  std::ranges::transform(sum.seen, rest.seen, sum.seen.begin(), std::bit_or());
+  return sum;
 }
 
 }  // namespace

@@ -4,9 +4,11 @@
 #include <map>
 #include <utility>
 
+#include "kernel/base/concurrently.h"
 #include "kernel/garment/trial/hidden.h"
 #include "kernel/garment/trial/mend.h"
 #include "kernel/garment/trial/own_clothes.h"
+#include "kernel/rig/motion/stock_motions.h"
 
 namespace vix::garment {
 namespace {
@@ -96,16 +98,23 @@ void DealCovered(const Ensemble& all, std::span<const Garment> garments, const s
 }  // namespace
 
 OutfitTrial TryOutfit(const Scene& body, const Form& form, std::span<Garment> garments, const TrialOptions& options) {
-  const std::vector<Moment> moments = trial::ChooseMoments(body, form);
-  Ensemble all = trial::EnsembleOf(form, garments);
+  OutfitTrial result;
+  std::vector<Moment> moments;
+  Ensemble all;
+  std::optional<TriangleTree> skin;
+  Concurrently([&] { all = trial::EnsembleOf(form, garments); },
+               [&] {
+                 result.motions = rig::StockClips(body, form.character(), form.sidecar().roles);
+                 moments = trial::ChooseMoments(body, form, result.motions);
+               },
+               [&] { skin.emplace(form.skin()); }, [&] { result.regions = RegionsOf(form); });
   const Covering covering(all, form.scale());
-  const TriangleTree skin(form.skin());
-  OutfitTrial result{.replaced = ReplacedFaces(form, covering, skin), .regions = RegionsOf(form)};
+  result.replaced = ReplacedFaces(form, covering, *skin);
   if (options.keep_covered) KeepHair(form, result.replaced);
   std::vector<int> faces = FacesInPlay(form, all, result.replaced);
 
   const std::vector<Sighting> before = Sight(covering, moments, faces);
-  const std::vector<Sighting> mended = Mend(all, covering, skin, moments, faces, before);
+  const std::vector<Sighting> mended = Mend(all, covering, moments, faces, before);
   CopyBack(all, garments);
 
   std::vector<bool> hidden(all.mesh.faces.size());

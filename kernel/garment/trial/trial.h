@@ -27,6 +27,7 @@ struct PoseTrial {
 };
 
 struct OutfitTrial {
+  std::vector<Clip> motions;  // The stock ones.
   std::vector<PoseTrial> poses;
   // For each of the character's faces: the model's own clothes, hair and accessories that the garments replace, and
   // what else is to be left out since no pose shows it.
@@ -36,7 +37,7 @@ struct OutfitTrial {
   std::vector<std::vector<int>> hides;  // For each garment, the regions that it alone hides in every pose.
 };
 
-// `body` is the form's, at rest. `garments` are the innermost first; their cloth's weights and positions are mended.
+// `body` is the form's, at rest. `garments` are the innermost first; their cloth's weights are mended.
 OutfitTrial TryOutfit(const Scene& body, const Form& form, std::span<Garment> garments,
                       const TrialOptions& options = {});
 

@@ -7,6 +7,7 @@
 #include "kernel/base/parallel.h"
 #include "kernel/scene/placement.h"
 #include "kernel/scene/pose.h"
+#include "kernel/spatial/crossings.h"
 #include "kernel/spatial/triangle_tree.h"
 
 namespace vix::rig {
@@ -16,19 +17,6 @@ constexpr int kPoses = 16, kRounds = 3;
 constexpr double kFrame = 1.0 / 60;
 
 using Triangle = std::array<Vec3, 3>;
-
-bool EdgePierces(const Triangle& edges, const Triangle& t) {
-  const Vec3 normal = Cross(t[1] - t[0], t[2] - t[0]);
-  for (int i = 0; i < 3; ++i) {
-    const Vec3 &a = edges[i], &b = edges[(i + 1) % 3];
-    const double from = Dot(a - t[0], normal), to = Dot(b - t[0], normal);
-    if (from * to >= 0) continue;
-    const Vec3 p = Lerp(a, b, from / (from - to));
-    const auto within = [&](int k) { return Dot(Cross(t[(k + 1) % 3] - t[k], p - t[k]), normal) >= 0; };
-    if (within(0) && within(1) && within(2)) return true;
-  }
-  return false;
-}
 
 class ClippingGauge {
  public:
@@ -85,7 +73,7 @@ class ClippingGauge {
       for (const Vec3& p : leg) box.Add(p);
       tree.ForEachNear(box, [&](int face) {
         const Triangle cloth = corners(skirt_[face]);
-        if (depths[i] < 0 && (EdgePierces(leg, cloth) || EdgePierces(cloth, leg))) depths[i] = 0;
+        if (depths[i] < 0 && Intersect(leg, cloth)) depths[i] = 0;
       });
       if (depths[i] < 0) return;
       for (const Vec3& p : leg) {

@@ -1,6 +1,7 @@
 #include "kernel/rig/motion/mimic.h"
 
 #include "kernel/base/portable_math.h"
+#include "kernel/base/rejection.h"
 #include "kernel/rig/motion/playback.h"
 #include "kernel/scene/decompose.h"
 #include "kernel/scene/pose.h"

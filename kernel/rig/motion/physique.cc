@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "kernel/base/portable_math.h"
+#include "kernel/base/rejection.h"
 #include "kernel/scene/decompose.h"
 #include "kernel/spatial/closest_point.h"
 
@@ -34,18 +35,31 @@ Flesh FleshByRole(const Character& character, const RoleMap& roles) {
   return flesh;
 }
 
+size_t Farthest(std::span<const Vec3> points, const Vec3& direction) {
+  size_t farthest = 0;
+  double most = -kInfinity;
+  for (size_t i = 0; i < points.size(); ++i) {
+    if (const double reach = Dot(points[i], direction); reach > most) {
+      most = reach;
+      farthest = i;
+    }
+  }
+  return farthest;
+}
+
 // Adds the vertices that lie farthest along the directions to the surface of a cube of (2 * steps + 1)^3 points.
 void AddExtremes(const Character& character, std::span<const int> vertices, const BodyAxes& axes, int steps,
                  Hull& hull) {
   if (vertices.empty()) return;
   const int side = 2 * steps + 1;
+  std::vector<Vec3> points;
+  points.reserve(vertices.size());
+  for (const int vertex : vertices) points.push_back(character.mesh.positions[vertex]);
   std::vector<int> extremes;
   for (int i = 0; i < side * side * side; ++i) {
     const int x = i % side - steps, y = i / side % side - steps, z = i / (side * side) - steps;
     if (std::max({std::abs(x), std::abs(y), std::abs(z)}) < steps) continue;
-    const Vec3 direction = x * axes.left + y * axes.up + z * axes.forward;
-    extremes.push_back(
-        std::ranges::max(vertices, {}, [&](int vertex) { return Dot(character.mesh.positions[vertex], direction); }));
+    extremes.push_back(vertices[Farthest(points, x * axes.left + y * axes.up + z * axes.forward)]);
   }
   std::ranges::sort(extremes);
   extremes.erase(std::ranges::unique(extremes).begin(), extremes.end());

@@ -1,5 +1,6 @@
 #include "kernel/rig/motion/puppet.h"
 
+#include "kernel/base/rejection.h"
 #include "kernel/rig/loose_bones.h"
 #include "kernel/scene/decompose.h"
 

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "kernel/base/portable_math.h"
+#include "kernel/base/rejection.h"
 #include "kernel/rig/motion/playback.h"
 #include "kernel/rig/motion/recorder.h"
 #include "kernel/rig/motion/twist_bones.h"

@@ -2,7 +2,10 @@
 
 #include <string>
 
+#include "kernel/base/easing.h"
+#include "kernel/base/parallel.h"
 #include "kernel/base/portable_math.h"
+#include "kernel/base/rejection.h"
 #include "kernel/rig/motion/physique.h"
 #include "kernel/rig/motion/recorder.h"
 
@@ -34,11 +37,6 @@ struct Posture {
   std::array<LegPosture, 2> legs;
   std::array<ArmPosture, 2> arms;
 };
-
-double Ease(double share) {
-  const double t = std::clamp(share, 0.0, 1.0);
-  return t * t * (3 - 2 * t);
-}
 
 // Rises from 0 at `start` to 1 at `peak`, and is back at `end`.
 double Swell(double phase, double start, double peak, double end) {
@@ -209,16 +207,7 @@ NodePose Strike(const Posture& posture, const Physique& physique, Puppet puppet)
   return puppet.Nodes();
 }
 
-}  // namespace
-
-std::string_view NameOf(StockMotion motion) { return ScriptOf(motion).name; }
-
-double PeakTime(StockMotion motion) { return ScriptOf(motion).seconds * ScriptOf(motion).peak_phase; }
-
-Clip StockClip(const Scene& scene, const Character& character, const RoleMap& roles, StockMotion motion) {
-  const Script& script = ScriptOf(motion);
-  const Puppet puppet(scene, character, roles);
-  const Physique physique = MeasurePhysique(character, puppet);
+Clip Record(const Script& script, const Scene& scene, const Puppet& puppet, const Physique& physique) {
   const int steps = static_cast<int>(std::lround(script.seconds * kKeysPerSecond));
   Recorder recorder;
   for (int step = 0; step <= steps; ++step) {
@@ -226,6 +215,25 @@ Clip StockClip(const Scene& scene, const Character& character, const RoleMap& ro
     recorder.Add(step / kKeysPerSecond, Strike(script.posture(phase), physique, puppet));
   }
   return std::move(recorder).Finish(scene, std::string(script.name));
+}
+
+}  // namespace
+
+std::string_view NameOf(StockMotion motion) { return ScriptOf(motion).name; }
+
+double PeakTime(StockMotion motion) { return ScriptOf(motion).seconds * ScriptOf(motion).peak_phase; }
+
+Clip StockClip(const Scene& scene, const Character& character, const RoleMap& roles, StockMotion motion) {
+  const Puppet puppet(scene, character, roles);
+  return Record(ScriptOf(motion), scene, puppet, MeasurePhysique(character, puppet));
+}
+
+std::vector<Clip> StockClips(const Scene& scene, const Character& character, const RoleMap& roles) {
+  const Puppet puppet(scene, character, roles);
+  const Physique physique = MeasurePhysique(character, puppet);
+  std::vector<Clip> clips(kStockMotions.size());
+  ParallelFor(clips.size(), [&](int i) { clips[i] = Record(ScriptOf(kStockMotions[i]), scene, puppet, physique); }, 1);
+  return clips;
 }
 
 }  // namespace vix::rig

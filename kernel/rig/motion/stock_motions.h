@@ -21,4 +21,7 @@ double PeakTime(StockMotion motion);
 // Each stays on the spot and ends as it starts. Pose() plays it, and AddClip() puts it in the scene.
 Clip StockClip(const Scene& scene, const Character& character, const RoleMap& roles, StockMotion motion);
 
+// All of them, in the order of kStockMotions.
+std::vector<Clip> StockClips(const Scene& scene, const Character& character, const RoleMap& roles);
+
 }  // namespace vix::rig

@@ -1,6 +1,7 @@
 #include "kernel/rig/motion/t_pose.h"
 
 #include "kernel/base/portable_math.h"
+#include "kernel/base/rejection.h"
 
 namespace vix::rig {
 namespace {

@@ -33,8 +33,6 @@ Quaternion ToBody(const BodyAxes& axes, const Quaternion& turn);
 // Along body space's x.
 constexpr double Outward(Side side) { return side == Side::kLeft ? 1 : -1; }
 
-inline Vec3 Rejected(const Vec3& v, const Vec3& unit_axis) { return v - Dot(v, unit_axis) * unit_axis; }
-
 // Takes `from` to the direction of `to`, and rolls about it to bring `from_side` nearest to `to_side`.
 Quaternion TurnBetween(const Vec3& from, const Vec3& from_side, const Vec3& to, const Vec3& to_side);
 

@@ -71,9 +71,6 @@ class Bones {
 // How unlike two sizes are, from 0 to 2. Near 0 it is the logarithm of their ratio.
 inline double Misfit(double a, double b) { return a + b > 0 ? 2 * std::abs(a - b) / (a + b) : 0; }
 
-// What is left of `vector` at right angles to the unit `axis`.
-inline Vec3 Across(const Vec3& vector, const Vec3& axis) { return vector - Dot(vector, axis) * axis; }
-
 // The first of the nodes that scores highest, or kNone if none is above `floor`.
 template <typename Score>
 int Best(std::span<const int> nodes, Score score, double floor = -kInfinity) {

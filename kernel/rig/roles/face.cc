@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "kernel/base/rejection.h"
 #include "kernel/rig/roles/casting.h"
 
 namespace vix::rig::roles {
@@ -23,7 +24,7 @@ bool CouldBeEye(const Bones& bones, const Stance& stance, int head, int node) {
   const double ahead = Dot(from_head, stance.forward);
   return bone.own.rigid > 0.8 * bone.own.area && bone.own.area < 0.15 * bones[head].own.area &&
          Dot(from_head, stance.up) > 0 && ahead > 0.7 * std::abs(Dot(from_head, stance.left)) &&
-         Length(Across(centre - bone.at, stance.forward)) < 0.5 * ahead;
+         Length(Rejected(centre - bone.at, stance.forward)) < 0.5 * ahead;
 }
 
 void CastEyesByShape(const Bones& bones, const Stance& stance, int head, std::vector<int> face, Casting& casting) {

@@ -2,6 +2,7 @@
 #include <tuple>
 #include <utility>
 
+#include "kernel/base/rejection.h"
 #include "kernel/rig/roles/casting.h"
 
 namespace vix::rig::roles {
@@ -194,7 +195,7 @@ std::array<Chain, 5> ByShape(const Bones& bones, const Hand& hand, const Stance&
     Vec3 middle;
     for (const Chain& chain : chains) middle += knuckle(chain) / static_cast<double>(chains.size());
     const Vec3 thumb = bones[fingers[0][std::min<size_t>(1, fingers[0].size() - 1)]].at;
-    to_thumb = Across(thumb - middle, Normalized(middle - bones[hand.node].at));
+    to_thumb = Rejected(thumb - middle, Normalized(middle - bones[hand.node].at));
   }
   if (Dot(row, to_thumb) > 0) row = -row;
   std::ranges::stable_sort(chains, {}, [&](const Chain& chain) { return Dot(knuckle(chain), row); });

@@ -1,6 +1,7 @@
 #include "kernel/rig/roles/fit_limb.h"
 
 #include <algorithm>
+#include "kernel/base/rejection.h"
 
 namespace vix::rig::roles {
 namespace {
@@ -112,7 +113,7 @@ FittedLimb FitLeg(const Bones& bones, const Strand& strand, const Strand& twin) 
   FittedLimb fit = measure.Above(ankle, kHipWidth, 1);
   if (!IsWhole(fit.limb)) return fit;
   // A skirt's chain hangs as a leg does, but has no foot at its end.
-  const Vec3 foot = Across(strand.tip - measure.At(ankle), Normalized(measure.At(ankle) - bones[fit.limb[1]].at));
+  const Vec3 foot = Rejected(strand.tip - measure.At(ankle), Normalized(measure.At(ankle) - bones[fit.limb[1]].at));
   fit.cost += std::max(0.0, 1 - Length(foot) / (0.08 * LengthOf(bones, fit.limb)));
   fit.cost += 3 * std::max(0.0, 0.7 - drop(ankle) / sole);
   return fit;

@@ -1,3 +1,4 @@
+#include "kernel/base/rejection.h"
 #include "kernel/rig/roles/limbs.h"
 
 namespace vix::rig::roles {
@@ -8,9 +9,9 @@ Vec3 Front(const Bones& bones, const Limb& leg) {
   const Vec3 &hip = bones[leg[0]].at, &knee = bones[leg[1]].at, &ankle = bones[leg[2]].at;
   const Bone& foot = bones[leg[2]];
   const Vec3 down = Normalized(ankle - hip);
-  Vec3 front = 0.3 * Across(knee - hip, down);
-  if (foot.branch.area > 0) front += Across(foot.branch.Centre() - ankle, down);
-  if (foot.next != kNone) front += 0.5 * Across(bones[foot.next].at - ankle, down);
+  Vec3 front = 0.3 * Rejected(knee - hip, down);
+  if (foot.branch.area > 0) front += Rejected(foot.branch.Centre() - ankle, down);
+  if (foot.next != kNone) front += 0.5 * Rejected(bones[foot.next].at - ankle, down);
   return front / LengthOf(bones, leg);
 }
 
@@ -25,7 +26,7 @@ std::optional<Stance> StanceOf(const Bones& bones, const Limbs& limbs) {
   stance.torso = Distance(stance.hips, stance.shoulders);
   if (!(stance.torso > 0)) return std::nullopt;
   stance.up = (stance.shoulders - stance.hips) / stance.torso;
-  stance.left = Normalized(Across(span(kArms) + span(kLegs), stance.up));
+  stance.left = Normalized(Rejected(span(kArms) + span(kLegs), stance.up));
 
   const Vec3 ahead = Cross(stance.left, stance.up);
   const double front = Dot(Front(bones, limbs[kLegs]) + Front(bones, limbs[kLegs + 1]), ahead);

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "kernel/base/rejection.h"
 #include "kernel/rig/roles/casting.h"
 
 namespace vix::rig::roles {
@@ -72,7 +73,7 @@ int HeadByShape(const Bones& bones, const Stance& stance, const Limbs& limbs, in
     const auto limbs_of_its_own = std::ranges::count_if(bone.children, [&](int c) { return bones[c].branch.area > 0; });
     // A neck's flesh lies round its own length. A head's lies well before it too, as a face.
     const Vec3 along = Normalized(bones[line[i + 1]].at - bone.at);
-    const double face = Length(Across(bone.own.Centre() - bone.at, along)) / stance.torso;
+    const double face = Length(Rejected(bone.own.Centre() - bone.at, along)) / stance.torso;
     if (i > 0 && (share > 0.45 || limbs_of_its_own >= 3 || (share > 0.15 && face > 0.06))) return line[i];
   }
   return marker ? line[line.size() - 2] : heaviest;

@@ -283,7 +283,8 @@ TEST(TrialTest, TriesBothSidesAndTheLeastUsualMomentsOfClips) {
         {.name = i == 17 ? "side_kick" : "idle",
          .tracks = {{thigh, Property::kRotation, Interpolation::kLinear, {0, 1}, 4, {0, 0, 0, 1, 0, 0, turn, 0.7F}}}});
   }
-  const std::vector<trial::Moment> moments = trial::ChooseMoments(fitting.body.scene, fitting.form);
+  const std::vector<trial::Moment> moments = trial::ChooseMoments(
+      fitting.body.scene, fitting.form, rig::StockClips(fitting.body.scene, fitting.character, fitting.body.roles));
   std::array<double, 2> highest{};
   for (const trial::Moment& moment : moments) {
     EXPECT_NE(moment.pose, "idle");
@@ -320,8 +321,11 @@ TEST(TrialTest, ViewsAndSegmentsAgreeWithRays) {
   Fitting fitting({.detail = 0});
   fitting.Wear(fitting.Tube(Limb::kLeftLeg, 0.3, 1.9, 0.01));
   const trial::Ensemble all = trial::EnsembleOf(fitting.form, fitting.garments);
-  const trial::MovingTree posed(trial::MovingTree(all),
-                                all.Posed(trial::ChooseMoments(fitting.body.scene, fitting.form)[5].moves));
+  const trial::MovingTree posed(
+      trial::MovingTree(all),
+      all.Posed(trial::ChooseMoments(fitting.body.scene, fitting.form,
+                                     rig::StockClips(fitting.body.scene, fitting.character, fitting.body.roles))[5]
+                    .moves));
   const TriangleTree worn({posed.positions(), {all.mesh.faces.begin() + all.body_faces, all.mesh.faces.end()}});
   std::vector<int> faces(worn.mesh().faces.size());
   std::iota(faces.begin(), faces.end(), all.body_faces);

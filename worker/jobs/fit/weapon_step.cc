@@ -209,6 +209,11 @@ absl::StatusOr<Fitted> WeaponStep(const Inputs& inputs, const v1::WeaponSettings
   const TriangleMesh soup = SoupOf(piece);
   const absl::StatusOr<WeaponAnatomy> anatomy = FindAnatomy(inputs.item, soup, hints);
   VIX_RETURN_IF_ERROR(inputs.item_file.Blame(anatomy.status()));
+  if (anatomy->may_be_gun) {
+    result.warnings.push_back(inputs.item_file.name +
+                              " shows no gun's grip, so it is held as a club would be. If it is a gun, say where its "
+                              "--stock and --grip are.");
+  }
 
   const double metres =
       settings.has_weapon_length() ? settings.weapon_length() : RealLength(inputs, soup, *anatomy, hints, result);

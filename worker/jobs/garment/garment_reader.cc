@@ -7,6 +7,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
+#include "kernel/garment/shapes/contradictions.h"
 #include "kernel/scene/srgb.h"
 #include "worker/formats/wording.h"
 
@@ -95,7 +96,10 @@ std::optional<Piece> PieceOf(std::span<const JsonField> sources, const Palette& 
                                                        : main->second);
   if (get("thickness_mm")) piece.look.thickness = NumberWithin(get("thickness_mm"), 1, 40) / 1000;
   if (get("roughness")) piece.look.roughness = NumberWithin(get("roughness"), 0, 1);
-  return get("omit").Flag() ? std::nullopt : std::optional(piece);
+  if (get("omit").Flag()) return std::nullopt;
+  if (const std::optional<Contradiction> found = ContradictionIn(piece))
+    get(get(found->parameter) ? found->parameter : found->other).Fail(found->fault);
+  return piece;
 }
 
 std::vector<Piece> PiecesOf(const JsonField& garment, std::span<const JsonField> overrides) {

@@ -102,15 +102,15 @@ Picture Draw(const View& view, const Camera& camera, const Stage& stage) {
 
 }  // namespace
 
-Picture DrawGarmentSheet(const Scene& body, const Scene& dressed, const Form& form) {
+Picture DrawGarmentSheet(const Scene& body, const Scene& dressed, const Form& form, std::span<const Clip> motions) {
   // Dressing only appends images, so the body's have the same numbers in both.
   const std::vector<MipMap> maps = rig::DecodedMaps(dressed);
   std::vector<Stage> stages(kFirstPose + rig::kStockMotions.size());
   const auto set_stage = [&](int subject) {
     Scene scene = subject == kBare ? body : dressed;
     if (subject >= kFirstPose) {
-      const rig::StockMotion motion = rig::kStockMotions[subject - kFirstPose];
-      Pose(scene, rig::StockClip(scene, form.character(), form.sidecar().roles, motion), PeakTime(motion));
+      const int motion = subject - kFirstPose;
+      Pose(scene, motions[motion], PeakTime(rig::kStockMotions[motion]));
     }
     stages[subject] = StageOf(scene, std::span(maps).first(scene.images.size()));
     TintBlankSkin(scene, body.materials.size(), stages[subject]);

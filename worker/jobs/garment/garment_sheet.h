@@ -6,7 +6,7 @@
 
 namespace vix::garment {
 
-// `body` is bare and `dressed` wears the outfit. Both are at rest.
-Picture DrawGarmentSheet(const Scene& body, const Scene& dressed, const Form& form);
+// `body` is bare and `dressed` wears the outfit. Both are at rest. `motions` are the stock ones.
+Picture DrawGarmentSheet(const Scene& body, const Scene& dressed, const Form& form, std::span<const Clip> motions);
 
 }  // namespace vix::garment

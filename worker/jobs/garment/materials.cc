@@ -15,18 +15,6 @@ constexpr std::array<std::string_view, 4> kStuffNames = {"fabric", "leather", "m
 
 enum Map : uint8_t { kStitches, kFolds, kDents };
 
-// A texture for each Map.
-absl::StatusOr<Scene> DrawMaps() {
-  Scene scene{.samplers = {{.magnify = kLinearFilter, .minify = kTrilinearFilter}}};
-  for (const auto& [name, raster] :
-       {std::pair{"stitches", StitchColours()}, {"folds", FoldNormals()}, {"dents", DentNormals()}}) {
-    VIX_ASSIGN_OR_RETURN(std::string png, EncodePng(raster));
-    scene.textures.push_back({.image = static_cast<int>(scene.images.size()), .sampler = 0});
-    scene.images.push_back({.name = name, .bytes = std::move(png)});
-  }
-  return scene;
-}
-
 Material MaterialOf(const Look& look, const Finishing& finishing) {
   // A panel has one face, and its inside shows at a cuff or under a skirt.
   Material material{.base_colour = {look.colour.x, look.colour.y, look.colour.z, 1},
@@ -43,11 +31,20 @@ Material MaterialOf(const Look& look, const Finishing& finishing) {
 
 }  // namespace
 
-absl::StatusOr<Scene> MaterialsFor(std::span<const Look> looks, const std::string& garment,
-                                   const Finishing& finishing) {
-  static const absl::StatusOr<Scene> maps = DrawMaps();
-  VIX_RETURN_IF_ERROR(maps.status());
-  Scene scene = *maps;
+// A texture for each Map.
+absl::StatusOr<Scene> DrawStuffMaps() {
+  Scene scene{.samplers = {{.magnify = kLinearFilter, .minify = kTrilinearFilter}}};
+  for (const auto& [name, raster] :
+       {std::pair{"stitches", StitchColours()}, {"folds", FoldNormals()}, {"dents", DentNormals()}}) {
+    VIX_ASSIGN_OR_RETURN(std::string png, EncodePng(raster));
+    scene.textures.push_back({.image = static_cast<int>(scene.images.size()), .sampler = 0});
+    scene.images.push_back({.name = name, .bytes = std::move(png)});
+  }
+  return scene;
+}
+
+Scene MaterialsFor(std::span<const Look> looks, const std::string& garment, const Finishing& finishing, Scene maps) {
+  Scene scene = std::move(maps);
   std::array<int, kStuffNames.size()> counts{};
   for (const Look& look : looks) {
     const int stuff = static_cast<int>(look.stuff);

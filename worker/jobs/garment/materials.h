@@ -9,7 +9,10 @@
 
 namespace vix::garment {
 
-// A scene that holds nothing but a material for each look, in their order, and its maps.
-absl::StatusOr<Scene> MaterialsFor(std::span<const Look> looks, const std::string& garment, const Finishing& finishing);
+// A scene that holds nothing but the maps that all garments share.
+absl::StatusOr<Scene> DrawStuffMaps();
+
+// That scene with a material for each look, in their order.
+Scene MaterialsFor(std::span<const Look> looks, const std::string& garment, const Finishing& finishing, Scene maps);
 
 }  // namespace vix::garment

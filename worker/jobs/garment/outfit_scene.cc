@@ -4,8 +4,6 @@
 
 #include "kernel/garment/trial/cut_body.h"
 #include "kernel/rig/motion/recorder.h"
-#include "kernel/rig/motion/stock_motions.h"
-#include "worker/jobs/rig/dressing.h"
 #include "worker/jobs/section.h"
 
 namespace vix::garment {
@@ -15,8 +13,7 @@ Scene UncoveredBody(const Scene& body, const Form& form, const OutfitTrial& tria
   for (size_t face = 0; face < gone.size(); ++face) gone[face] = gone[face] || trial.replaced[face];
   Scene uncovered = body;
   LeaveOut(uncovered, form.character(), gone);
-  for (const rig::StockMotion motion : rig::kStockMotions)
-    rig::AddClip(uncovered, rig::StockClip(body, form.character(), form.sidecar().roles, motion));
+  for (const Clip& motion : trial.motions) rig::AddClip(uncovered, motion);
   return uncovered;
 }
 
@@ -28,8 +25,8 @@ Mesh UncoveredGarment(const FinishedGarment& finished, const OutfitTrial& trial,
   return WithoutTriangles(finished.mesh, gone);
 }
 
-absl::Status AddBodyInRegions(const Scene& body, const Form& form, const Outfit& outfit, const OutfitTrial& trial,
-                              JobResult& result) {
+Scene BodyInRegions(const Scene& body, const Form& form, const Outfit& outfit, const OutfitTrial& trial,
+                    JobResult& result) {
   using Json = nlohmann::ordered_json;
   Scene split = body;
   const std::vector<std::vector<int>> nodes = SplitIntoRegions(split, form.character(), trial.regions);
@@ -40,7 +37,7 @@ absl::Status AddBodyInRegions(const Scene& body, const Form& form, const Outfit&
     for (const int region : trial.hides[garment]) names.push_back(trial.regions.names[region]);
   }
   AddSection(result, "regions", report.dump());
-  return rig::AddToFolder("body.glb", split, result);
+  return split;
 }
 
 }  // namespace vix::garment

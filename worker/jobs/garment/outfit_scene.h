@@ -13,8 +13,8 @@ Scene UncoveredBody(const Scene& body, const Form& form, const OutfitTrial& tria
 // The mesh of the outfit's garment of that number, without what stays covered. It may have no primitives.
 Mesh UncoveredGarment(const FinishedGarment& finished, const OutfitTrial& trial, int garment);
 
-// Writes body.glb, and adds "regions" to the report.
-absl::Status AddBodyInRegions(const Scene& body, const Form& form, const Outfit& outfit, const OutfitTrial& trial,
-                              JobResult& result);
+// What body.glb holds. Adds "regions" to the report.
+Scene BodyInRegions(const Scene& body, const Form& form, const Outfit& outfit, const OutfitTrial& trial,
+                    JobResult& result);
 
 }  // namespace vix::garment

@@ -4,6 +4,7 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
+#include "kernel/base/concurrently.h"
 #include "kernel/base/parallel.h"
 #include "kernel/base/status_macros.h"
 #include "kernel/rig/wear.h"
@@ -59,26 +60,26 @@ std::vector<MipMap> DecodedMaps(const Scene& scene) {
   return maps;
 }
 
-absl::Status AddToFolder(const std::string& name, const Scene& scene, JobResult& result) {
-  VIX_ASSIGN_OR_RETURN(WrittenModel written, WriteModel(scene, "glb"));
-  Add(name, std::move(written.bytes), result);
-  for (std::string& note : written.notes) {
-    if (std::ranges::count(result.warnings, note) == 0) result.warnings.push_back(std::move(note));
+absl::Status WriteFolder(const Folder& folder, JobResult& result) {
+  absl::StatusOr<std::string> png;
+  std::vector<absl::StatusOr<WrittenModel>> models(folder.models.size());
+  const auto write = [&](int i) { models[i] = WriteModel(folder.models[i].scene, "glb"); };
+  Concurrently([&] { png = EncodePng(folder.sheet); }, [&] { ParallelFor(models.size(), write, 1); });
+  for (size_t i = 0; i < models.size(); ++i) {
+    VIX_ASSIGN_OR_RETURN(WrittenModel written, std::move(models[i]));
+    Add(folder.models[i].name, std::move(written.bytes), result);
+    for (std::string& note : written.notes) {
+      if (std::ranges::count(result.warnings, note) == 0) result.warnings.push_back(std::move(note));
+    }
   }
-  return absl::OkStatus();
-}
+  VIX_RETURN_IF_ERROR(png.status());
+  Add("sheet.png", *std::move(png), result);
 
-absl::Status AddToFolder(const std::string& name, const Picture& picture, JobResult& result) {
-  VIX_ASSIGN_OR_RETURN(std::string png, EncodePng(picture));
-  Add(name, std::move(png), result);
-  return absl::OkStatus();
-}
-
-void AddReportToFolder(JobResult& result) {
   nlohmann::ordered_json report = {{"version", kReportVersion}};
   report.update(nlohmann::ordered_json::parse(result.report_json));
   result.report_json = report.dump();
   Add("report.json", report.dump(2) + "\n", result);
+  return absl::OkStatus();
 }
 
 }  // namespace vix::rig

@@ -21,11 +21,16 @@ Scene WornAlone(const Scene& body, std::span<const Transform> world, Mesh piece,
 // For StageOf. An image that no material shows, or that can't be decoded, has no levels.
 std::vector<MipMap> DecodedMaps(const Scene& scene);
 
-// Each name is a path within the job's folder.
-absl::Status AddToFolder(const std::string& name, const Scene& scene, JobResult& result);
-absl::Status AddToFolder(const std::string& name, const Picture& picture, JobResult& result);
+struct Folder {
+  struct Model {
+    std::string name;  // A path within the folder.
+    Scene scene;
+  };
+  std::vector<Model> models;
+  Picture sheet;
+};
 
-// The job's report so far, as report.json.
-void AddReportToFolder(JobResult& result);
+// Adds the models, sheet.png, and the job's report so far as report.json.
+absl::Status WriteFolder(const Folder& folder, JobResult& result);
 
 }  // namespace vix::rig

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "kernel/image/sampling.h"
+#include "worker/formats/annex_json.h"
 #include "worker/formats/image/decode_image.h"
 
 namespace vix {
@@ -23,8 +24,6 @@ const Json& Member(const Json& root, std::initializer_list<const char*> way) {
   }
   return *at;
 }
-
-Json Parsed(const Annex& annex) { return Json::parse(annex.json, nullptr, /*allow_exceptions=*/false); }
 
 // Of the texels that show. White if the image can't be read.
 Vec3 MeanColour(const Image& image) {
@@ -55,14 +54,14 @@ Vec3 ColourOf(const Scene& scene, const Material& material, std::map<int, Vec3>&
 
 std::vector<rig::MaterialLook> LooksOf(const Scene& scene) {
   constexpr int kCullFront = 1;  // In Unity's CullMode.
-  const Json root = scene.annex.json.find("materialProperties") == std::string::npos ? Json() : Parsed(scene.annex);
+  const Json root = scene.annex.json.find("materialProperties") == std::string::npos ? Json() : OpenAnnex(scene.annex);
   const Json& vrm = Member(root, {"extensions", "VRM", "materialProperties"});
   const auto image_means = std::make_shared<std::map<int, Vec3>>();
   std::vector<rig::MaterialLook> looks(scene.materials.size());
   for (size_t i = 0; i < looks.size(); ++i) {
     const Material& material = scene.materials[i];
     looks[i].colour = [&scene, &material, image_means] { return ColourOf(scene, material, *image_means); };
-    looks[i].unlit = !Member(Parsed(material.annex), {"extensions", "KHR_materials_unlit"}).is_null();
+    looks[i].unlit = !Member(OpenAnnex(material.annex), {"extensions", "KHR_materials_unlit"}).is_null();
     if (!vrm.is_array() || i >= vrm.size()) continue;
     const Json& shader = Member(vrm[i], {"shader"});
     if (shader.is_string() && shader.get<std::string>().find("Unlit") != std::string::npos) looks[i].unlit = true;

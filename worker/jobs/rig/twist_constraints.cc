@@ -3,6 +3,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 #include <string>
+#include "worker/formats/annex_json.h"
 
 namespace vix {
 
@@ -13,8 +14,7 @@ int WriteTwistConstraints(std::span<const rig::ForearmTwist> forearms, Scene& sc
     for (const rig::TwistBone& bone : forearm.bones) {
       if (!bone.roll_axis) continue;
       Annex& annex = scene.nodes[bone.node].annex;
-      Json node = Json::parse(annex.json, nullptr, /*allow_exceptions=*/false);
-      if (!node.is_object()) node = Json::object();
+      Json node = OpenAnnex(annex);
       Json& extensions = node["extensions"];
       if (!extensions.is_object()) extensions = Json::object();
       if (extensions.contains("VRMC_node_constraint")) continue;
@@ -22,7 +22,7 @@ int WriteTwistConstraints(std::span<const rig::ForearmTwist> forearms, Scene& sc
                          {"rollAxis", std::string(1, "XYZ"[*bone.roll_axis])},
                          {"weight", std::round(1e4 * bone.share) / 1e4}};
       extensions["VRMC_node_constraint"] = {{"specVersion", "1.0"}, {"constraint", {{"roll", roll}}}};
-      annex.json = node.dump();  // The writer lists the extensions that are used.
+      StoreAnnex(node, annex);  // The writer lists the extensions that are used.
       ++written;
     }
   }

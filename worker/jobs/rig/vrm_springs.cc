@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "kernel/rig/character.h"
+#include "worker/formats/annex_json.h"
 #include "worker/jobs/report_numbers.h"
 
 namespace vix {
@@ -177,7 +178,7 @@ void AddSecondaryAnimation(const rig::SpringRig& rig, const Scene& scene, Json& 
 }  // namespace
 
 std::vector<std::vector<int>> ReadSprings(const Scene& scene) {
-  const Json root = Json::parse(scene.annex.json, nullptr, /*allow_exceptions=*/false);
+  const Json root = OpenAnnex(scene.annex);
   SpringReader reader(scene);
   for (const Json& spring : Items(At(root, {"extensions", "VRMC_springBone", "springs"}))) {
     reader.AddListed(Items(At(spring, {"joints"})));
@@ -190,8 +191,7 @@ std::vector<std::vector<int>> ReadSprings(const Scene& scene) {
 
 void WriteSprings(const rig::SpringRig& rig, Scene& scene) {
   if (rig.springs.empty()) return;
-  Json root = Json::parse(scene.annex.json, nullptr, /*allow_exceptions=*/false);
-  if (!root.is_object()) root = Json::object();
+  Json root = OpenAnnex(scene.annex);
   Json& extensions = Member(root, "extensions", Json::object());
   if (extensions.contains("VRM") && !extensions.contains("VRMC_springBone") && !extensions.contains("VRMC_vrm")) {
     Json& avatar = Member(extensions, "VRM", Json::object());
@@ -199,7 +199,7 @@ void WriteSprings(const rig::SpringRig& rig, Scene& scene) {
   } else {
     AddSpringBones(rig, scene, Member(extensions, "VRMC_springBone", Json::object()));
   }
-  scene.annex.json = root.dump();  // The writer lists the extensions that are used.
+  StoreAnnex(root, scene.annex);  // The writer lists the extensions that are used.
 }
 
 }  // namespace vix

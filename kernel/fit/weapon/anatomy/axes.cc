@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "kernel/base/portable_math.h"
+#include "kernel/base/rejection.h"
 
 namespace vix::fit::anatomy {
 namespace {
@@ -35,7 +36,7 @@ class Spread {
   Eigen::Matrix3d sum_ = Eigen::Matrix3d::Zero();
 };
 
-Vec3 Across(const Vec3& v, const Vec3& axis) { return Normalized(v - Dot(v, axis) * axis); }
+Vec3 Across(const Vec3& v, const Vec3& axis) { return Normalized(Rejected(v, axis)); }
 
 std::vector<Plane> PlanesOf(const TriangleMesh& soup) {
   std::vector<Plane> planes;

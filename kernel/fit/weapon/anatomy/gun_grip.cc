@@ -159,6 +159,20 @@ bool Convinces(const GunReading& gun) {
          grip.radius > 0.12 * body.Height() && BladeShare(gun.view, grip) < 0.4;
 }
 
+// A club or a staff has its middle on one straight line, a hammer's head is deep, and a blade is thin. A gun's stock
+// and magazine hang below its bore.
+bool CouldBeAGun(const SideView& view) {
+  constexpr int kSlices = 10;
+  double lowest = kInfinity, highest = -kInfinity, deepest = 0;
+  for (int slice = 0; slice < kSlices; ++slice) {
+    const Band band = BandOf(view, 1.0 * slice / kSlices, (slice + 1.0) / kSlices);
+    lowest = std::min(lowest, band.Middle());
+    highest = std::max(highest, band.Middle());
+    deepest = std::max(deepest, band.Height());
+  }
+  return highest - lowest > 0.25 * deepest && deepest < 0.3 * view.Span() && BladeShare(view, {}) < 0.3;
+}
+
 }  // namespace
 
 double RakeOf(const Bar& bar) { return Degrees(Atan2(bar.axis.x, bar.axis.y)); }
@@ -182,6 +196,7 @@ GunReading ReadAsGun(const SideView& view, const Clues& clues) {
   }
   GunReading& gun = best.second;
   gun.convincing |= Convinces(gun);
+  gun.possible = gun.convincing || CouldBeAGun(gun.view);
   if (gun.grip) gun.grip = Trued(gun.view, *gun.grip);
   return std::move(gun);
 }

@@ -15,6 +15,7 @@ struct GunReading {
   Vec2 muzzle;
   std::optional<Bar> grip;
   bool convincing = false;  // The shape alone says that this is a gun.
+  bool possible = false;    // It has no blade and is deeper at one end, as a gun with an odd grip would be.
 };
 
 GunReading ReadAsGun(const SideView& view, const Clues& clues);

@@ -1,6 +1,7 @@
 // On the trunk a mandrel is upright, and a spot's `along` is its height.
 #include <algorithm>
 
+#include "kernel/base/easing.h"
 #include "kernel/garment/shapes/armour/forge.h"
 #include "kernel/garment/shapes/armour/strap.h"
 #include "kernel/garment/shapes/shapes.h"
@@ -13,11 +14,6 @@ constexpr double kChestFlare = 1.10, kWaistFlare = 1.06, kHipFlare = 1.08;
 constexpr double kStrappedDegrees = 148;
 constexpr double kLowestRib = 1.2;
 constexpr Parts kChest = {Part::kTrunk, Part::kNeck};
-
-double Eased(double t) {
-  t = std::clamp(t, 0.0, 1.0);
-  return t * t * (3 - 2 * t);
-}
 
 // Whether there is room for plate at a spot on the trunk, beside both arms.
 bool HasRoom(const Layers& under, const Mandrel& mandrel, const Spot& spot, double thickness) {
@@ -62,8 +58,8 @@ Outline BreastOutline(const Form& form, const Breast& breast, double facing, dou
     const Vec2 at = v < 0 ? Rounded(u, v, breast.roundness) : Vec2{u, v};
     const double t = 0.5 * (at.y + 1), y = std::lerp(breast.bottom, breast.top, t);
     const double rise = (y - breast.armpit) / (breast.top - breast.armpit);
-    const double dip = t * t * neck * (1 - Eased(u * u / 0.8)) + (1 - t) * point * (1 - std::abs(u));
-    return Spot{facing + at.x * std::lerp(breast.half, narrow, Eased((rise + 0.2) / 0.95)), y - dip};
+    const double dip = t * t * neck * (1 - Ease(u * u / 0.8)) + (1 - t) * point * (1 - std::abs(u));
+    return Spot{facing + at.x * std::lerp(breast.half, narrow, Ease((rise + 0.2) / 0.95)), y - dip};
   }};
 }
 
@@ -140,7 +136,7 @@ void AddLame(const Piece& piece, Edge lower, Edge upper, double factor, int bone
   const double half = closed ? kPi : Radians(138);
   Casting casting = TrunkCasting(piece, form, lower.behind, upper.behind);
   casting.outlines = {{[&](double u, double v) {
-                         const double front = Eased(1.35 - std::abs(u) * half / Radians(85));
+                         const double front = Ease(1.35 - std::abs(u) * half / Radians(85));
                          const double station = std::lerp(std::lerp(lower.behind, lower.before, front),
                                                           std::lerp(upper.behind, upper.before, front), 0.5 * (v + 1));
                          return Spot{u * half, form.HeightAt(station)};

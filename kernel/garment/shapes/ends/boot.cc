@@ -1,6 +1,7 @@
 // Boots and shoes: an upper that is one surface from the sole to the top, made on a last.
 #include <algorithm>
 
+#include "kernel/base/easing.h"
 #include "kernel/garment/clear.h"
 #include "kernel/garment/loft.h"
 #include "kernel/garment/shapes/ends/making.h"

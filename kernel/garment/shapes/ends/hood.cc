@@ -1,6 +1,7 @@
 // A hood: one surface from the crown to a mantle on the shoulders, with an opening cut for the face.
 #include <algorithm>
 
+#include "kernel/base/easing.h"
 #include "kernel/garment/clear.h"
 #include "kernel/garment/loft.h"
 #include "kernel/garment/shapes/ends/head.h"

@@ -52,12 +52,6 @@ std::vector<double> Snap(TriangleMesh& mesh, absl::FunctionRef<double(const Vec3
 
 }  // namespace
 
-double Ease(double from, double to, double value) {
-  if (from == to) return value < from ? 0 : 1;
-  const double share = std::clamp((value - from) / (to - from), 0.0, 1.0);
-  return share * share * (3 - 2 * share);
-}
-
 int ColumnsFor(double girth, double spacing, int fewest) {
   return std::max(fewest, 2 * static_cast<int>(std::min(0.5 * girth / spacing + 0.5, 48.0)));
 }

@@ -6,9 +6,6 @@
 
 namespace vix::garment::ends {
 
-// 0 up to `from`, 1 from `to` on, and smooth between. `to` may be the lower.
-double Ease(double from, double to, double value);
-
 // An even number of columns, about `spacing` apart.
 int ColumnsFor(double girth, double spacing, int fewest);
 

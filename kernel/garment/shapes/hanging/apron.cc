@@ -3,9 +3,9 @@
 #include "kernel/base/portable_math.h"
 #include "kernel/garment/clear.h"
 #include "kernel/garment/shapes/hanging/hanging.h"
-#include "kernel/garment/shapes/hanging/outline.h"
 #include "kernel/garment/shapes/hanging/sway.h"
-#include "kernel/garment/shapes/hanging/trim.h"
+#include "kernel/garment/shapes/outline.h"
+#include "kernel/garment/shapes/trim.h"
 
 namespace vix::garment::hanging {
 namespace {

@@ -2,12 +2,13 @@
 // the neck: a tabard has both falls, and a cape only the back one.
 #include <algorithm>
 
+#include "kernel/base/easing.h"
 #include "kernel/base/portable_math.h"
 #include "kernel/garment/clear.h"
 #include "kernel/garment/shapes/hanging/hanging.h"
-#include "kernel/garment/shapes/hanging/opening.h"
 #include "kernel/garment/shapes/hanging/sway.h"
-#include "kernel/garment/shapes/hanging/trim.h"
+#include "kernel/garment/shapes/opening.h"
+#include "kernel/garment/shapes/trim.h"
 
 namespace vix::garment::hanging {
 namespace {

@@ -1,10 +1,11 @@
 #include <algorithm>
 
+#include "kernel/base/easing.h"
 #include "kernel/base/portable_math.h"
 #include "kernel/garment/shapes/hanging/hanging.h"
-#include "kernel/garment/shapes/hanging/opening.h"
 #include "kernel/garment/shapes/hanging/sway.h"
-#include "kernel/garment/shapes/hanging/trim.h"
+#include "kernel/garment/shapes/opening.h"
+#include "kernel/garment/shapes/trim.h"
 
 namespace vix::garment::hanging {
 namespace {

@@ -1,7 +1,9 @@
 #include "kernel/garment/shapes/hanging/sway.h"
 
+#include "kernel/base/easing.h"
 #include "kernel/base/parallel.h"
-#include "kernel/garment/shapes/hanging/outline.h"
+#include "kernel/garment/shapes/outline.h"
+#include "kernel/garment/shapes/trim.h"
 #include "kernel/rig/wear.h"
 
 namespace vix::garment::hanging {
@@ -32,23 +34,6 @@ Weights OfLegs(const Form& form, const Vec3& point, double station) {
 }
 
 }  // namespace
-
-Weights WeightsUnder(const Workbench& bench, Parts parts, const Vec3& point) {
-  Weights weights;
-  if (const std::optional<Contact> contact = bench.under().Closest(parts, point)) {
-    const TriangleMesh& mesh = contact->patch->tree.mesh();
-    const Vec3 shares = Barycentric(mesh, contact->point.face, contact->point.position);
-    for (const int corner : {0, 1, 2}) {
-      for (const rig::BoneWeight& each : contact->patch->weights[mesh.faces[contact->point.face][corner]]) {
-        const auto weight = static_cast<float>(shares[corner] * each.weight);
-        if (weight > 0 && parts.Has(bench.form().PartOfNode(each.node))) weights.push_back({each.node, weight});
-      }
-    }
-  }
-  if (weights.empty()) weights = {{bench.form().NodeOf(Role::kHips), 1}};
-  rig::Condense(weights, kMostWhileBlending);
-  return weights;
-}
 
 Weights Blend(const Weights& a, const Weights& b, double share_of_b) {
   if (share_of_b <= 0) return a;

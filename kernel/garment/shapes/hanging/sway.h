@@ -5,9 +5,6 @@
 
 namespace vix::garment::hanging {
 
-// Those of the nearest of these parts' layers, with none of another part's bones.
-Weights WeightsUnder(const Workbench& bench, Parts parts, const Vec3& point);
-
 Weights Blend(const Weights& a, const Weights& b, double share_of_b);
 
 // Weighs each vertex below the waist. Down to the hips it moves with what is under it, and below them with the leg on

@@ -2,8 +2,9 @@
 
 #include <algorithm>
 
+#include "kernel/base/easing.h"
 #include "kernel/base/portable_math.h"
-#include "kernel/garment/shapes/hanging/outline.h"
+#include "kernel/garment/shapes/outline.h"
 #include "kernel/rig/motion/t_pose.h"
 
 namespace vix::garment::hanging {
@@ -15,6 +16,21 @@ struct Heights {
 
 using rig::Outward;
 
+// How far below `above` the body and what it wears end. Thighs that touch further down, past a gap, don't count.
+double Underside(const Workbench& bench, const Vec3& above, double limit) {
+  constexpr Vec3 kDown{0, -1, 0};
+  const double thickest = 0.03 * bench.form().scale();
+  double first = kInfinity, last = 0;
+  bench.under().ForEach(kTrunkAndLegs, [&](const Patch& patch) {
+    const std::optional<SurfacePoint> hit = patch.skin ? patch.tree.FirstHit(above, kDown, limit) : std::nullopt;
+    if (!hit) return;
+    first = std::min(first, hit->distance);
+    last = std::max(last, limit - patch.tree.FirstHit(above + limit * kDown, -kDown).value_or(*hit).distance);
+  });
+  if (last > first + thickest) limit = first + 0.3 * thickest;
+  return bench.under().Reach(kTrunkAndLegs, above, kDown, limit).value_or(0);
+}
+
 // The lowest point between the legs.
 double CrotchHeight(const Workbench& bench) {
   const Form& form = bench.form();
@@ -23,8 +39,7 @@ double CrotchHeight(const Workbench& bench) {
   double crotch = form.HeightAt(-0.05);
   for (int i = -6; i <= 6; ++i) {
     const Vec3 above = hips + Vec3{0, 0, 0.012 * i * form.scale()};
-    crotch =
-        std::min(crotch, hips.y - bench.under().Reach(kTrunkAndLegs, above, {0, -1, 0}, hips.y - lowest).value_or(0));
+    crotch = std::min(crotch, hips.y - Underside(bench, above, hips.y - lowest));
   }
   return crotch;
 }

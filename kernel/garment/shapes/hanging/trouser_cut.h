@@ -5,7 +5,7 @@
 // starts from its half of that row and the whole seam.
 #pragma once
 
-#include "kernel/garment/shapes/hanging/trim.h"
+#include "kernel/garment/shapes/trim.h"
 
 namespace vix::garment::hanging {
 

@@ -2,9 +2,10 @@
 
 #include "kernel/garment/loft.h"
 #include "kernel/garment/shapes/hanging/hanging.h"
-#include "kernel/garment/shapes/hanging/opening.h"
 #include "kernel/garment/shapes/hanging/sway.h"
 #include "kernel/garment/shapes/hanging/trouser_cut.h"
+#include "kernel/garment/shapes/opening.h"
+#include "kernel/rig/motion/t_pose.h"
 
 namespace vix::garment::hanging {
 namespace {
@@ -58,18 +59,29 @@ Sewn Sew(const TrouserCut& cut, const Look& look) {
   return sewn;
 }
 
-// Where the thighs leave too little room for two thicknesses, they share what there is.
-void PartLegs(Sewn& sewn, const Form& form) {
+// Where the thighs leave too little room for two thicknesses, they share what there is. Where they lie in each other,
+// each keeps its own cloth round it, or it would come out bare when they part.
+void PartLegs(Sewn& sewn, const Workbench& bench) {
   constexpr double kApart = 0.0002;
-  for (const int side : {0, 1}) {
-    const double outward = side == 0 ? 1 : -1;
-    for (size_t row = 1; row < sewn.legs[side].size(); ++row) {
-      for (const int vertex : sewn.legs[side][row]) {
+  const Form& form = bench.form();
+  const double depth = 0.05 * form.scale();
+  for (const Side side : rig::kSides) {
+    const double outward = rig::Outward(side);
+    for (const std::vector<int>& row : std::span(sewn.legs[static_cast<int>(side)]).subspan(1)) {
+      for (const int vertex : row) {
         Vec3& point = sewn.panel.mesh.positions[vertex];
         const double station = -form.StationAtHeight(point.y),
                      middle = 0.5 * (form.SectionAt(Limb::kLeftLeg, station).centre.x +
                                      form.SectionAt(Limb::kRightLeg, station).centre.x);
-        if (station < 1 && outward * (point.x - middle) < kApart) point.x = middle + outward * kApart;
+        if (station >= 1 || outward * (point.x - middle) > sewn.panel.look.thickness) continue;
+        const Vec3 inside{middle + outward * depth, point.y, point.z};
+        const double reach =
+            bench.under().Reach({OnSide(Part::kLeftLeg, side)}, inside, {-outward, 0, 0}, 2 * depth).value_or(0);
+        if (reach > depth) {
+          point.x = inside.x - outward * (reach + sewn.panel.look.thickness);
+        } else if (outward * (point.x - middle) < kApart) {
+          point.x = middle + outward * kApart;
+        }
       }
     }
   }
@@ -121,7 +133,7 @@ void Build(const Piece& piece, Workbench& bench) {
   Sewn sewn = Sew(CutTrousers(bench, style), piece.look);
   ClearLevel(sewn.panel, bench.under(), kTrunkAndLegs | kFeet, 0.6 * piece.look.thickness + AirFor(bench),
              sewn.seat.back().front());
-  PartLegs(sewn, bench.form());
+  PartLegs(sewn, bench);
   const std::optional<Outline> tail = TailOpening(sewn.panel, bench);
   Panel panel = sewn.panel;
   LetTailThrough(panel, tail, bench);

@@ -7,14 +7,12 @@
 namespace vix::garment::tops {
 namespace {
 
-using hanging::Outline;
-
 constexpr Parts kNeckParts = {Part::kTrunk, Part::kNeck, Part::kHead};
 
 Outline OutlineIn(const Workbench& bench, Parts parts, const Section& section, absl::FunctionRef<bool(Vec3&)> keep) {
   Section next = section;
   next.centre += 0.001 * section.along;
-  return hanging::Sweep(bench.under(), parts, std::array{section, next}, keep)[0];
+  return Sweep(bench.under(), parts, std::array{section, next}, keep)[0];
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
 // Where a top's openings lie, on whatever is already worn.
 #pragma once
 
-#include "kernel/garment/shapes/hanging/outline.h"
+#include "kernel/garment/shapes/outline.h"
 #include "kernel/garment/workbench.h"
 #include "kernel/rig/motion/t_pose.h"
 
@@ -14,12 +14,12 @@ Vec3 FindArmpit(const Workbench& bench, Side side, double room);
 
 // Round the shoulder, in the plane from the armpit up over its joint. Its side is its top. `inset` moves that top
 // toward the neck, as a share of the way.
-hanging::Outline ArmholeOf(const Workbench& bench, Side side, const Vec3& armpit, double inset, double thickness);
+Outline ArmholeOf(const Workbench& bench, Side side, const Vec3& armpit, double inset, double thickness);
 
 // Where the shoulders' slope ends and the neck begins. It dips toward the front.
 Section NeckSection(const Form& form);
 
 // Round the neck in that plane, without the chin.
-hanging::Outline NeckOutline(const Workbench& bench, const Section& section);
+Outline NeckOutline(const Workbench& bench, const Section& section);
 
 }  // namespace vix::garment::tops

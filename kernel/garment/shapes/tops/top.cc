@@ -1,18 +1,16 @@
 #include <algorithm>
 #include <map>
 
+#include "kernel/base/easing.h"
 #include "kernel/base/portable_math.h"
 #include "kernel/garment/clear.h"
-#include "kernel/garment/shapes/hanging/opening.h"
+#include "kernel/garment/shapes/opening.h"
 #include "kernel/garment/shapes/shapes.h"
 #include "kernel/garment/shapes/tops/landmarks.h"
 #include "kernel/garment/shapes/tops/top_cut.h"
 
 namespace vix::garment::tops {
 namespace {
-
-using hanging::Mix;
-using hanging::Tube;
 
 constexpr Parts kCovered = {Part::kTrunk,    Part::kNeck,      Part::kLeftArm, Part::kRightArm,
                             Part::kLeftHand, Part::kRightHand, Part::kLeftLeg, Part::kRightLeg};
@@ -28,8 +26,7 @@ class Sewing {
  public:
   Sewing(const TopCut& cut, const Look& look) : panel_{.look = look} {
     Add(Tube(cut.trunk, Part::kTrunk, look));
-    for (const Rows& yoke : cut.yokes)
-      Add(hanging::SheetThrough(yoke, MeanOf(cut.trunk.front()), false, Part::kTrunk, look));
+    for (const Rows& yoke : cut.yokes) Add(SheetThrough(yoke, MeanOf(cut.trunk.front()), false, Part::kTrunk, look));
     for (const Side side : rig::kSides) {
       const Rows& sleeve = cut.sleeves[static_cast<int>(side)];
       if (sleeve.size() > 1) Add(Tube(sleeve, OnSide(Part::kLeftArm, side), look));
@@ -70,15 +67,15 @@ class Sewing {
 // What is sewn on to the cloth once it is on the bench.
 class Trimmer {
  public:
-  Trimmer(const Piece& piece, Workbench& bench) : piece_(piece), bench_(bench), look_(hanging::Doubled(piece.look)) {
+  Trimmer(const Piece& piece, Workbench& bench) : piece_(piece), bench_(bench), look_(Doubled(piece.look)) {
     if (piece.Flag("contrast")) look_.colour = piece.Colour("trim_colour");
   }
 
-  void AddBand(const Rows& rows, const char* width, Part part, const std::optional<hanging::Outline>& tail = {}) const {
+  void AddBand(const Rows& rows, const char* width, Part part, const std::optional<Outline>& tail = {}) const {
     if (Size(width) == 0 || rows.size() < 2) return;
-    Panel band = hanging::Raised(Tube(hanging::BandOf(rows, Size(width), true), part, look_), Height());
-    hanging::LetTailThrough(band, tail, bench_);
-    hanging::SewOn(std::move(band), AndNeighbours(part), bench_);
+    Panel band = Raised(Tube(BandOf(rows, Size(width), true), part, look_), Height());
+    LetTailThrough(band, tail, bench_);
+    SewOn(std::move(band), AndNeighbours(part), bench_);
   }
 
   // It stands on the neckline, and stays under the jaw. Over a low neckline it falls away toward the front.
@@ -87,7 +84,7 @@ class Trimmer {
     if (height == 0) return;
     Section raised = plane;
     raised.centre += height * plane.along;
-    hanging::Outline neck = NeckOutline(bench_, raised);
+    Outline neck = NeckOutline(bench_, raised);
     raised.centre -= 0.55 * height * plane.along;  // It goes over an inner collar too.
     neck.Add(NeckOutline(bench_, raised));
     neck.Grow(piece_.look.thickness);
@@ -96,8 +93,7 @@ class Trimmer {
     Rows rows(2);
     for (int i = gap; i <= count - std::max(gap, 1); ++i) {
       const Vec3& foot = neckline[i];
-      const double share =
-          Mix(0.55, 1, hanging::Ease(0, 0.3, static_cast<double>(std::min(i, count - i) - gap) / count));
+      const double share = Mix(0.55, 1, Ease(0, 0.3, static_cast<double>(std::min(i, count - i) - gap) / count));
       const Vec3 rise = neck.PointAt(2 * kPi * i / count) - foot;
       rows[0].push_back(foot + std::min(share * height / Length(rise), 1.0) * rise);
       rows[1].push_back(foot);
@@ -107,7 +103,7 @@ class Trimmer {
         if (jaw) rows[0].back() = Lerp(foot, jaw->position, 0.6);
       });
     }
-    Panel collar = hanging::SheetThrough(rows, middle, gap == 0, Part::kNeck, look_);
+    Panel collar = SheetThrough(rows, middle, gap == 0, Part::kNeck, look_);
     collar.look.thickness = std::min(collar.look.thickness, 0.003);
     collar.raw.resize(collar.mesh.positions.size());
     std::fill(collar.raw.begin() + std::ssize(rows[0]), collar.raw.end(), true);
@@ -123,7 +119,7 @@ class Trimmer {
     const int buttons = static_cast<int>(piece_.Number("buttons"));
     for (int i = 0; i < buttons; ++i) {
       const Vec3 at = Lerp(start, end, (i + 0.5) / buttons);
-      hanging::AddStud({at.x, at.y, SurfaceAt(at).z + 0.03}, {0, 0, -1}, 0.55 * half, bench_);
+      AddStud({at.x, at.y, SurfaceAt(at).z + 0.03}, {0, 0, -1}, 0.55 * half, bench_);
     }
   }
 
@@ -151,7 +147,7 @@ class Trimmer {
 
   // Between an upper and a lower edge, as they are seen from the front.
   void AddPatch(const std::array<Vec3, 2>& upper, const std::array<Vec3, 2>& lower, int columns) const {
-    const int steps = hanging::StepsIn(Distance(upper[0], lower[0]), 0.8 * bench_.spacing());
+    const int steps = StepsIn(Distance(upper[0], lower[0]), 0.8 * bench_.spacing());
     Rows rows(steps + 1);
     for (int row = 0; row <= steps; ++row) {
       for (int column = 0; column <= columns; ++column) {
@@ -160,10 +156,9 @@ class Trimmer {
             Lerp(Lerp(upper[0], upper[1], u), Lerp(lower[0], lower[1], u), static_cast<double>(row) / steps)));
       }
     }
-    Panel patch =
-        hanging::Raised(hanging::SheetThrough(rows, lower[0] - Vec3{0, 0, 1}, false, Part::kTrunk, look_), Height());
+    Panel patch = Raised(SheetThrough(rows, lower[0] - Vec3{0, 0, 1}, false, Part::kTrunk, look_), Height());
     Clear(patch, bench_.under(), {Part::kTrunk}, 0.5 * Height());
-    hanging::SewOn(std::move(patch), {Part::kTrunk}, bench_);
+    SewOn(std::move(patch), {Part::kTrunk}, bench_);
   }
 
   const Piece& piece_;
@@ -183,11 +178,11 @@ void Build(const Piece& piece, Workbench& bench) {
                                     .thickness = piece.look.thickness});
   Sewing sewing(cut, piece.look);
   // The cut is already close, so a neck or an arm that stands further over it is beside it.
-  Clear(sewing.panel(), bench.under(), kCovered, 0.75 * piece.look.thickness + hanging::AirFor(bench),
+  Clear(sewing.panel(), bench.under(), kCovered, 0.75 * piece.look.thickness + AirFor(bench),
         0.35 * bench.spacing() + piece.look.thickness);
   Panel panel = sewing.panel();
-  const std::optional<hanging::Outline> tail = hanging::TailOpening(panel, bench);
-  hanging::LetTailThrough(panel, tail, bench);
+  const std::optional<Outline> tail = TailOpening(panel, bench);
+  LetTailThrough(panel, tail, bench);
   bench.Add(std::move(panel));
   if (bench.Coarse()) return;
 

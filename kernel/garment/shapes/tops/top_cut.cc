@@ -2,17 +2,12 @@
 
 #include <algorithm>
 
+#include "kernel/base/easing.h"
 #include "kernel/garment/loft.h"
 #include "kernel/garment/shapes/tops/landmarks.h"
 
 namespace vix::garment::tops {
 namespace {
-
-using hanging::Ease;
-using hanging::Mix;
-using hanging::Outline;
-using hanging::StepsIn;
-using hanging::Sweep;
 
 constexpr Parts kUpperBody = {Part::kTrunk, Part::kNeck, Part::kLeftArm, Part::kRightArm};
 
@@ -65,8 +60,8 @@ class Cutter {
   Sweep TrunkSweep() const {
     const double top = std::min(armpits_[0].y, armpits_[1].y), scale = form_.scale();
     const std::vector<Section> sections =
-        hanging::LevelSections(form_, top, std::min(form_.HeightAt(style_.hem), top - 0.06 * scale));
-    Sweep sweep(bench_.under(), hanging::kTrunkAndLegs, sections);
+        LevelSections(form_, top, std::min(form_.HeightAt(style_.hem), top - 0.06 * scale));
+    Sweep sweep(bench_.under(), kTrunkAndLegs, sections);
     // Beside the armpit, some of the trunk's skin moves with the arm.
     bench_.under().ForEach({Part::kLeftArm, Part::kRightArm}, [&](const Patch& patch) {
       for (const Vec3& point : patch.tree.mesh().positions) {

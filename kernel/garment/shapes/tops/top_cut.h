@@ -4,11 +4,9 @@
 // neckline and the armholes open. Each sleeve starts from its armhole.
 #pragma once
 
-#include "kernel/garment/shapes/hanging/trim.h"
+#include "kernel/garment/shapes/trim.h"
 
 namespace vix::garment::tops {
-
-using hanging::Rows;
 
 struct TopStyle {
   double hem = 0.3;      // The trunk's station.

@@ -49,6 +49,12 @@ int VerticesInside(const Scene& item, const Scene& body) {
       std::ranges::count_if(Flatten(item).soup.positions, [&](const Vec3& p) { return winding.At(p) > 0.5; }));
 }
 
+TEST(FitJob, ABodyWithoutClipsGetsTheStockMotions) {
+  Scene body = MakeMannequin({.detail = 0}).scene;
+  body.clips.clear();
+  EXPECT_EQ(ModelIn(Fit(body, {{"ring", "ring"}}).value(), "worn").clips.size(), rig::kStockMotions.size());
+}
+
 TEST(FitJob, WritesValidFilesOnTheBodysOwnSkeletonAndTheSameBytesAgain) {
   const Scene body = MakeMannequin().scene;
   const JobResult result = FitAll(body);

@@ -54,6 +54,22 @@ Vec3 Pointing(const JobResult& result) {
   return Normalized((WorldTransforms(Played(result))[mount["node"]] * local).Direction({0, 0, 1}));
 }
 
+TEST(WeaponStep, WarnsOfAClubThatCouldBeAGun) {
+  // A barrel, and a block that hangs under one end of it.
+  const auto block = [](const Vec3& low, const Vec3& size) {
+    std::string text;
+    for (int i = 0; i < 8; ++i) {
+      absl::StrAppend(&text, "v ", low.x + size.x * (i & 1), " ", low.y + size.y * (i >> 1 & 1), " ",
+                      low.z + size.z * (i >> 2), "\n");
+    }
+    return text + "f -8 -6 -5 -7\nf -4 -3 -1 -2\nf -8 -7 -3 -4\nf -6 -2 -1 -5\nf -8 -4 -2 -6\nf -7 -5 -1 -3\n";
+  };
+  const std::string bar = block({}, {0.04, 0.04, 0.9}), stocked = bar + block({0, -0.06, 0.3}, {0.04, 0.07, 0.3});
+  const auto warnings = [](const std::string& obj) { return Arm(Body(), ReadModel({.bytes = obj})->scene)->warnings; };
+  EXPECT_THAT(warnings(stocked), Contains(HasSubstr("shows no gun's grip")));
+  EXPECT_THAT(warnings(bar), Not(Contains(HasSubstr("shows no gun's grip"))));
+}
+
 TEST(WeaponStep, TheButtTouchesTheShoulderAndStaysOutOfIt) {
   for (const MannequinBuild build : kMannequinBuilds) {
     SCOPED_TRACE(NameOf(build));

@@ -72,6 +72,18 @@ TEST_P(Outfits, FitAMannequinAndAreValid) {
   EXPECT_TRUE(IsValidGltf(FileOf(result, "outfit.glb")));
 }
 
+TEST(GarmentJob, WarnsOfABodyThatIsDressedInItsSkinsMaterial) {
+  Scene dressed =
+      ReadModel({.bytes = FileOf(*Dress(MakeMannequin().scene, {{"outfit", "knight-fitted"}}), "outfit.glb")})->scene;
+  for (Mesh& mesh : dressed.meshes) {
+    for (Primitive& primitive : mesh.primitives) primitive.material = 0;
+    mesh.name = "body";
+  }
+  for (Node& node : dressed.nodes) node.name = node.mesh == kNone ? node.name : "body";
+  EXPECT_THAT(Dress(dressed, {{"garment", "bracers"}})->warnings,
+              testing::Contains(testing::HasSubstr("dressed already")));
+}
+
 TEST_P(Outfits, FitALowPolyBudget) {
   const Scene body = MakeMannequin({.detail = 0}).scene;
   EXPECT_THAT(ExpectAllOutside(Dress(body, {{"outfit", GetParam()}, {"triangles", 3000}}).value(), body, 0.01),

@@ -64,15 +64,17 @@ TEST(Recipes, AnOutfitIsSortedByLayerAndMayChangeOrDropItsGarments) {
 }
 
 TEST(Recipes, AFaultIsNamedByItsField) {
-  for (const auto& [from, to, words] : {std::array{"\"cuffs\"", "\"../cuffs\"", "at name:"},
-                                        {"\"from\": 1.5", "\"from\": 15", "pieces[0].from: it should be"},
-                                        {"\"from\": 1.5", "\"form\": 1.5", "pieces[0]: the key 'form'"},
-                                        {"\"arms\"", "\"wings\"", "pieces[0].on: it should be one of"},
-                                        {"\"shape\": \"band\"}", "\"shape\": \"bnad\"}", "pieces[1].shape"},
-                                        {"#ff0000", "red", "colours.main: it should be #rrggbb"},
-                                        {"\"layer\": 3,", "", "layer"},
-                                        {"1.25", "\"far\"", "races.orc.pieces.cuff.from"},
-                                        {"\"rim\": {", "\"hem\": {", "races.orc.pieces: the key 'hem'"}}) {
+  for (const auto& [from, to, words] :
+       {std::array{"\"cuffs\"", "\"../cuffs\"", "at name:"},
+        {"\"from\": 1.5", "\"from\": 15", "pieces[0].from: it should be"},
+        {"\"from\": 1.5", "\"form\": 1.5", "pieces[0]: the key 'form'"},
+        {"\"from\": 1.5", "\"from\": 1.5, \"to\": 1.51", "should be at least 0.05 less"},
+        {"\"arms\"", "\"wings\"", "pieces[0].on: it should be one of"},
+        {"\"shape\": \"band\"}", "\"shape\": \"bnad\"}", "pieces[1].shape"},
+        {"#ff0000", "red", "colours.main: it should be #rrggbb"},
+        {"\"layer\": 3,", "", "layer"},
+        {"1.25", "\"far\"", "races.orc.pieces.cuff.from"},
+        {"\"rim\": {", "\"hem\": {", "races.orc.pieces: the key 'hem'"}}) {
     EXPECT_THAT(Read({{"garment", "my.json"}}, absl::StrReplaceAll(kCuffs, {{from, to}})).recipes,
                 Fails(StatusCode::kInvalidArgument, words));
   }

@@ -1,13 +1,13 @@
-#include "kernel/garment/shapes/hanging/trim.h"
+#include "kernel/garment/shapes/trim.h"
 
 #include <algorithm>
 
 #include "kernel/garment/clear.h"
 #include "kernel/garment/loft.h"
-#include "kernel/garment/shapes/hanging/outline.h"
-#include "kernel/garment/shapes/hanging/sway.h"
+#include "kernel/garment/shapes/outline.h"
+#include "kernel/rig/wear.h"
 
-namespace vix::garment::hanging {
+namespace vix::garment {
 
 Panel SheetThrough(const Rows& rows, const Vec3& inside, bool closed, Part part, const Look& look) {
   return LoftRows(rows, std::vector<Vec3>(rows.size(), inside), closed, part, look);
@@ -49,6 +49,23 @@ Panel Raised(Panel patch, double height) {
   for (size_t i = 0; i < normals.size(); ++i) patch.mesh.positions[i] += height * normals[i];
   patch.look.thickness = height;
   return patch;
+}
+
+Weights WeightsUnder(const Workbench& bench, Parts parts, const Vec3& point) {
+  Weights weights;
+  if (const std::optional<Contact> contact = bench.under().Closest(parts, point)) {
+    const TriangleMesh& mesh = contact->patch->tree.mesh();
+    const Vec3 shares = Barycentric(mesh, contact->point.face, contact->point.position);
+    for (const int corner : {0, 1, 2}) {
+      for (const rig::BoneWeight& each : contact->patch->weights[mesh.faces[contact->point.face][corner]]) {
+        const auto weight = static_cast<float>(shares[corner] * each.weight);
+        if (weight > 0 && parts.Has(bench.form().PartOfNode(each.node))) weights.push_back({each.node, weight});
+      }
+    }
+  }
+  if (weights.empty()) weights = {{bench.form().NodeOf(Role::kHips), 1}};
+  rig::Condense(weights, 2 * rig::kWornWeights);
+  return weights;
 }
 
 void SewOn(Panel patch, Parts parts, Workbench& bench) {
@@ -134,4 +151,4 @@ Look Doubled(Look look) {
   return look;
 }
 
-}  // namespace vix::garment::hanging
+}  // namespace vix::garment

@@ -1,10 +1,10 @@
 // Cuts clean holes in a panel, whatever its spacing.
 #pragma once
 
-#include "kernel/garment/shapes/hanging/outline.h"
+#include "kernel/garment/shapes/outline.h"
 #include "kernel/garment/workbench.h"
 
-namespace vix::garment::hanging {
+namespace vix::garment {
 
 // Cuts out the polygon of `sides` sides round the outline, from the faces that lie further along its axis than its
 // section. The panel must have no weights yet, and no loose faces.
@@ -20,4 +20,4 @@ std::optional<Outline> TailOpening(const Panel& panel, const Workbench& bench);
 // Cuts that opening, if there is one.
 void LetTailThrough(Panel& panel, const std::optional<Outline>& opening, const Workbench& bench);
 
-}  // namespace vix::garment::hanging
+}  // namespace vix::garment

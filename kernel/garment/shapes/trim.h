@@ -5,7 +5,7 @@
 
 #include "kernel/garment/workbench.h"
 
-namespace vix::garment::hanging {
+namespace vix::garment {
 
 using Rows = std::vector<std::vector<Vec3>>;
 
@@ -23,6 +23,9 @@ Rows BandOf(Rows rows, double width, bool at_end);
 
 // Lifts a patch that lies on the cloth by `height`, which becomes its thickness.
 Panel Raised(Panel patch, double height);
+
+// Those of the nearest of these parts' layers, with none of another part's bones.
+Weights WeightsUnder(const Workbench& bench, Parts parts, const Vec3& point);
 
 // Gives each of the patch's vertices the weights of the cloth under it, which must be on the bench.
 void SewOn(Panel patch, Parts parts, Workbench& bench);
@@ -42,4 +45,4 @@ inline double AirFor(const Workbench& bench) { return bench.Coarse() ? 0.06 * be
 // The look, in a colour that is a little darker: that of a doubled layer.
 Look Doubled(Look look);
 
-}  // namespace vix::garment::hanging
+}  // namespace vix::garment

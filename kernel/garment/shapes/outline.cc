@@ -1,11 +1,11 @@
-#include "kernel/garment/shapes/hanging/outline.h"
+#include "kernel/garment/shapes/outline.h"
 
 #include <algorithm>
 
 #include "kernel/base/parallel.h"
 #include "kernel/base/portable_math.h"
 
-namespace vix::garment::hanging {
+namespace vix::garment {
 namespace {
 
 constexpr int kCount = Outline::kDirections;
@@ -229,14 +229,9 @@ std::vector<Section> LevelSections(const Form& form, double top, double bottom) 
   return sections;
 }
 
-double Ease(double from, double to, double at) {
-  const double share = from == to ? static_cast<double>(at > to) : std::clamp((at - from) / (to - from), 0.0, 1.0);
-  return share * share * (3 - 2 * share);
-}
-
 int StepsIn(double length, double spacing, int fewest) {
   constexpr double kMost = 256;
   return std::max(fewest, static_cast<int>(std::lround(std::min(length / spacing, kMost))));
 }
 
-}  // namespace vix::garment::hanging
+}  // namespace vix::garment

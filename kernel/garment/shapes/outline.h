@@ -9,7 +9,7 @@
 #include "absl/functional/function_ref.h"
 #include "kernel/garment/layers.h"
 
-namespace vix::garment::hanging {
+namespace vix::garment {
 
 struct Outline {
   static constexpr int kDirections = 64;
@@ -72,9 +72,6 @@ class Sweep {
 // Level sections about the body's upright axis, from the top down.
 std::vector<Section> LevelSections(const Form& form, double top, double bottom);
 
-// From 0 at `from` to 1 at `to`, and level at both.
-double Ease(double from, double to, double at);
-
 inline double Mix(double a, double b, double share) { return a + share * (b - a); }
 
 // How many steps of about `spacing` make up the length.
@@ -83,4 +80,4 @@ int StepsIn(double length, double spacing, int fewest = 1);
 inline constexpr Parts kTrunkAndLegs = {Part::kTrunk, Part::kLeftLeg, Part::kRightLeg};
 inline constexpr Parts kFeet = {Part::kLeftFoot, Part::kRightFoot};
 
-}  // namespace vix::garment::hanging
+}  // namespace vix::garment

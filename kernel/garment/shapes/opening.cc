@@ -1,11 +1,11 @@
-#include "kernel/garment/shapes/hanging/opening.h"
+#include "kernel/garment/shapes/opening.h"
 
 #include <algorithm>
 #include <map>
 
 #include "kernel/base/portable_math.h"
 
-namespace vix::garment::hanging {
+namespace vix::garment {
 namespace {
 
 constexpr double kOnLine = 0.0006;  // A vertex this near to a cut is on it: a nearer cut would leave a sliver.
@@ -147,4 +147,4 @@ void LetTailThrough(Panel& panel, const std::optional<Outline>& opening, const W
   if (opening) CutOpening(panel, *opening, bench.Coarse() ? 6 : 16);
 }
 
-}  // namespace vix::garment::hanging
+}  // namespace vix::garment
