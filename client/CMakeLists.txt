@@ -5,6 +5,9 @@ list(FILTER sources EXCLUDE REGEX "/main.cc$")
 add_library(vix_client STATIC ${sources})
 vix_expose_headers(vix_client client)
 target_link_libraries(vix_client PUBLIC vix_rpc PRIVATE vix_build_id $<BUILD_INTERFACE:CLI11::CLI11>)
+# Only this file sees the blob store.
+target_link_libraries(vix_client INTERFACE $<LINK_ONLY:vix_blobs>)
+set_source_files_properties(in_place.cc PROPERTIES INCLUDE_DIRECTORIES "${PROJECT_BINARY_DIR}/include/storage")
 
 add_executable(vixclient cli/main.cc)
 vix_expose_headers(vixclient client)
@@ -21,7 +24,7 @@ if(VIX_GRPC_ARCHIVE)
   list(REMOVE_DUPLICATES Rpc_LIBRARIES)
   list(JOIN Rpc_LIBRARIES ",-l" archives)
   # By file, since the targets would bring the shared libraries with them.
-  foreach(library vix_client vix_rpc vix_proto vix_services vix_messages vix_platform vix_build_id)
+  foreach(library vix_client vix_blobs vix_rpc vix_proto vix_services vix_messages vix_platform vix_build_id)
     target_link_libraries(vixclient PRIVATE "$<TARGET_FILE:${library}>")
     add_dependencies(vixclient ${library})
   endforeach()

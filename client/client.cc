@@ -112,8 +112,9 @@ absl::StatusOr<v1::Job> Client::Submit(const JobOrder& order) const {
 }
 
 absl::StatusOr<v1::Job> Client::Fetch(const std::string& id, const JobOrder& order, const Watcher& watcher) const {
-  VIX_ASSIGN_OR_RETURN(const Errand errand, ErrandFor(order));
+  VIX_ASSIGN_OR_RETURN(Errand errand, ErrandFor(order));
   VIX_ASSIGN_OR_RETURN(v1::Job job, Get(id));
+  std::ranges::copy(FindInputs(errand.outputs, job.request()), std::back_inserter(errand.outputs.inputs));
   const auto& formats = job.request().formats();
   VIX_RETURN_IF_ERROR(CheckOutputs(errand.outputs, {formats.begin(), formats.end()}));
   return Collect(*link_->connection, std::move(job), errand.outputs, watcher);

@@ -1,5 +1,8 @@
 #include "client/fetch.h"
 
+#include "absl/strings/str_cat.h"
+#include "client/in_place.h"
+#include "client/leftovers.h"
 #include "kernel/base/status_macros.h"
 #include "proto/files.h"
 
@@ -13,6 +16,12 @@ absl::Status Download(Connection& connection, const std::string& job_id, const v
   v1::DownloadRequest request;
   request.set_job_id(job_id);
   *request.mutable_digest() = digest;
+  if (const std::optional<File> blob = OpenInPlace(connection, FromProto(digest))) {
+    VIX_RETURN_IF_ERROR(blob->Read({0, digest.size()}, sink));
+    // With no byte left to send, the server still notes the use, and fails if the blob was damaged meanwhile.
+    request.set_offset(digest.size());
+    return connection.Call([&](Channel& channel) { return channel.Download(request, sink); });
+  }
   Hasher hasher;
   VIX_RETURN_IF_ERROR(connection.Call([&](Channel& channel) {
     request.set_offset(hasher.size());
@@ -64,7 +73,11 @@ absl::StatusOr<std::vector<OutputFile>> Fetch(Connection& connection, v1::Job& j
       file.kept = options.keep_up_to_date && IsUpToDate(file);
     }
     absl::Status written = WriteAll(connection, job.id(), files, replacement);
-    if (written.ok()) return files;
+    if (written.ok()) {
+      for (const std::filesystem::path& path : RemoveLeftovers(files, outputs.inputs))
+        observer.Note(absl::StrCat("Removed ", path.native(), ", which an earlier job wrote and this one did not."));
+      return files;
+    }
     if (!absl::IsDataLoss(written) || tries == kMostTries) return written;
     observer.Note("A stored artefact was evicted or damaged, and is being made again.");
     job.clear_outcome();

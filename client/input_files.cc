@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 
 #include "absl/strings/str_cat.h"
+#include "client/in_place.h"
 #include "kernel/base/status_macros.h"
 
 namespace vix {
@@ -20,12 +21,15 @@ absl::StatusOr<Digest> InputFiles::DigestAt(const std::filesystem::path& path) {
   return *hashing.digest;
 }
 
-absl::Status InputFiles::Upload(Channel& channel, const Digest& digest, const std::filesystem::path& path) {
+absl::Status InputFiles::Upload(Connection& connection, const Digest& digest, const std::filesystem::path& path) {
   // Whoever comes second learns from the server that there is nothing left to send.
   const std::lock_guard turn(EntryOf(uploads_, digest.sha256));
   const absl::StatusOr<File> file = File::OpenToRead(path);
-  absl::Status sent = file.ok() ? channel.Upload(digest, *file, 0) : file.status();
-  if (file.ok() && !absl::IsDataLoss(sent)) return sent;
+  if (file.ok()) {
+    if (StoreInPlace(connection, digest, *file)) return absl::OkStatus();
+    absl::Status sent = connection.Call([&](Channel& channel) { return channel.Upload(digest, *file, 0); });
+    if (!absl::IsDataLoss(sent)) return sent;
+  }
   return absl::DataLossError(absl::StrCat(path.native(), " changed while it was being sent."));
 }
 

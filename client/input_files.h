@@ -6,7 +6,7 @@
 #include <optional>
 #include <tuple>
 
-#include "proto/rpc/channel.h"
+#include "client/connection.h"
 
 namespace vix {
 
@@ -17,7 +17,7 @@ class InputFiles {
   absl::StatusOr<Digest> DigestAt(const std::filesystem::path& path);
 
   // Fails with kDataLoss if the file no longer has that digest.
-  absl::Status Upload(Channel& channel, const Digest& digest, const std::filesystem::path& path);
+  absl::Status Upload(Connection& connection, const Digest& digest, const std::filesystem::path& path);
 
  private:
   using Version = std::tuple<uint64_t, uint64_t, int64_t, int64_t, int64_t>;  // Device, inode, size and change time.

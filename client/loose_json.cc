@@ -6,8 +6,9 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
 #include "kernel/base/status_macros.h"
-#include "platform/file.h"
+#include "platform/small_file.h"
 #include "platform/text.h"
 
 namespace vix {
@@ -142,15 +143,14 @@ class Parser {
   int line_ = 1;
 };
 
-absl::StatusOr<std::string> ReadBytes(const std::filesystem::path& path, const std::string& what, int most_mib) {
-  VIX_ASSIGN_OR_RETURN(const File file, File::OpenToRead(path));
-  VIX_ASSIGN_OR_RETURN(const int64_t size, file.Size());
-  if (size <= int64_t{most_mib} << 20) return file.ReadTail(size);
-  return absl::InvalidArgumentError(
-      absl::StrCat(path.native(), " has ", size, " bytes. ", what, " may have ", most_mib, " MiB."));
-}
-
 }  // namespace
+
+std::string NameOf(const LooseJson& member) { return absl::StrReplaceAll(member.key, {{"-", "_"}}); }
+
+std::string QuotedWord(const std::string& text) {
+  constexpr size_t kLongestWord = 100;
+  return "\"" + text.substr(0, kLongestWord) + "\"";
+}
 
 absl::StatusOr<LooseJson> ParseLooseJson(std::string_view bytes) {
   if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) {
@@ -166,7 +166,7 @@ absl::StatusOr<LooseJson> ParseLooseJson(std::string_view bytes) {
 }
 
 absl::StatusOr<LooseJson> ReadLooseJson(const std::filesystem::path& path, const std::string& what, int most_mib) {
-  const absl::StatusOr<std::string> bytes = ReadBytes(path, what, most_mib);
+  const absl::StatusOr<std::string> bytes = ReadSmallFile(path, what, int64_t{most_mib} << 20);
   if (!bytes.ok()) return absl::InvalidArgumentError(bytes.status().message());
   absl::StatusOr<LooseJson> json = ParseLooseJson(*bytes);
   if (!json.ok()) return absl::InvalidArgumentError(absl::StrCat(path.native(), ", ", json.status().message()));

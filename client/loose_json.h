@@ -23,6 +23,12 @@ struct LooseJson {
   std::vector<LooseJson> items;
 };
 
+// A member's key, with underscores for its dashes.
+std::string NameOf(const LooseJson& member);
+
+// For a message: in quotes, and cut short.
+std::string QuotedWord(const std::string& text);
+
 // Fails with kInvalidArgument and "line N: cause."; also past eight levels of nesting. A key may repeat.
 absl::StatusOr<LooseJson> ParseLooseJson(std::string_view bytes);
 

@@ -5,13 +5,13 @@
 #include <unistd.h>
 
 #include <chrono>
-#include <cstdlib>
 #include <thread>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "kernel/base/status_macros.h"
+#include "platform/environment.h"
 #include "platform/process.h"
 
 namespace vix {
@@ -24,16 +24,11 @@ constexpr std::chrono::seconds kLongestStart(60);
 constexpr std::chrono::milliseconds kPollInterval(2);
 constexpr uintmax_t kLargestLog = uintmax_t{4} << 20;
 
-fs::path FromVariable(const char* name) {
-  const char* value = secure_getenv(name);
-  return value == nullptr ? "" : value;
-}
-
 // A program that links the client library has no server beside it.
 fs::path ServerProgram() {
   fs::path sibling = SiblingProgram("vixserver");
   if (access(sibling.c_str(), F_OK) == 0) return sibling;
-  const std::vector<std::string> folders = absl::StrSplit(FromVariable("PATH").native(), ':');
+  const std::vector<std::string> folders = absl::StrSplit(EnvironmentVariable("PATH"), ':');
   for (const std::string& folder : folders) {
     fs::path found = fs::path(folder) / sibling.filename();
     if (found.is_absolute() && access(found.c_str(), X_OK) == 0) return found;
@@ -56,9 +51,10 @@ std::string LastLine(const File& log) {
 }  // namespace
 
 absl::StatusOr<PrivateServer> PrivateServer::FromEnvironment() {
-  fs::path home = FromVariable("VIX_HOME");
-  if (const fs::path cache = FromVariable("XDG_CACHE_HOME"); home.empty() && cache.is_absolute()) home = cache / "vix";
-  if (const fs::path user = FromVariable("HOME"); home.empty() && !user.empty()) home = user / ".cache" / "vix";
+  fs::path home = EnvironmentVariable("VIX_HOME");
+  if (const fs::path cache = EnvironmentVariable("XDG_CACHE_HOME"); home.empty() && cache.is_absolute())
+    home = cache / "vix";
+  if (const fs::path user = EnvironmentVariable("HOME"); home.empty() && !user.empty()) home = user / ".cache" / "vix";
   if (home.empty()) return absl::InvalidArgumentError("There is nowhere to keep the cache. Set VIX_HOME to a folder.");
   std::error_code ignored;
   return PrivateServer(fs::current_path(ignored) / home);

@@ -21,10 +21,6 @@ constexpr int kLargestFileMib = 1;
 constexpr size_t kLongestQuote = 100;
 constexpr size_t kMostValues = 1000;
 
-std::string NameOf(const LooseJson& member) { return absl::StrReplaceAll(member.key, {{"-", "_"}}); }
-
-std::string Quoted(const std::string& text) { return "\"" + text.substr(0, kLongestQuote) + "\""; }
-
 // Levenshtein's, with a swap of neighbours as one step.
 size_t EditDistance(const std::string& a, const std::string& b) {
   std::vector<std::vector<size_t>> cost(a.size() + 1, std::vector<size_t>(b.size() + 1));
@@ -103,7 +99,7 @@ class Reader {
         VIX_ASSIGN_OR_RETURN(std::vector<FileSetting> settings, ReadSection(member, *section));
         if (section == kinds.begin()) own = std::move(settings);
       } else if (section != kinds.end() && std::ranges::count(known, NameOf(member), Name) == 0) {
-        return Fault(member, Quoted(member.key) + " takes an object of settings.");
+        return Fault(member, QuotedWord(member.key) + " takes an object of settings.");
       } else {
         VIX_RETURN_IF_ERROR(ReadMember(member, known, /*at_top=*/true, flat));
       }
@@ -132,7 +128,7 @@ class Reader {
     for (const LooseJson& member : object.items) {
       const auto [first, is_new] = lines.emplace(NameOf(member), member.line);
       if (!is_new)
-        return Fault(member, absl::StrCat(Quoted(member.key), " was already given on line ", first->second, "."));
+        return Fault(member, absl::StrCat(QuotedWord(member.key), " was already given on line ", first->second, "."));
     }
     return absl::OkStatus();
   }
@@ -156,7 +152,7 @@ class Reader {
     std::string nearest = Nearest(NameOf(member), names);
     if (member.key.find('-') != std::string::npos) std::ranges::replace(nearest, '_', '-');
     return Fault(member, absl::StrCat(at_top ? "there is" : known.front().kind->name() + " has", " no setting ",
-                                      Quoted(member.key), ". Did you mean ", Quoted(nearest), "?"));
+                                      QuotedWord(member.key), ". Did you mean ", QuotedWord(nearest), "?"));
   }
 
   // Checks it, and adds it to `settings` unless it is another kind's.
@@ -167,7 +163,7 @@ class Reader {
     FileSetting given = {.setting = named->setting, .of_run = !named->kind, .place = Place(member)};
     if (member.type == kArray && named->setting.field->is_repeated()) {
       if (member.items.size() > kMostValues)
-        return Fault(member, absl::StrCat(Quoted(member.key), " takes at most ", kMostValues, " values."));
+        return Fault(member, absl::StrCat(QuotedWord(member.key), " takes at most ", kMostValues, " values."));
       for (const LooseJson& item : member.items) {
         VIX_ASSIGN_OR_RETURN(given.values.emplace_back(), ReadValue(member.key, item, *named));
       }
@@ -190,9 +186,9 @@ class Reader {
         SetFromText(setting, value.text, known.kind ? known.kind->Select(trial) : trial_run).ok()) {
       return value.text;
     }
-    std::string given = value.quoted ? Quoted(value.text) : value.text.substr(0, kLongestQuote);
+    std::string given = value.quoted ? QuotedWord(value.text) : value.text.substr(0, kLongestQuote);
     if (value.type == kArray || value.type == kObject) given = value.type == kArray ? "a list" : "an object";
-    return Fault(value, absl::StrCat(Quoted(key), " takes ", is_output ? "true, false or a path" : Allowed(setting),
+    return Fault(value, absl::StrCat(QuotedWord(key), " takes ", is_output ? "true, false or a path" : Allowed(setting),
                                      ", not ", given, "."));
   }
 

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <condition_variable>
 #include <random>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "kernel/base/status_macros.h"
+#include "platform/pause.h"
 #include "platform/text.h"
 #include "proto/files.h"
 
@@ -36,9 +36,7 @@ void BackOff(int asked_ms, int refusals, const std::stop_token& stop) {
   std::random_device random;
   const std::chrono::duration<double, std::milli> wait(
       std::uniform_real_distribution(least, least * kBackOffGrowth)(random));
-  std::mutex mutex;
-  std::unique_lock lock(mutex);
-  std::condition_variable_any().wait_for(lock, stop, wait, [] { return false; });
+  Pause(wait, stop);
 }
 
 }  // namespace
@@ -84,7 +82,8 @@ absl::StatusOr<v1::Job> Submission::Send(Connection& connection, Observer& obser
       continue;
     }
     if (response.needs().worker()) {
-      if (!std::exchange(said_waiting, true)) observer.Note("Waiting for a worker to scan the input.");
+      if (!std::exchange(said_waiting, true))
+        observer.Note("Waiting for a worker to scan the input. A server with --scanner needs none for that.");
       continue;
     }
     if (static_cast<size_t>(response.needs().model()) >= models_.size()) {
@@ -93,7 +92,7 @@ absl::StatusOr<v1::Job> Submission::Send(Connection& connection, Observer& obser
     AddDependencies(response.needs());
     for (const v1::Digest& digest : response.needs().blobs()) {
       observer.Step("uploading");
-      VIX_RETURN_IF_ERROR(connection.Call([&](Channel& channel) { return Upload(channel, digest); }));
+      VIX_RETURN_IF_ERROR(Upload(connection, digest));
     }
     ++round;
   }
@@ -138,11 +137,11 @@ absl::StatusOr<v1::Digest> Submission::Register(const fs::path& path) {
   return ToProto(digest);
 }
 
-absl::Status Submission::Upload(Channel& channel, const v1::Digest& digest) const {
+absl::Status Submission::Upload(Connection& connection, const v1::Digest& digest) const {
   const auto known = path_of_sha256_.find(digest.sha256());
   if (known == path_of_sha256_.end())
     return absl::InternalError("The server asked for a file that is not in the request.");
-  return files_->Upload(channel, FromProto(digest), known->second);
+  return files_->Upload(connection, FromProto(digest), known->second);
 }
 
 }  // namespace vix

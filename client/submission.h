@@ -47,7 +47,7 @@ class Submission {
   void AddDependencies(const v1::SubmitResponse::Needs& needs);
   void Remark(int model, const std::string& name, const std::string& remark);
   absl::StatusOr<v1::Digest> Register(const std::filesystem::path& path);
-  absl::Status Upload(Channel& channel, const v1::Digest& digest) const;
+  absl::Status Upload(Connection& connection, const v1::Digest& digest) const;
 
   InputFiles* files_;
   v1::SubmitRequest submission_;

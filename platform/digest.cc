@@ -3,9 +3,10 @@
 // The EVP interface that replaces SHA256_* spends milliseconds loading providers, which every cache hit would pay.
 #define OPENSSL_SUPPRESS_DEPRECATED
 #include <openssl/sha.h>
+#include <unistd.h>
 
 #include <array>
-#include <random>
+#include <cstdlib>
 
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_format.h"
@@ -59,8 +60,9 @@ absl::StatusOr<Digest> DigestOf(const File& file) {
 }
 
 std::string RandomId() {
-  std::random_device random("/dev/urandom");
-  return absl::StrFormat("%08x%08x", random(), random());
+  uint64_t bits = 0;
+  if (getentropy(&bits, sizeof bits) != 0) std::abort();  // It can't fail since Linux 3.17.
+  return absl::StrFormat("%016x", bits);
 }
 
 }  // namespace vix

@@ -8,6 +8,20 @@
 #include "proto/settings/value.h"
 
 namespace vix {
+namespace {
+
+// Found once, as a server asks several times for each job.
+const std::vector<Setting>& ModelSettingsOf(const JobKind& kind) {
+  static const auto* const of_kind = [] {
+    auto* found = new std::vector<std::vector<Setting>>;
+    for (const JobKind& each : JobKinds())
+      std::erase_if(found->emplace_back(each.Settings()), [](const Setting& one) { return !one.options().model(); });
+    return found;
+  }();
+  return (*of_kind)[kind.field->index()];
+}
+
+}  // namespace
 
 v1::Digest ToProto(const Digest& digest) {
   v1::Digest message;
@@ -28,8 +42,8 @@ std::vector<v1::File*> NamedFiles(v1::JobRequest& request) {
 std::vector<const v1::File*> ModelsOf(const v1::JobRequest& request) {
   std::vector<const v1::File*> models = {&request.source()};
   const std::optional<JobKind> kind = KindOf(request.settings());
-  for (const Setting& setting : kind ? kind->Settings() : std::vector<Setting>()) {
-    if (!setting.options().model()) continue;
+  if (!kind) return models;
+  for (const Setting& setting : ModelSettingsOf(*kind)) {
     for (const SettingValue& value : ValuesOf(setting, kind->Of(request.settings()))) {
       models.push_back(pb::DynamicCastToGenerated<v1::File>(std::get<const pb::Message*>(value)));
     }

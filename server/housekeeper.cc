@@ -1,10 +1,10 @@
 #include "server/housekeeper.h"
 
 #include <algorithm>
-#include <condition_variable>
 
 #include "kernel/base/status_macros.h"
 #include "platform/log.h"
+#include "platform/pause.h"
 
 namespace vix {
 namespace {
@@ -19,13 +19,10 @@ constexpr int kStep = 64;
 constexpr int64_t kLongestFirstSubmitUs = std::chrono::microseconds(std::chrono::days(1)).count();
 
 void KeepHouse(const std::stop_token& stop, Index& index, Cache& cache, std::chrono::microseconds keep_jobs) {
-  std::mutex mutex;
-  std::condition_variable_any rest;
-  std::unique_lock lock(mutex);
   absl::Status last;
   // A server that serves one command and stops need not walk its disk.
   Clock::time_point next_adoption = Clock::now() + kRoundInterval * 4;
-  while (!rest.wait_for(lock, stop, kRoundInterval, [&] { return stop.stop_requested(); })) {
+  while (Pause(kRoundInterval, stop)) {
     index.RenewReserve();
     absl::Status status = cache.Evict();
     status.Update(ExpireJobs(index, NowUs() - keep_jobs.count()));

@@ -152,8 +152,7 @@ absl::StatusOr<v1::SubmitResponse> Intake::Admit(const Caller& caller, v1::Job j
   job.set_key(KeyOf(JobTask(job.request())));
   VIX_ASSIGN_OR_RETURN(const std::optional<v1::Outcome> hit, FindSoundResult(job));
   if (hit) {
-    End(job, *hit);
-    job.set_cached(true);
+    EndAsHit(job, *hit);
     return Record(caller, std::move(job));
   }
   // A call that is repeated must get its job, however full the queue is by now.

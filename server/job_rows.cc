@@ -5,7 +5,7 @@
 #include "absl/strings/str_cat.h"
 #include "platform/digest.h"
 #include "proto/errors.h"
-#include "proto/settings/schema.h"
+#include "proto/json/names.h"
 
 namespace vix {
 
@@ -25,15 +25,10 @@ void End(v1::Job& job, const v1::Outcome& outcome) {
   }
 }
 
-std::string KindNameOf(const v1::Job& job) {
-  const std::optional<JobKind> kind = KindOf(job.request().settings());
-  return kind ? kind->name() : "";
-}
-
-std::string CodeOf(const v1::Outcome& outcome) {
-  if (outcome.has_result()) return "ok";
-  const pb::EnumValueDescriptor* code = v1::ErrorCode_descriptor()->FindValueByNumber(outcome.error().code());
-  return code == nullptr ? "unspecified" : ShortName(*code);
+void EndAsHit(v1::Job& job, const v1::Outcome& outcome) {
+  End(job, outcome);
+  job.set_cached(true);
+  job.clear_cache_miss();
 }
 
 v1::Job ToJob(const JobRow& row) {
@@ -55,7 +50,7 @@ v1::Job ToJob(const JobRow& row) {
   } else if (row.ending != JobEnding::kNone) {
     End(job, outcome);
     // One that Submit answered at once ended when it was created, as Submit said.
-    const bool at_once = row.cached || row.key.empty();
+    const bool at_once = row.cached || !row.scanned;
     *job.mutable_end_time() = at_once ? job.create_time() : TimeUtil::MicrosecondsToTimestamp(row.ended_us);
   }
   return job;
@@ -83,7 +78,7 @@ JobRow ToRow(const v1::Job& job) {
 int64_t LineageOf(const v1::Job& job) {
   constexpr size_t kDigits = 15;
   const std::string& label = job.label().empty() ? job.request().source().name() : job.label();
-  const Digest digest = DigestOf(absl::StrCat(KindNameOf(job), " ", job.client().size(), " ", job.client(), label));
+  const Digest digest = DigestOf(absl::StrCat(KindName(job), " ", job.client().size(), " ", job.client(), label));
   return std::stoll(digest.sha256.substr(0, kDigits), nullptr, 16);
 }
 

@@ -10,10 +10,9 @@ namespace vix {
 
 // Gives `job` its outcome, and the state that follows from it.
 void End(v1::Job& job, const v1::Outcome& outcome);
+// The same, with a result from the cache.
+void EndAsHit(v1::Job& job, const v1::Outcome& outcome);
 JobEnding EndingOf(const v1::Outcome& outcome);
-std::string KindNameOf(const v1::Job& job);
-// "ok", or the error's code as JSON spells it.
-std::string CodeOf(const v1::Outcome& outcome);
 
 // A row knows only whether its job has ended, so every other job is called queued.
 v1::Job ToJob(const JobRow& row);

@@ -57,8 +57,9 @@ int Run(const ServerCommand& command) {
   const std::string fault(outcome.status().message());
   const VerbOutput output = outcome.value_or(VerbOutput{.json = {{"error", {{"message", fault}}}}, .note = fault});
   if (!output.note.empty()) Say(output.note);
-  std::cout << (command.json ? output.json.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n"
-                             : WithoutControls(output.text));
+  // The program's own text has no user's words, and a completion needs its tabs.
+  const std::string text = command.verb == Verb::kPrint ? output.text : WithoutControls(output.text);
+  std::cout << (command.json ? output.json.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n" : text);
   if (!std::cout.flush()) {
     Say("Can't write to standard output.");
     return kFailed;

@@ -10,8 +10,8 @@
 #include <atomic>
 
 #include "proto/build_id.h"
+#include "proto/json/names.h"
 #include "proto/settings/schema.h"
-#include "server/job_rows.h"
 
 namespace vix {
 
@@ -72,7 +72,7 @@ void Metrics::Accepted(const std::string& kind, bool cached) {
 }
 
 void Metrics::Ended(const std::string& kind, const v1::Outcome& outcome) {
-  series_->ended.Add({{"kind", kind}, {"code", CodeOf(outcome)}}).Increment();
+  series_->ended.Add({{"kind", kind}, {"code", CodeName(outcome)}}).Increment();
 }
 
 int64_t Metrics::hits() const { return series_->hits; }

@@ -6,6 +6,7 @@
 #include "kernel/base/status_macros.h"
 #include "platform/log.h"
 #include "proto/errors.h"
+#include "proto/json/names.h"
 #include "server/job_rows.h"
 #include "server/queue/waiting.h"
 #include "server/request.h"
@@ -61,11 +62,12 @@ absl::Status Scheduler::Recover() {
 
 absl::StatusOr<std::optional<v1::Outcome>> Scheduler::Scan(const v1::JobRequest& request, CallerWaits waits) {
   const v1::Task task = ScanTask(request);
-  VIX_ASSIGN_OR_RETURN(std::optional<v1::Outcome> cached, ledger_.FindResult(KeyOf(task)));
+  const std::string key = KeyOf(task);
+  VIX_ASSIGN_OR_RETURN(std::optional<v1::Outcome> cached, ledger_.FindResult(key));
   if (cached) return cached;
 
   std::unique_lock lock(mutex_);
-  const std::shared_ptr<Execution> scan = queue_.AddScan(task).shared_from_this();
+  const std::shared_ptr<Execution> scan = queue_.AddScan(key, task).shared_from_this();
   Assign();
   const Clock::time_point give_up = Clock::now() + kWaitForScanner;
   const auto settled = [&] { return scan->scan_outcome || (scan->attendee == nullptr && Clock::now() > give_up); };
@@ -83,40 +85,44 @@ bool Scheduler::HasRoomFor(const v1::Job& job) {
 }
 
 absl::Status Scheduler::Accept(v1::Job& job) {
-  const auto record = [&] {
-    VIX_RETURN_IF_ERROR(ledger_.Add(job));
-    const std::string kind = KindNameOf(job);
-    metrics_.Accepted(kind, job.cached());
-    LogInfo("job accepted", {{"job", job.id()},
-                             {"client", job.client()},
-                             {"kind", kind},
-                             {"batch", job.batch_id()},
-                             {"cached", job.cached() ? "true" : "false"}});
-    if (job.cached()) metrics_.Ended(kind, job.outcome());
-    if (job.outcome().has_error()) Count(job.id(), kind, job.outcome());
-    return absl::OkStatus();
-  };
-  // One that has ended is nothing to the queue, so it is recorded without the lock.
-  std::unique_lock lock(mutex_, std::defer_lock);
-  if (!job.has_outcome()) lock.lock();
-  if (!job.has_outcome() && !job.request().run().no_cache()) {
-    VIX_ASSIGN_OR_RETURN(const std::optional<v1::Outcome> cached, ledger_.FindResult(job.key()));
-    if (cached) {
-      End(job, *cached);
-      job.set_cached(true);
-      job.clear_cache_miss();
-    }
-  }
-  VIX_RETURN_IF_ERROR(record());
-  if (!lock) lock.lock();
+  turnstile_.NoteClient();
+  if (!job.has_outcome()) return Enqueue(job);
+  // It is nothing to the queue, so it is recorded without the lock.
+  VIX_RETURN_IF_ERROR(Record(job));
+  RestoreNames(job);
+  MarkBusy();
+  return absl::OkStatus();
+}
+
+absl::Status Scheduler::Enqueue(v1::Job& job) {
+  const v1::Task task = JobTask(job.request());
+  const std::lock_guard lock(mutex_);
   last_busy_ = Clock::now();
-  if (job.has_outcome()) {
-    *job.mutable_end_time() = job.create_time();
-  } else {
-    queue_.AddJob(job, JobTask(job.request()));
+  if (!job.request().run().no_cache()) {
+    VIX_ASSIGN_OR_RETURN(const std::optional<v1::Outcome> cached, ledger_.FindResult(job.key()));
+    if (cached) EndAsHit(job, *cached);
+  }
+  VIX_RETURN_IF_ERROR(Record(job));
+  if (!job.has_outcome()) {
+    queue_.AddJob(job, task);
     Assign();
   }
   AddLiveState(job);
+  return absl::OkStatus();
+}
+
+absl::Status Scheduler::Record(v1::Job& job) {
+  VIX_RETURN_IF_ERROR(ledger_.Add(job));
+  const std::string kind = KindName(job);
+  metrics_.Accepted(kind, job.cached());
+  LogInfo("job accepted", {{"job", job.id()},
+                           {"client", job.client()},
+                           {"kind", kind},
+                           {"batch", job.batch_id()},
+                           {"cached", job.cached() ? "true" : "false"}});
+  if (job.cached()) metrics_.Ended(kind, job.outcome());
+  if (job.outcome().has_error()) Count(job.id(), kind, job.outcome());
+  if (job.has_outcome()) *job.mutable_end_time() = job.create_time();
   return absl::OkStatus();
 }
 
@@ -141,7 +147,7 @@ absl::Status Scheduler::Reopen(const std::string& id, const std::string& why,
   const std::lock_guard lock(mutex_);
   VIX_ASSIGN_OR_RETURN(v1::Job job, ledger_.Find(id));
   if (!job.has_outcome() || job.key().empty() || !is_due(job)) return absl::OkStatus();
-  const std::string cause = absl::StrCat("It had ended with ", CodeOf(job.outcome()), ". ", why);
+  const std::string cause = absl::StrCat("It had ended with ", CodeName(job.outcome()), ". ", why);
   const auto fail = [&](const v1::Error& error) {
     ledger_.Note({&id, 1}, cause).IgnoreError();
     return ledger_.Finish({&id, 1}, "", FailedOutcome(error));
@@ -269,12 +275,10 @@ absl::Status Scheduler::Resume(const std::vector<JobRow>& rows) {
       VIX_RETURN_IF_ERROR(ledger_.Finish({&job.id(), 1}, "", FailedOutcome(ToError(task.status()))));
       continue;
     }
+    job.set_key(KeyOf(*task));
+    if (job.key() != row.key) rekeyed.push_back(job);
     queue_.AddJob(job, *task);
     Execution& execution = *queue_.FindJob(job.id());
-    if (execution.key != job.key()) {
-      job.set_key(execution.key);
-      rekeyed.push_back(std::move(job));
-    }
     if (execution.attempts >= kMaxAttempts) Finish(execution, TooManyAttempts());
   }
   return rekeyed.empty() ? absl::OkStatus() : ledger_.Rekey(rekeyed);
@@ -305,7 +309,7 @@ void Scheduler::Finish(Execution& execution, const v1::Outcome& outcome) {
 
 void Scheduler::Count(const std::string& id, const std::string& kind, const v1::Outcome& outcome) {
   metrics_.Ended(kind, outcome);
-  LogInfo("job ended", {{"job", id}, {"code", CodeOf(outcome)}});
+  LogInfo("job ended", {{"job", id}, {"code", CodeName(outcome)}});
 }
 
 }  // namespace vix

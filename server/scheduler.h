@@ -15,6 +15,7 @@
 #include "server/ledger.h"
 #include "server/load.h"
 #include "server/metrics.h"
+#include "server/queue/turnstile.h"
 #include "server/queue/work_queue.h"
 
 namespace vix {
@@ -91,6 +92,12 @@ class Scheduler {
 
  private:
   static v1::Outcome TooManyAttempts();
+  void Count(const std::string& id, const std::string& kind, const v1::Outcome& outcome);
+  // Adds a new job to the ledger, the metrics and the log.
+  absl::Status Record(v1::Job& job);
+  // For a job that has not ended.
+  absl::Status Enqueue(v1::Job& job);
+  bool IsJob(const std::string& lease);
 
   // These need the mutex held.
   absl::StatusOr<v1::Job> Snapshot(const std::string& id);
@@ -104,12 +111,12 @@ class Scheduler {
   bool TryElsewhere(Execution& execution, const v1::Error& error);
   void Note(const Execution& execution, const std::string& text);
   void Finish(Execution& execution, const v1::Outcome& outcome);
-  void Count(const std::string& id, const std::string& kind, const v1::Outcome& outcome);
 
   Ledger& ledger_;
   Metrics& metrics_;
   const Limits limits_;
 
+  Turnstile turnstile_;  // Passed before the mutex is taken.
   std::mutex mutex_;
   WorkQueue queue_;
   // The jobs whose outcomes the ledger could not take. They have failed of that, which Tick keeps trying to record.

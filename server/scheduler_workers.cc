@@ -90,10 +90,19 @@ void Scheduler::Report(const std::string& lease, const v1::Progress& progress) {
   }
 }
 
+bool Scheduler::IsJob(const std::string& lease) {
+  const std::lock_guard lock(mutex_);
+  const Execution* execution = queue_.FindLease(lease);
+  return execution != nullptr && execution->lane() == kJobLane;
+}
+
 void Scheduler::Complete(const v1::CompleteRequest& request) {
+  // A client is waiting for a scan, so that takes no turn.
+  const std::unique_lock turn = IsJob(request.lease()) ? turnstile_.Pass() : std::unique_lock<std::mutex>();
   const std::lock_guard lock(mutex_);
   Execution* execution = queue_.FindLease(request.lease());
   if (execution == nullptr) return;
+  execution->answered = true;
   v1::Worker& worker = execution->attendee->worker;
   const v1::Outcome& outcome = request.outcome();
   if (execution->lane() == kJobLane) {

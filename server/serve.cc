@@ -13,6 +13,8 @@
 #include "kernel/base/status_macros.h"
 #include "platform/signals.h"
 #include "proto/build_id.h"
+#include "server/access/certificate.h"
+#include "server/access/expiry_alarm.h"
 #include "server/housekeeper.h"
 #include "server/http/listener.h"
 #include "server/rpc/listener.h"
@@ -62,7 +64,10 @@ struct Core {
   Intake intake{cache, ledger, scheduler, metrics};
 };
 
-using Listeners = std::vector<std::unique_ptr<Listener>>;
+struct Listeners {
+  std::vector<std::unique_ptr<Listener>> all;
+  Address address;  // That of --listen, with the port that was chosen if it is 0.
+};
 
 absl::Status ListenPrivately(const ServerOptions& options, const Backend& backend, Listeners& listeners) {
   const std::filesystem::path path = options.data / "http.json";
@@ -74,7 +79,7 @@ absl::Status ListenPrivately(const ServerOptions& options, const Backend& backen
   const std::string url = "http://" + listener->address().ToString();
   VIX_RETURN_IF_ERROR(file.Write(absl::StrCat(R"({"version": 1, "url": ")", url, R"(", "token": ")", token, "\"}\n")));
   LogInfo("serving HTTP", {{"address", listener->address().ToString()}});
-  listeners.push_back(std::move(listener));
+  listeners.all.push_back(std::move(listener));
   return absl::OkStatus();
 }
 
@@ -88,20 +93,35 @@ absl::StatusOr<Listeners> Listen(const ServerOptions& options, const Address& ow
     const absl::Status opened = ListenPrivately(options, backend, listeners);
     if (!opened.ok()) LogWarning("not serving HTTP", {{"cause", opened.message()}});
   } else if (options.http) {
-    VIX_ASSIGN_OR_RETURN(listeners.emplace_back(),
+    VIX_ASSIGN_OR_RETURN(listeners.all.emplace_back(),
                          ListenForHttp({*options.http, gate, options.tls}, options.http_options, backend));
-    LogInfo("serving HTTP", {{"address", listeners.back()->address().ToString()}});
+    LogInfo("serving HTTP", {{"address", listeners.all.back()->address().ToString()}});
   }
   const Address& address = options.address;
   const bool is_own = address.is_socket() && Resolved(address.socket()) == Resolved(own.socket());
   if (!is_own) {
-    VIX_ASSIGN_OR_RETURN(listeners.emplace_back(),
+    VIX_ASSIGN_OR_RETURN(listeners.all.emplace_back(),
                          ListenForRpcs({address, gate, address.is_socket() ? std::nullopt : options.tls}, backend));
   }
-  const Address shown = is_own ? address : listeners.back()->address();
-  VIX_ASSIGN_OR_RETURN(listeners.emplace_back(), ListenForRpcs({own, Gate(nullptr), std::nullopt}, backend));
-  LogInfo("listening", {{"address", shown.ToString()}, {"build", BuildId()}});
+  listeners.address = is_own ? address : listeners.all.back()->address();
+  VIX_ASSIGN_OR_RETURN(listeners.all.emplace_back(), ListenForRpcs({own, Gate(nullptr), std::nullopt}, backend));
+  LogInfo("listening", {{"address", listeners.address.ToString()}, {"build", BuildId()}});
   return listeners;
+}
+
+// Of the certificate that the listeners are about to read, and will keep whatever becomes of its file.
+absl::StatusOr<std::optional<ExpiryAlarm>> AlarmFor(const std::optional<TlsFiles>& tls) {
+  if (!tls) return std::nullopt;
+  VIX_ASSIGN_OR_RETURN(const CheckedCertificate certificate, CheckCertificate(*tls));
+  return ExpiryAlarm(certificate.expiry);
+}
+
+void Heed(ExpiryAlarm& alarm, const std::filesystem::path& certificate) {
+  const ExpiryAlarm::Time now = std::chrono::system_clock::now();
+  const ExpiryAlarm::Ring ring = alarm.Check(now);
+  if (ring == ExpiryAlarm::Ring::kSoon)
+    LogWarning("certificate expires soon", {{"file", certificate.native()}, {"days", alarm.DaysLeft(now).count()}});
+  if (ring == ExpiryAlarm::Ring::kExpired) LogError("certificate expired", {{"file", certificate.native()}});
 }
 
 // Each connection is a descriptor, and a farm has more than the usual 1,024.
@@ -132,15 +152,18 @@ absl::Status Serve(const ServerOptions& options) {
 
   const Backend backend = {core.ledger,  core.cache,      core.intake,         scheduler,
                            core.metrics, options.workers, [&] { stop = true; }};
+  VIX_ASSIGN_OR_RETURN(std::optional<ExpiryAlarm> alarm, AlarmFor(options.tls));
+  const auto check_certificate = [&] {
+    if (alarm && options.tls) Heed(*alarm, options.tls->certificate);
+  };
+  check_certificate();
   const Address own = Address::OfSocket(options.data / "server.sock");
   VIX_ASSIGN_OR_RETURN(const Listeners listeners, Listen(options, own, *tokens, backend));
-  WorkerPool pool(options.workers, own, core.blobs.folder(), options.log_format);
+  WorkerPool pool(options, own, core.blobs.folder());
   VIX_RETURN_IF_ERROR(pool.Replenish());
   const Housekeeper housekeeper(*core.index, core.cache, options.keep_jobs);
-  // With port 0, only its listener knows the address.
-  const Address dialled = options.address.is_socket() ? options.address : listeners.rbegin()[1]->address();
   VIX_ASSIGN_OR_RETURN(const std::jthread scaler,
-                       slurm::StartScaler(options.slurm, {options.data, dialled, options.require_token},
+                       slurm::StartScaler(options.slurm, {options.data, listeners.address, options.require_token},
                                           [&] { return scheduler.Measure(); }));
 
   const auto reason_to_stop = [&]() -> const char* {
@@ -158,6 +181,7 @@ absl::Status Serve(const ServerOptions& options) {
       LogError("worker not started", {{"cause", started.message()}});
     if (const absl::Status read = tokens->Refresh(); !read.ok())
       LogError("tokens not read", {{"cause", read.message()}});
+    check_certificate();
     std::this_thread::sleep_for(kTick);
   }
   LogInfo("stopping", {{"cause", reason}});

@@ -22,6 +22,7 @@ struct ServerOptions {
   std::filesystem::path data;
   Address address;  // It also listens on server.sock in `data`, for that folder's owner.
   int workers = 0;
+  bool scanner = false;                        // One more, which only scans.
   std::chrono::duration<double> idle_exit{0};  // 0 means never.
 
   std::optional<Address> http;

@@ -2,10 +2,9 @@
 
 #include <unistd.h>
 
-#include <array>
-#include <climits>
-
 #include "kernel/base/status_macros.h"
+#include "platform/environment.h"
+#include "platform/log.h"
 
 namespace vix {
 namespace {
@@ -14,6 +13,16 @@ namespace {
 constexpr std::chrono::seconds kTimeBetweenStarts(1);
 
 }  // namespace
+
+WorkerPool::WorkerPool(const ServerOptions& options, const Address& server, const std::filesystem::path& blobs) {
+  std::vector<std::string> command = {SiblingProgram("vixworker"), "--server", server.ToString(), "--blobs", blobs};
+  command.insert(command.end(), {"--parent", std::to_string(getpid())});
+  if (options.log_format == LogFormat::kJson) command.insert(command.end(), {"--log-format", "json"});
+  for (int i = 0; i < options.workers; ++i) slots_.push_back({.command = command});
+  if (!options.scanner) return;
+  command.emplace_back("--scans-only");
+  slots_.push_back({.command = command});
+}
 
 absl::Status WorkerPool::Replenish() {
   const auto now = std::chrono::steady_clock::now();
@@ -27,19 +36,15 @@ absl::Status WorkerPool::Replenish() {
     if (now < slot.next_start) continue;
     slot.next_start = now + kTimeBetweenStarts;
     const File log(dup(STDERR_FILENO), "the log");
-    std::vector<std::string> command = {SiblingProgram("vixworker"), "--server", server_.ToString(), "--blobs", blobs_};
-    command.insert(command.end(), {"--parent", std::to_string(getpid())});
-    if (log_format_ == LogFormat::kJson) command.insert(command.end(), {"--log-format", "json"});
-    VIX_ASSIGN_OR_RETURN(slot.process, Process::Start(command, {nullptr, nullptr, &log}));
+    VIX_ASSIGN_OR_RETURN(slot.process, Process::Start(slot.command, {nullptr, nullptr, &log}));
   }
   return absl::OkStatus();
 }
 
 void WorkerPool::Discard(const v1::Worker& worker) {
-  std::array<char, HOST_NAME_MAX + 1> host = {};
-  gethostname(host.data(), HOST_NAME_MAX);
+  if (worker.host() != HostName()) return;
   for (Slot& slot : slots_) {
-    if (slot.process && slot.process->pid() == worker.pid() && worker.host() == host.data()) slot.process.reset();
+    if (slot.process && slot.process->pid() == worker.pid()) slot.process.reset();
   }
 }
 

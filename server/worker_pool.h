@@ -2,11 +2,12 @@
 
 #include <chrono>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "platform/address.h"
-#include "platform/log.h"
 #include "platform/process.h"
+#include "server/serve.h"
 #include "vix/v1/service.pb.h"
 
 namespace vix {
@@ -14,9 +15,8 @@ namespace vix {
 // The server's own workers. They end with this object, and with the thread that calls Replenish.
 class WorkerPool {
  public:
-  // They read and write the server's `blobs` in place.
-  WorkerPool(int size, Address server, std::filesystem::path blobs, LogFormat log_format)
-      : server_(std::move(server)), blobs_(std::move(blobs)), log_format_(log_format), slots_(size) {}
+  // As many as `options` ask for. They read and write the server's `blobs` in place.
+  WorkerPool(const ServerOptions& options, const Address& server, const std::filesystem::path& blobs);
 
   // Starts a worker in place of each that has ended or never began.
   absl::Status Replenish();
@@ -25,13 +25,11 @@ class WorkerPool {
 
  private:
   struct Slot {
+    std::vector<std::string> command;
     std::optional<Process> process;
     std::chrono::steady_clock::time_point next_start;
   };
 
-  Address server_;
-  std::filesystem::path blobs_;
-  LogFormat log_format_;
   std::vector<Slot> slots_;
 };
 

@@ -1,12 +1,14 @@
 #include "storage/blob_store.h"
 
 #include <fcntl.h>
+#include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <array>
 #include <chrono>
 #include <cstdlib>
+#include <future>
 #include <optional>
 
 #include "absl/strings/numbers.h"
@@ -59,6 +61,16 @@ std::optional<File> Claim(const fs::path& path, int flags) {
   return *std::move(file);
 }
 
+absl::Status Copy(const File& from, Extent extent, const File& to, const fs::path& to_path) {
+  for (const int64_t end = extent.offset + extent.size; extent.offset < end;) {
+    const ssize_t count =
+        TEMP_FAILURE_RETRY(sendfile(to.descriptor(), from.descriptor(), &extent.offset, end - extent.offset));
+    if (count < 0) return SystemError("copy to", to_path.native());
+    if (count == 0) return absl::DataLossError("The file is shorter than its digest says.");
+  }
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 absl::Status MissingBlob(const Digest& digest) {
@@ -79,6 +91,24 @@ absl::Status BlobUpload::Append(std::string_view bytes) {
     syncing_ += steps * kSyncStep;
   }
   return absl::OkStatus();
+}
+
+// The system copies each step, while another thread hashes the last. That reads the copy, since the file may change.
+absl::Status BlobUpload::CopyFrom(const File& file, int64_t offset) {
+  std::future<absl::Status> hashed;
+  absl::Status status;
+  for (Extent step; status.ok() && step.offset < digest_.size; step.offset += step.size) {
+    step.size = std::min(kSyncStep, digest_.size - step.offset);
+    status = Copy(file, {offset + step.offset, step.size}, file_, path_);
+    file_.BeginSync(step);
+    if (hashed.valid()) status.Update(hashed.get());
+    const bool is_last = step.offset + step.size == digest_.size;
+    hashed = std::async(is_last ? std::launch::deferred : std::launch::async,
+                        [this, step] { return hasher_.Add(file_, step); });
+  }
+  if (hashed.valid()) status.Update(hashed.get());
+  if (!status.ok()) unlink(path_.c_str());
+  return status;
 }
 
 absl::Status BlobUpload::Commit() && {
@@ -173,7 +203,7 @@ absl::StatusOr<BlobUpload> BlobStore::BeginUpload(const Digest& digest, int64_t 
 absl::Status BlobStore::Put(const Digest& digest, const File& file, int64_t offset) const {
   if (OpenVerified(digest).ok()) return absl::OkStatus();
   VIX_ASSIGN_OR_RETURN(BlobUpload upload, BeginUpload(digest, 0));
-  VIX_RETURN_IF_ERROR(file.Read({offset, digest.size}, [&](std::string_view chunk) { return upload.Append(chunk); }));
+  VIX_RETURN_IF_ERROR(upload.CopyFrom(file, offset));
   return std::move(upload).Commit();
 }
 

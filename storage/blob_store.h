@@ -25,6 +25,9 @@ class BlobUpload {
  private:
   friend class BlobStore;
 
+  // The whole blob, from `offset` in `file`.
+  absl::Status CopyFrom(const File& file, int64_t offset);
+
   Digest digest_;
   File file_;
   std::filesystem::path path_;

@@ -9,13 +9,11 @@ namespace {
 
 using Row = Database::Row;
 
-std::string FirstColumn(const Row& row) { return row.String(0); }
-
 }  // namespace
 
 absl::StatusOr<std::optional<std::string>> CacheTable::FindResult(const std::string& key) {
   VIX_ASSIGN_OR_RETURN(std::vector<std::string> results,
-                       database_.Collect("SELECT result FROM results WHERE key = ?", {key}, FirstColumn));
+                       database_.Collect("SELECT result FROM results WHERE key = ?", {key}, Database::FirstColumn));
   return results.empty() ? std::nullopt : std::optional(std::move(results[0]));
 }
 
@@ -44,7 +42,7 @@ absl::Status CacheTable::Touch(const Digest& digest, int64_t used_ms) {
 absl::Status CacheTable::DropBlob(const BlobRow& blob) {
   VIX_ASSIGN_OR_RETURN(
       const std::vector<std::string> keys,
-      database_.Collect("SELECT key FROM uses WHERE blob = ? AND part > 0", {blob.number}, FirstColumn));
+      database_.Collect("SELECT key FROM uses WHERE blob = ? AND part > 0", {blob.number}, Database::FirstColumn));
   for (const std::string& key : keys) VIX_RETURN_IF_ERROR(DropResult(key));
   return database_.Execute("DELETE FROM blobs WHERE number = ?", {blob.number});
 }

@@ -14,6 +14,11 @@ namespace {
 // Only the server writes, but an operator may have the file open.
 constexpr int kBusyTimeoutMs = 5000;
 
+// A commit makes a checkpoint itself only if the Checkpointer has fallen far behind.
+constexpr char kSettings[] =
+    "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 8000; "
+    "PRAGMA foreign_keys = ON; PRAGMA temp_store = MEMORY; PRAGMA cache_size = -16384";
+
 struct Bind {
   sqlite3_stmt* statement;
   int index;
@@ -54,9 +59,7 @@ absl::StatusOr<Database> Database::Open(const std::filesystem::path& path, std::
   database.connection_.reset(connection);
   VIX_RETURN_IF_ERROR(database.Check(opened));
   sqlite3_busy_timeout(connection, kBusyTimeoutMs);
-  VIX_RETURN_IF_ERROR(
-      database.RunScript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON; PRAGMA "
-                         "temp_store = MEMORY; PRAGMA cache_size = -16384"));
+  VIX_RETURN_IF_ERROR(database.RunScript(kSettings));
   VIX_RETURN_IF_ERROR(database.Migrate(migrations));
   return database;
 }
@@ -102,6 +105,16 @@ absl::Status Database::Transact(absl::FunctionRef<absl::Status()> body) {
   // Some errors have rolled back already, and then this fails harmlessly.
   if (!status.ok()) Execute("ROLLBACK").IgnoreError();
   return status;
+}
+
+absl::Status Database::Checkpoint() { return Execute("PRAGMA wal_checkpoint(PASSIVE)"); }
+
+// Through SQLite's own descriptor, as closing another would undo its locks.
+absl::Status Database::SyncFile() {
+  sqlite3_file* file = nullptr;
+  VIX_RETURN_IF_ERROR(
+      Check(sqlite3_file_control(connection_.get(), "main", SQLITE_FCNTL_FILE_POINTER, static_cast<void*>(&file))));
+  return Check(file->pMethods->xSync(file, SQLITE_SYNC_NORMAL));
 }
 
 absl::Status Database::Check(int code) const {

@@ -41,6 +41,8 @@ class Database {
     sqlite3_stmt* statement_;
   };
 
+  static std::string FirstColumn(const Row& row) { return row.String(0); }
+
   // migrations[i] is the script that takes the schema from version i to i + 1. Runs those that the file lacks, each
   // whole or not at all, and refuses a file of a later version.
   static absl::StatusOr<Database> Open(const std::filesystem::path& path, std::span<const char* const> migrations);
@@ -64,6 +66,12 @@ class Database {
 
   // Commits what `body` does, unless it fails.
   absl::Status Transact(absl::FunctionRef<absl::Status()> body);
+
+  // Copies what it can of the log into the file, without waiting for any other connection. Once all is copied, the log
+  // starts again from its top.
+  absl::Status Checkpoint();
+  // Syncs the database's own file, which a checkpoint that commits overtake does not.
+  absl::Status SyncFile();
 
  private:
   struct Close {

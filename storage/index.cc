@@ -25,12 +25,10 @@ bool MakeReserve(const fs::path& index) {
   return made;
 }
 
-std::string FirstColumn(const Database::Row& row) { return row.String(0); }
-
 }  // namespace
 
 absl::StatusOr<std::vector<std::string>> Index::Tables::Holds() const {
-  return index_.database_.Collect("SELECT name FROM holds", {}, FirstColumn);
+  return index_.database_.Collect("SELECT name FROM holds", {}, Database::FirstColumn);
 }
 
 absl::Status Index::Tables::SetHold(const std::string& name, bool held) const {
@@ -48,11 +46,13 @@ absl::Status Index::Tables::Transact(Need need, absl::FunctionRef<absl::Status()
     unlink(ReserveOf(index_.path_).c_str());
     index_.has_reserve_ = false;
     // The log then starts again from its top, on blocks that it already has.
-    index_.database_.Execute("PRAGMA wal_checkpoint(PASSIVE)").IgnoreError();
+    index_.database_.Checkpoint().IgnoreError();
     status = index_.database_.Transact(body);
   }
-  if (status.ok()) ++index_.commits_;
-  return status;
+  VIX_RETURN_IF_ERROR(status);
+  ++index_.commits_;
+  index_.checkpointer_.Count();
+  return absl::OkStatus();
 }
 
 absl::StatusOr<std::unique_ptr<Index>> Index::Open(const fs::path& path) {
@@ -61,10 +61,11 @@ absl::StatusOr<std::unique_ptr<Index>> Index::Open(const fs::path& path) {
     database = Database::Open(path, Migrations());
   }
   VIX_RETURN_IF_ERROR(database.status());
+  VIX_ASSIGN_OR_RETURN(Database second_connection, Database::Open(path, Migrations()));
   // SQLite keeps this file while it has the database open, and takes no lock on it that closing it here could undo.
   VIX_ASSIGN_OR_RETURN(File log, File::Open(Resolved(path).native() + "-wal", O_RDONLY));
   VIX_RETURN_IF_ERROR(SyncFolder(Resolved(path).parent_path()));
-  std::unique_ptr<Index> index(new Index(path, *std::move(database), std::move(log)));
+  std::unique_ptr<Index> index(new Index(path, *std::move(database), std::move(second_connection), std::move(log)));
   std::error_code ignored;
   index->has_reserve_ = fs::exists(ReserveOf(path), ignored);
   index->RenewReserve();
@@ -97,7 +98,8 @@ void Index::RenewReserve() {
 
 absl::StatusOr<std::vector<std::string>> Index::Faults() const {
   VIX_ASSIGN_OR_RETURN(Database reader, Database::Open(path_, Migrations()));
-  VIX_ASSIGN_OR_RETURN(std::vector<std::string> faults, reader.Collect("PRAGMA integrity_check", {}, FirstColumn));
+  VIX_ASSIGN_OR_RETURN(std::vector<std::string> faults,
+                       reader.Collect("PRAGMA integrity_check", {}, Database::FirstColumn));
   std::erase(faults, "ok");
   return faults;
 }

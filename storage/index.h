@@ -12,6 +12,7 @@
 #include "platform/file.h"
 #include "storage/batch_table.h"
 #include "storage/cache_table.h"
+#include "storage/checkpointer.h"
 #include "storage/job_table.h"
 
 namespace vix {
@@ -58,14 +59,16 @@ class Index {
 
   // Holds the reserve back again, if it was given up and there is room.
   void RenewReserve();
-  bool HasReserve() const { return has_reserve_; }
 
   // What SQLite finds wrong. It reads the whole file, and holds nobody up.
   absl::StatusOr<std::vector<std::string>> Faults() const;
 
  private:
-  Index(std::filesystem::path path, Database database, File log)
-      : path_(std::move(path)), database_(std::move(database)), log_(std::move(log)) {}
+  Index(std::filesystem::path path, Database database, Database second_connection, File log)
+      : path_(std::move(path)),
+        database_(std::move(database)),
+        log_(std::move(log)),
+        checkpointer_(std::move(second_connection), mutex_) {}
 
   const std::filesystem::path path_;
   std::mutex mutex_;
@@ -81,6 +84,7 @@ class Index {
   std::condition_variable sync_ended_;
   bool syncing_ = false;
   int64_t synced_commits_ = 0;
+  Checkpointer checkpointer_;
 };
 
 }  // namespace vix

@@ -11,7 +11,7 @@ file(GLOB sources CONFIGURE_DEPENDS "supervisor/*.cc")
 list(FILTER sources EXCLUDE REGEX "/main\\.cc$")
 add_library(vix_supervisor STATIC ${sources})
 vix_expose_headers(vix_supervisor worker)
-target_link_libraries(vix_supervisor PUBLIC vix_rpc vix_storage PRIVATE vix_build_id)
+target_link_libraries(vix_supervisor PUBLIC vix_rpc vix_blobs PRIVATE vix_build_id)
 
 add_executable(vixworker supervisor/main.cc)
 target_link_libraries(vixworker PRIVATE vix_build_id vix_supervisor CLI11::CLI11)

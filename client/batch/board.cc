@@ -3,6 +3,7 @@
 #include <charconv>
 
 #include "absl/strings/str_cat.h"
+#include "platform/pause.h"
 
 namespace vix {
 namespace {
@@ -92,10 +93,7 @@ void BatchBoard::Fail(const absl::Status& cause) {
   over_.request_stop();
 }
 
-bool BatchBoard::WaitUntilOver(std::chrono::milliseconds longest) {
-  std::unique_lock lock(mutex_);
-  return never_.wait_for(lock, over(), longest, [&] { return over_.stop_requested(); });
-}
+bool BatchBoard::WaitUntilOver(std::chrono::milliseconds longest) const { return !Pause(longest, over()); }
 
 absl::Status BatchBoard::failure() const {
   const std::lock_guard lock(mutex_);

@@ -48,7 +48,7 @@ class BatchBoard {
   void Fail(const absl::Status& cause);
 
   // Returns whether the batch is over.
-  bool WaitUntilOver(std::chrono::milliseconds longest);
+  bool WaitUntilOver(std::chrono::milliseconds longest) const;
   std::stop_token over() const { return over_.get_token(); }
   absl::Status failure() const;
 
@@ -67,7 +67,6 @@ class BatchBoard {
   mutable std::mutex mutex_;
   std::condition_variable_any has_ended_;
   std::condition_variable_any has_room_;
-  std::condition_variable_any never_;
   std::vector<Slot> slots_;
   std::map<size_t, v1::Job> early_;  // Heard of while they were being sent.
   std::deque<Ended> ended_;

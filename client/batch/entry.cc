@@ -18,8 +18,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string NameOf(const LooseJson& member) { return absl::StrReplaceAll(member.key, {{"-", "_"}}); }
-
 std::span<const LooseJson> OneOrMany(const LooseJson& value) {
   return value.type == LooseJson::Type::kArray ? std::span(value.items) : std::span(&value, 1);
 }

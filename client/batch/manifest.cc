@@ -18,10 +18,7 @@ namespace {
 using enum LooseJson::Type;
 
 constexpr int kLargestFileMib = 64;
-constexpr size_t kLongestQuote = 100;
 constexpr int kHighestPriority = 100;
-
-std::string Quoted(const std::string& text) { return "\"" + text.substr(0, kLongestQuote) + "\""; }
 
 bool IsText(const LooseJson& value) { return value.quoted && !value.text.empty(); }
 
@@ -55,7 +52,7 @@ class Shape {
     RefuseRepeats(object_);
     for (const LooseJson& member : object_.items) {
       if (std::ranges::count(keys, member.key) > 0 || member.key == "$schema") continue;
-      mistakes_.Add(entry_.PlaceOf(member), absl::StrCat("there is no key ", Quoted(member.key),
+      mistakes_.Add(entry_.PlaceOf(member), absl::StrCat("there is no key ", QuotedWord(member.key),
                                                          " here. There are: ", absl::StrJoin(keys, ", "), "."));
     }
   }
@@ -87,7 +84,7 @@ class Shape {
     for (const LooseJson& member : object.items) {
       const auto [first, is_new] = lines.emplace(absl::StrReplaceAll(member.key, {{"-", "_"}}), member.line);
       if (!is_new)
-        Require(false, member, absl::StrCat(Quoted(member.key), " was already given on line ", first->second, "."));
+        Require(false, member, absl::StrCat(QuotedWord(member.key), " was already given on line ", first->second, "."));
     }
   }
 
@@ -122,7 +119,7 @@ class Shape {
         Require(entry_.input == nullptr, axis, R"("input" is given outside the matrix too.)");
       } else {
         Require(axis.type == kArray && !axis.items.empty(), axis,
-                "in a matrix, " + Quoted(axis.key) + " takes a list of one or more values.");
+                "in a matrix, " + QuotedWord(axis.key) + " takes a list of one or more values.");
       }
     }
   }

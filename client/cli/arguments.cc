@@ -9,6 +9,7 @@
 #include "client/cli/submit_arguments.h"
 #include "client/cli/value_hints.h"
 #include "kernel/base/status_macros.h"
+#include "platform/sizes.h"
 #include "platform/text.h"
 #include "proto/build_id.h"
 
@@ -220,10 +221,8 @@ class Parser {
     AddCommand(cache, Verb::kCacheVerify, "verify", "Check every file, and remove what is damaged");
     CLI::App& prune = AddCommand(cache, Verb::kCachePrune, "prune",
                                  "Remove the least recently used files; by default, down to the server's limit");
-    // As an unsigned number, which a minus sign would make huge.
     prune.add_option("--keep", keep_bytes_, "Until it is no larger than this, such as 50GiB")
-        ->transform(CLI::AsSizeValue(/*kb_is_1000=*/true).description(""))
-        ->check(CLI::Range(uint64_t{0}, uint64_t{1} << 62).description(""))
+        ->transform(CLI::Validator(SizeInBytes(/*least=*/0), ""))
         ->type_name("SIZE");
     prune.add_option("--unused", unused_days_, "All that has not been used for this long")->type_name("DAYS");
   }
@@ -302,7 +301,7 @@ class Parser {
   }
 
   absl::Status ReadPrune() {
-    if (keep_bytes_) invocation_.prune.set_keep_bytes(static_cast<int64_t>(*keep_bytes_));
+    if (keep_bytes_) invocation_.prune.set_keep_bytes(*keep_bytes_);
     if (!unused_days_) return absl::OkStatus();
     if (!(*unused_days_ >= 0 && *unused_days_ <= 100'000))
       return absl::InvalidArgumentError("--unused takes a number of days from 0 to 100000.");
@@ -322,7 +321,7 @@ class Parser {
   std::map<const CLI::App*, Verb> verbs_;
   std::map<const CLI::App*, JobKind> kinds_;
   std::string state_;
-  std::optional<uint64_t> keep_bytes_;
+  std::optional<int64_t> keep_bytes_;
   std::optional<double> unused_days_;
   Invocation invocation_;
 };

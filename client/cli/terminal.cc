@@ -4,10 +4,11 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <iostream>
 
 #include "absl/strings/str_format.h"
+#include "platform/environment.h"
+#include "platform/pause.h"
 #include "platform/text.h"
 
 namespace vix {
@@ -19,10 +20,7 @@ constexpr char kEraseLineAbove[] = "\033[A\033[K";
 constexpr std::chrono::seconds kFirstSummary(2);
 constexpr std::chrono::seconds kRarestSummary(60);
 
-bool IsInteractive() {
-  const char* kind = secure_getenv("TERM");
-  return isatty(STDERR_FILENO) == 1 && (kind == nullptr || std::string_view(kind) != "dumb");
-}
+bool IsInteractive() { return isatty(STDERR_FILENO) == 1 && EnvironmentVariable("TERM") != "dumb"; }
 
 double Clamped(double done) { return done > 0 ? std::min(done, 1.0) : 0; }
 
@@ -104,11 +102,9 @@ std::string Terminal::Erasure() const {
 }
 
 void Terminal::LogSparsely(const std::stop_token& stop) {
-  std::condition_variable_any never;
-  std::unique_lock lock(mutex_);
   std::string last;
-  for (std::chrono::seconds pause = kFirstSummary;
-       !never.wait_for(lock, stop, pause, [&] { return stop.stop_requested(); });) {
+  for (std::chrono::seconds pause = kFirstSummary; Pause(pause, stop);) {
+    const std::lock_guard lock(mutex_);
     if (summary_.empty() || summary_ == last) continue;
     std::cerr << WithoutControls(last = summary_) + '\n';
     pause = std::min(pause * 2, kRarestSummary);

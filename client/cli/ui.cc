@@ -3,13 +3,14 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 
-#include <cstdlib>
 #include <nlohmann/json.hpp>
 #include <thread>
 
 #include "absl/strings/str_cat.h"
 #include "kernel/base/status_macros.h"
+#include "platform/environment.h"
 #include "platform/process.h"
+#include "platform/small_file.h"
 
 namespace vix {
 namespace {
@@ -17,13 +18,11 @@ namespace {
 namespace fs = std::filesystem;
 using Json = nlohmann::ordered_json;
 
-constexpr int64_t kLargestFile = 4096;
 // An opener that has not failed by then is taken to be the browser itself.
 constexpr std::chrono::milliseconds kTimeToFail(500);
 
 absl::StatusOr<Json> ReadEntrance(const PrivateServer& server) {
-  const absl::StatusOr<File> file = File::OpenToRead(server.home() / "http.json");
-  const Json json = Json::parse(file.ok() ? file->ReadTail(kLargestFile).value_or("") : "", nullptr, false);
+  const Json json = Json::parse(ReadSmallFile(server.home() / "http.json").value_or(""), nullptr, false);
   if (json.contains("url") && json.contains("token")) return Json{{"url", json["url"]}, {"token", json["token"]}};
   return absl::InternalError(
       absl::StrCat("The private server serves no web page. ", server.log().native(), " says why."));
@@ -37,8 +36,8 @@ absl::Status Browse(const fs::path& home, const std::string& link) {
   VIX_RETURN_IF_ERROR(file.Write(
       absl::StrCat(R"(<!doctype html><title>Vix</title><meta http-equiv="refresh" content="0;url=)", link, "\">\n")));
 
-  const char* chosen = secure_getenv("BROWSER");
-  const std::string opener = chosen == nullptr || *chosen == '\0' ? "xdg-open" : chosen;
+  const std::string chosen = EnvironmentVariable("BROWSER");
+  const std::string opener = chosen.empty() ? "xdg-open" : chosen;
   VIX_ASSIGN_OR_RETURN(Process process,
                        Process::Start({"/usr/bin/env", "--", opener, path}, {nullptr, nullptr, nullptr}));
   std::optional<Ending> ending;

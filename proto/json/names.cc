@@ -25,6 +25,8 @@ std::string StateName(const v1::Worker& worker) { return NameOf(*v1::WorkerState
 
 std::string CodeName(const v1::Error& error) { return NameOf(*v1::ErrorCode_descriptor(), error.code()); }
 
+std::string CodeName(const v1::Outcome& outcome) { return outcome.has_result() ? "ok" : CodeName(outcome.error()); }
+
 std::string StateName(const v1::Batch& batch) {
   if (batch.running() > 0) return "running";
   if (batch.queued() > 0) return "queued";

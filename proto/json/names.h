@@ -13,6 +13,8 @@ std::string KindName(const v1::Job& job);
 std::string StateName(const v1::Job& job);
 std::string StateName(const v1::Worker& worker);
 std::string CodeName(const v1::Error& error);
+// "ok", or the name of its error's code.
+std::string CodeName(const v1::Outcome& outcome);
 
 // That of a job which stands as the batch does: "succeeded" only once every job that was meant for it has.
 std::string StateName(const v1::Batch& batch);

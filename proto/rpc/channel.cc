@@ -1,10 +1,12 @@
 #include "proto/rpc/channel.h"
 
+#include <grpc/grpc.h>
 #include <grpc/support/log.h>
 #include <grpcpp/create_channel.h>
 
 #include <chrono>
 #include <functional>
+#include <mutex>
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
@@ -22,6 +24,14 @@ constexpr std::chrono::seconds kGreetingDeadline(10);
 
 // A resumed upload may find that another took its place, or that the part which the server kept was damaged.
 constexpr int kUploadTries = 3;
+// A blob this small is cheaper to send than to ask about.
+constexpr int64_t kCheaperToSend = int64_t{64} << 10;
+
+// Otherwise gRPC stops its threads with the last channel, which takes a tenth of the time of a small job.
+void KeepGrpcRunning() {
+  static std::once_flag started;
+  std::call_once(started, grpc_init);
+}
 
 template <typename Request>
 Request About(const std::string& id) {
@@ -102,6 +112,7 @@ absl::StatusOr<std::unique_ptr<Channel>> Channel::Open(const Address& address, c
 
 Channel::Channel(Address address, Route route, Credentials credentials)
     : address_(std::move(address)), route_(std::move(route)), credentials_(std::move(credentials)) {
+  KeepGrpcRunning();
   SkipDeadlockCheck();
   grpc::ChannelArguments arguments;
   // Otherwise a new channel would inherit an old one's back-off.
@@ -185,6 +196,7 @@ absl::StatusOr<v1::Batch> Channel::RetryBatch(const std::string& id) {
 }
 
 absl::Status Channel::Upload(const Digest& digest, const File& file, int64_t offset, const std::stop_token& stop) {
+  if (digest.size <= kCheaperToSend) return UploadFrom(0, digest, file, offset, stop);
   v1::QueryUploadRequest query;
   *query.mutable_digest() = ToProto(digest);
   for (int tries = 1;; ++tries) {
@@ -200,19 +212,22 @@ absl::Status Channel::Upload(const Digest& digest, const File& file, int64_t off
 absl::Status Channel::UploadFrom(int64_t start, const Digest& digest, const File& file, int64_t offset,
                                  const std::stop_token& stop) {
   Call call(*this, stop);
+  call.context()->set_initial_metadata_corked(true);
   v1::UploadState state;
   const auto stream = stubs_->blobs.Upload(call.context(), &state);
   v1::UploadRequest message;
   *message.mutable_digest() = ToProto(digest);
   message.set_offset(start);
-  bool open = stream->Write(message);
-  message.Clear();
+  // Each message waits for the next chunk, so that the last can end the stream, and a small blob takes just one.
   absl::Status read = file.Read({offset + start, digest.size - start}, [&](std::string_view chunk) {
-    message.set_data(chunk.data(), chunk.size());
-    open = open && stream->Write(message);
-    return open ? absl::OkStatus() : absl::AbortedError("The server closed the upload.");
+    if (!message.data().empty()) {
+      if (!stream->Write(message)) return absl::AbortedError("The server closed the upload.");
+      message.Clear();
+    }
+    message.mutable_data()->assign(chunk);
+    return absl::OkStatus();
   });
-  stream->WritesDone();
+  stream->WriteLast(message, {});
   VIX_RETURN_IF_ERROR(call.Finish(stream->Finish()));
   // A server that has the blob already closes the upload early.
   return state.complete() ? absl::OkStatus() : read;

@@ -1,29 +1,23 @@
 #include "proto/rpc/credentials.h"
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "kernel/base/status_macros.h"
-#include "platform/file.h"
+#include "platform/environment.h"
+#include "platform/small_file.h"
 
 namespace vix {
 namespace {
 
-constexpr int64_t kLargestFile = int64_t{1} << 20;
 constexpr size_t kLongestToken = 256;
 
-std::string Variable(const char* name) {
-  const char* value = secure_getenv(name);
-  return value == nullptr ? "" : value;
-}
-
 absl::StatusOr<std::string> Contents(const std::filesystem::path& path) {
-  const absl::StatusOr<File> file = File::OpenToRead(path);
-  if (!file.ok()) return absl::InvalidArgumentError(file.status().message());
-  return file->ReadTail(kLargestFile);
+  absl::StatusOr<std::string> text = ReadSmallFile(path);
+  if (text.ok()) return text;
+  return absl::InvalidArgumentError(text.status().message());
 }
 
 absl::StatusOr<std::string> CheckedToken(const std::string& text, const std::string& origin) {
@@ -40,11 +34,11 @@ absl::StatusOr<std::string> CheckedToken(const std::string& text, const std::str
 }  // namespace
 
 absl::StatusOr<Credentials> LoadCredentials(std::filesystem::path token_file, std::filesystem::path authority_file) {
-  Credentials credentials = {.client = Variable("VIX_CLIENT")};
-  if (credentials.client.empty()) credentials.client = Variable("USER");
+  Credentials credentials = {.client = EnvironmentVariable("VIX_CLIENT")};
+  if (credentials.client.empty()) credentials.client = EnvironmentVariable("USER");
 
-  const std::string given = token_file.empty() ? Variable("VIX_TOKEN") : "";
-  if (token_file.empty()) token_file = Variable("VIX_TOKEN_FILE");
+  const std::string given = token_file.empty() ? EnvironmentVariable("VIX_TOKEN") : "";
+  if (token_file.empty()) token_file = EnvironmentVariable("VIX_TOKEN_FILE");
   if (!given.empty()) {
     VIX_ASSIGN_OR_RETURN(credentials.token, CheckedToken(given, "VIX_TOKEN"));
   } else if (!token_file.empty()) {
@@ -52,7 +46,7 @@ absl::StatusOr<Credentials> LoadCredentials(std::filesystem::path token_file, st
     VIX_ASSIGN_OR_RETURN(credentials.token, CheckedToken(text, token_file));
   }
 
-  if (authority_file.empty()) authority_file = Variable("VIX_CA");
+  if (authority_file.empty()) authority_file = EnvironmentVariable("VIX_CA");
   if (authority_file.empty()) return credentials;
   VIX_ASSIGN_OR_RETURN(credentials.authority, Contents(authority_file));
   if (absl::StrContains(credentials.authority, "-----BEGIN CERTIFICATE-----")) return credentials;

@@ -24,8 +24,11 @@ using Choice = const pb::EnumValueDescriptor*;
 constexpr size_t kLongestQuote = 200;
 
 absl::Status Refuse(const Setting& setting, const std::string& given) {
-  return absl::InvalidArgumentError(
-      absl::StrCat(setting.Flag(), " takes ", Allowed(setting), ", not '", given.substr(0, kLongestQuote), "'."));
+  std::string message =
+      absl::StrCat(setting.Flag(), " takes ", Allowed(setting), ", not '", given.substr(0, kLongestQuote), "'.");
+  // A placeholder alone does not say which words a pattern allows.
+  if (!setting.options().pattern().empty()) absl::StrAppend(&message, " ", setting.options().help(), ".");
+  return absl::InvalidArgumentError(message);
 }
 
 std::string Spell(double number) { return absl::StrFormat("%.15g", number); }

@@ -17,13 +17,13 @@
 #include "absl/strings/str_split.h"
 #include "kernel/base/status_macros.h"
 #include "platform/digest.h"
+#include "platform/small_file.h"
 
 namespace vix {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr int64_t kLargestFile = int64_t{1} << 20;
 constexpr size_t kLongestHost = 253;
 constexpr size_t kLongestLabel = 63;
 // A host whose clock is slow must accept a certificate that was made just now.
@@ -112,11 +112,6 @@ Owned<BIO> StreamOf(const std::string& text) {
   return Owned<BIO>(BIO_new_mem_buf(text.data(), static_cast<int>(text.size())));
 }
 
-absl::StatusOr<std::string> ReadPem(const fs::path& path) {
-  VIX_ASSIGN_OR_RETURN(const File file, File::OpenToRead(path));
-  return file.ReadTail(kLargestFile);
-}
-
 // OpenSSL would otherwise ask at the terminal.
 int NoPassword(char* /*buffer*/, int /*size*/, int /*writing*/, void* /*context*/) { return -1; }
 
@@ -158,8 +153,8 @@ absl::StatusOr<CertificateAndKey> MakeCertificate(const std::vector<std::string>
 
 absl::StatusOr<CheckedCertificate> CheckCertificate(const TlsFiles& files, const std::vector<std::string>& hosts) {
   const fs::path& path = files.certificate;
-  VIX_ASSIGN_OR_RETURN(const std::string pem, ReadPem(path));
-  VIX_ASSIGN_OR_RETURN(const std::string key_pem, ReadPem(files.key));
+  VIX_ASSIGN_OR_RETURN(const std::string pem, ReadSmallFile(path));
+  VIX_ASSIGN_OR_RETURN(const std::string key_pem, ReadSmallFile(files.key));
   const Owned<X509> certificate(PEM_read_bio_X509(StreamOf(pem).get(), nullptr, NoPassword, nullptr));
   if (!certificate) return Refuse(path, " holds no certificate in PEM.");
   const Owned<EVP_PKEY> key(PEM_read_bio_PrivateKey(StreamOf(key_pem).get(), nullptr, NoPassword, nullptr));
@@ -181,7 +176,8 @@ absl::StatusOr<CheckedCertificate> CheckCertificate(const TlsFiles& files, const
   // Written afresh, since the file may hold the key as well.
   const Owned<BIO> alone(BIO_new(BIO_s_mem()));
   PEM_write_bio_X509(alone.get(), certificate.get());
-  return CheckedCertificate{TextIn(alone.get()), std::chrono::days(days)};
+  return CheckedCertificate{TextIn(alone.get()),
+                            std::chrono::system_clock::now() + std::chrono::days(days) + std::chrono::seconds(seconds)};
 }
 
 }  // namespace vix

@@ -25,7 +25,7 @@ absl::StatusOr<CertificateAndKey> MakeCertificate(const std::vector<std::string>
 
 struct CheckedCertificate {
   std::string pem;
-  std::chrono::days time_left{0};
+  std::chrono::system_clock::time_point expiry;
 };
 
 // Checks that the files can be read, belong together, hold now, and name each of `hosts`. Fails with kNotFound only if

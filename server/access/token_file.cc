@@ -13,6 +13,7 @@
 #include "absl/strings/str_cat.h"
 #include "kernel/base/status_macros.h"
 #include "platform/digest.h"
+#include "platform/small_file.h"
 #include "server/access/private_file.h"
 
 namespace vix {
@@ -152,12 +153,11 @@ fs::path TokenFileIn(const fs::path& data) { return data / "tokens.json"; }
 
 absl::StatusOr<std::vector<TokenRecord>> ListTokens(const fs::path& data) {
   const fs::path path = TokenFileIn(data);
-  const absl::StatusOr<File> file = File::OpenToRead(path);
-  if (absl::IsNotFound(file.status())) return std::vector<TokenRecord>();
-  VIX_RETURN_IF_ERROR(file.status());
-  VIX_ASSIGN_OR_RETURN(const std::string text, file->ReadTail(kLargestFile + 1));
-  if (std::ssize(text) > kLargestFile) return absl::DataLossError(path.native() + " is too large for a token file.");
-  return Parse(text, path);
+  const absl::StatusOr<std::string> text = ReadSmallFile(path, "A token file", kLargestFile);
+  if (absl::IsNotFound(text.status())) return std::vector<TokenRecord>();
+  if (absl::IsInvalidArgument(text.status())) return absl::DataLossError(text.status().message());
+  VIX_RETURN_IF_ERROR(text.status());
+  return Parse(*text, path);
 }
 
 absl::StatusOr<std::string> AddToken(const fs::path& data, const std::string& name, Role role) {

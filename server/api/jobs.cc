@@ -9,6 +9,7 @@
 #include "absl/strings/str_format.h"
 #include "kernel/base/status_macros.h"
 #include "platform/log.h"
+#include "proto/json/names.h"
 #include "server/access/gate.h"
 #include "server/api/batches.h"
 #include "server/job_rows.h"
@@ -53,7 +54,7 @@ absl::StatusOr<std::vector<JobRow>> RunningRows(const Backend& backend, const Jo
 
 std::string LastWords(const v1::Job& job) {
   const v1::Outcome& outcome = job.outcome();
-  if (outcome.has_error()) return absl::StrCat("Ended with ", CodeOf(outcome), ". ", outcome.error().message());
+  if (outcome.has_error()) return absl::StrCat("Ended with ", CodeName(outcome), ". ", outcome.error().message());
   if (job.cached()) return "Answered from the cache.";
   std::string text = absl::StrCat("Succeeded, in ", outcome.peak_memory_bytes() >> 20, " MiB.");
   for (const v1::StageTime& stage : outcome.stages())

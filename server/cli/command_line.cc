@@ -4,14 +4,13 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 #include <algorithm>
-#include <map>
 #include <thread>
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 #include "kernel/base/status_macros.h"
+#include "platform/sizes.h"
 #include "platform/usage/describe.h"
 #include "proto/build_id.h"
 #include "server/access/certificate.h"
@@ -50,22 +49,7 @@ CLI::Validator IsAddress() {
 
 CLI::Validator OneOf(const std::vector<std::string>& words) { return CLI::IsMember(words).description(""); }
 
-// Rewrites a size such as "1.5 TB" as a number of bytes.
-std::string ToBytes(std::string& text) {
-  constexpr double kMost = 0x1p62;
-  const std::map<std::string, double> units = {
-      {"", 1},     {"b", 1},      {"k", 0x1p10},   {"kib", 0x1p10}, {"kb", 1e3},   {"m", 0x1p20},   {"mib", 0x1p20},
-      {"mb", 1e6}, {"g", 0x1p30}, {"gib", 0x1p30}, {"gb", 1e9},     {"t", 0x1p40}, {"tib", 0x1p40}, {"tb", 1e12}};
-  const size_t split = std::min(text.find_first_not_of("0123456789. "), text.size());
-  const auto unit = units.find(absl::AsciiStrToLower(text.substr(split)));
-  double count = 0;
-  if (unit == units.end() || !absl::SimpleAtod(text.substr(0, split), &count) || count * unit->second < 1 ||
-      count * unit->second > kMost) {
-    return absl::StrCat("'", text, "' is not a size, such as 500MB or 50GiB.");
-  }
-  text = absl::StrCat(static_cast<int64_t>(count * unit->second));
-  return "";
-}
+CLI::Validator ToBytes() { return {SizeInBytes(/*least=*/1), ""}; }
 
 template <typename Unit>
 CLI::Option* AddDuration(CLI::App& app, const std::string& name, std::chrono::duration<double>& duration,
@@ -113,7 +97,7 @@ void AddHttpFlags(CLI::App& app, HttpOptions& options) {
       ->transform(CLI::Validator(to_origin, ""));
   app.add_option("--http-upload-limit", options.upload_limit, "The most that one post may hold")
       ->type_name("SIZE")
-      ->transform(CLI::Validator(ToBytes, ""))
+      ->transform(ToBytes())
       ->default_str(absl::StrCat(options.upload_limit >> 30, "GiB"));
   app.add_flag("--http-private", options.is_private, "Serve HTTP only to who has the token left in DIR/http.json");
 }
@@ -122,13 +106,14 @@ void AddRunningFlags(CLI::App& app, ServerOptions& options) {
   using std::chrono::days;
   using std::chrono::seconds;
   options.workers = DefaultWorkers();
-  app.add_option("--workers", options.workers, "Workers to start here and keep running")
+  app.add_option("--workers", options.workers,
+                 "Workers to keep running here (default: one for four cores, from 2 to 8)")
       ->type_name("N")
-      ->check(Between(0, 1024))
-      ->capture_default_str();
+      ->check(Between(0, 1024));
+  app.add_flag("--scanner", options.scanner, "Keep a worker here that only scans, so jobs get in with no other");
   app.add_option("--cache-size", options.cache_bytes, "Past this, the least recently used files go")
       ->type_name("SIZE")
-      ->transform(CLI::Validator(ToBytes, ""))
+      ->transform(ToBytes())
       ->default_str(absl::StrCat(options.cache_bytes >> 30, "GiB"));
   AddDuration<days>(app, "--keep-jobs", options.keep_jobs, "Forget a job this long after it has ended")
       ->type_name("DAYS")

@@ -15,6 +15,7 @@
 #include "absl/strings/str_replace.h"
 #include "kernel/base/status_macros.h"
 #include "platform/file.h"
+#include "platform/small_file.h"
 
 namespace vix {
 namespace {
@@ -45,12 +46,8 @@ class ConfigReader {
   }
 
   absl::StatusOr<toml::table> Parse() const {
-    const absl::StatusOr<File> file = File::OpenToRead(path_);
-    const absl::StatusOr<std::string> text = file.ok() ? file->ReadTail(kLargestFile + 1) : file.status();
+    const absl::StatusOr<std::string> text = ReadSmallFile(path_, "A configuration file", kLargestFile);
     if (!text.ok()) return absl::InvalidArgumentError(text.status().message());
-    if (std::ssize(*text) > kLargestFile) {
-      return absl::InvalidArgumentError(path_.native() + " is past the 16 KiB that a configuration file may have.");
-    }
     try {
       return toml::parse(*text);
     } catch (const toml::parse_error& error) {

@@ -4,6 +4,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "kernel/base/status_macros.h"
+#include "platform/small_file.h"
 #include "server/access/certificate.h"
 #include "server/access/private_file.h"
 #include "server/access/token_file.h"
@@ -30,8 +31,8 @@ bool Exists(const fs::path& path) {
 }
 
 bool Holds(const fs::path& path, const std::string& text) {
-  const absl::StatusOr<File> file = File::OpenToRead(path);
-  return file.ok() && file->ReadTail(std::ssize(text) + 1).value_or("") == text;
+  const absl::StatusOr<std::string> held = ReadSmallFile(path);
+  return held.ok() && *held == text;
 }
 
 fs::path TokenPath(const fs::path& out, Role role) { return out / (TokenRoleName(role) + ".token"); }

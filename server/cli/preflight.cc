@@ -9,8 +9,6 @@
 namespace vix {
 namespace {
 
-constexpr std::chrono::days kWarnWithin(30);
-
 std::string InitCommand(const ServerOptions& options) {
   return absl::StrCat("\n  vixserver init --data ", ShellWord(options.data), " --host NAME --out FOLDER");
 }
@@ -22,16 +20,8 @@ std::string WhyNeeded(const ServerOptions& options) {
 }
 
 absl::Status CheckTls(const TlsFiles& files, const ServerOptions& options) {
-  const absl::StatusOr<CheckedCertificate> checked = CheckCertificate(files);
-  if (checked.ok()) {
-    if (checked->time_left < kWarnWithin) {
-      LogWarning("certificate expires soon",
-                 {{"file", files.certificate.native()}, {"days", checked->time_left.count()}});
-    }
-    return absl::OkStatus();
-  }
-  const absl::Status& fault = checked.status();
-  if (files.key != TlsFilesIn(options.data).key) return fault;
+  absl::Status fault = CheckCertificate(files).status();
+  if (fault.ok() || files.key != TlsFilesIn(options.data).key) return fault;
   if (absl::IsNotFound(fault)) {
     return absl::FailedPreconditionError(
         absl::StrCat(WhyNeeded(options), fault.message(), " To make a certificate and tokens:", InitCommand(options)));

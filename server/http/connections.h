@@ -14,10 +14,14 @@ namespace vix::http {
 // many watchers would fill.
 class ThreadPerConnection final : public httplib::TaskQueue {
  public:
+  explicit ThreadPerConnection(int port) : port_(port) {}
+
   void enqueue(std::function<void()> serve) override;
+  // Cuts the connections that do not end soon by themselves, such as a stalled upload.
   void shutdown() override;
 
  private:
+  const int port_;
   std::mutex mutex_;
   std::condition_variable ended_;
   int running_ = 0;

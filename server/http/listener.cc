@@ -24,7 +24,7 @@ using http::Answer;
 using Handled = httplib::Server::HandlerResponse;
 
 constexpr time_t kSilenceSeconds = 30;
-// Browsers open connections that they never use, and a server that stops waits for them.
+// Browsers open connections that they never use, and each holds a thread.
 constexpr time_t kFirstByteSeconds = 2;
 constexpr size_t kLongestPath = 2048;
 // Closing a socket with unread bytes resets it, and the sender may never see the answer. So this much is read and
@@ -81,7 +81,7 @@ class HttpListener final : public Listener {
         server_(entrance.tls
                     ? std::make_unique<httplib::SSLServer>(entrance.tls->certificate.c_str(), entrance.tls->key.c_str())
                     : std::make_unique<httplib::Server>()) {
-    server_->new_task_queue = [] { return new http::ThreadPerConnection; };
+    server_->new_task_queue = [this] { return new http::ThreadPerConnection(address_.port()); };
     // After an early answer, the library would take the unread body for the next request.
     server_->set_keep_alive_max_count(1).set_keep_alive_timeout(kFirstByteSeconds).set_tcp_nodelay(true);
     server_->set_read_timeout(kSilenceSeconds).set_write_timeout(kSilenceSeconds);

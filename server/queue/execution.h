@@ -31,6 +31,7 @@ struct Execution : std::enable_shared_from_this<Execution> {
 
   Attendee* attendee = nullptr;  // Null while it is queued.
   std::string lease;
+  bool answered = false;  // Its worker has ended the lease, and need not be told to stop.
   v1::Progress progress;
   std::chrono::steady_clock::time_point since = std::chrono::steady_clock::now();  // It was queued, or leased.
   std::unique_ptr<v1::Outcome> scan_outcome;

@@ -24,6 +24,7 @@ std::shared_ptr<Attendee> Roster::Add(const v1::Worker& worker) {
   attendee->worker.clear_job_ids();
   attendee->worker.clear_jobs_done();
   if (worker.name().empty()) attendee->worker.set_name(absl::StrCat(worker.host(), ":", worker.pid()));
+  attendee->scans_only = worker.state() == v1::WORKER_STATE_SCANS_ONLY;
   attendee->session = RandomId();
   const auto memory = [](const std::shared_ptr<Attendee>& each) { return each->worker.memory_bytes(); };
   attendees_.insert(std::ranges::upper_bound(attendees_, worker.memory_bytes(), {}, memory), attendee);
@@ -94,8 +95,10 @@ bool Roster::Meets(const Attendee& attendee, const Demand& demand) const {
 }
 
 bool Roster::MayTake(const Attendee& attendee, Lane lane) const {
-  const bool is_drained = attendee.worker.state() == v1::WORKER_STATE_DRAINING && !attendee.leaving;
-  return attendee.Serves() || (lane == kScanLane && is_drained && serving_ == 0);
+  const v1::WorkerState state = attendee.worker.state();
+  const bool stands_by =
+      state == v1::WORKER_STATE_SCANS_ONLY || (state == v1::WORKER_STATE_DRAINING && !attendee.leaving);
+  return attendee.Serves() || (lane == kScanLane && stands_by && serving_ == 0);
 }
 
 bool Roster::HasServingHostBut(const std::string& host) const {
@@ -132,6 +135,8 @@ void Roster::Judge(Attendee& attendee) const {
         absl::StrCat("It is of build ", worker.build_id(), ", and the server is of build ", BuildId(), "."));
   } else if (attendee.leaving) {
     Bar(worker, v1::WORKER_STATE_DRAINING, "It is leaving.");
+  } else if (attendee.scans_only) {
+    Bar(worker, v1::WORKER_STATE_SCANS_ONLY, "It only scans.");
   } else if (drained_.contains(worker.name())) {
     Bar(worker, v1::WORKER_STATE_DRAINING, "An administrator drained it.");
   } else if (drained_.contains(worker.host())) {

@@ -18,6 +18,7 @@ struct Attendee {
   v1::Worker worker;  // Its `reason` is empty exactly when it may be given work.
   std::string session;
   std::array<Execution*, kLaneCount> running = {};
+  bool scans_only = false;
   bool leaving = false;
   std::chrono::steady_clock::time_point last_heard = std::chrono::steady_clock::now();
   Mailbox mailbox;

@@ -7,7 +7,6 @@
 #include "platform/digest.h"
 #include "proto/files.h"
 #include "proto/settings/schema.h"
-#include "server/task.h"
 
 namespace vix {
 namespace {
@@ -38,7 +37,7 @@ Execution* FindIn(const std::unordered_map<std::string, Execution*>& executions,
 }  // namespace
 
 void WorkQueue::AddJob(const v1::Job& job, const v1::Task& task) {
-  Execution& execution = Join(task);
+  Execution& execution = Join(job.key(), task);
   execution.attempts = std::max(execution.attempts, job.attempts());
   of_job_[job.id()] = &execution;
   Claim& claim = execution.jobs[job.id()] = {
@@ -54,7 +53,7 @@ void WorkQueue::RemoveJob(const std::string& id) {
   execution.jobs.empty() ? Remove(execution) : execution.Announce();
 }
 
-Execution& WorkQueue::AddScan(const v1::Task& task) { return Join(task); }
+Execution& WorkQueue::AddScan(const std::string& key, const v1::Task& task) { return Join(key, task); }
 
 void WorkQueue::Remove(Execution& execution) {
   if (execution.attendee != nullptr) {
@@ -100,9 +99,8 @@ Execution* WorkQueue::FindJob(const std::string& id) const { return FindIn(of_jo
 
 Execution* WorkQueue::FindLease(const std::string& lease) const { return FindIn(leases_, lease); }
 
-Execution& WorkQueue::Join(const v1::Task& task) {
+Execution& WorkQueue::Join(const std::string& key, const v1::Task& task) {
   const v1::JobRequest& request = task.request();
-  const std::string key = KeyOf(task);
   const std::string sharing_key = SharingKey(key, request.run());
   std::shared_ptr<Execution>& execution = in_flight_[sharing_key];
   if (execution) return *execution;
@@ -158,7 +156,7 @@ void WorkQueue::EndLease(Execution& execution) {
 
   v1::Order order;
   order.set_lease(std::exchange(execution.lease, ""));
-  attendee.mailbox.Post(std::move(order));
+  if (!std::exchange(execution.answered, false)) attendee.mailbox.Post(std::move(order));
   if (attendee.leaving && !attendee.HasLease()) attendee.mailbox.Close(absl::OkStatus());
 }
 

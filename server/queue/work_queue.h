@@ -15,11 +15,11 @@ namespace vix {
 // Which executions wait, and which worker runs what. It holds no lock and stores nothing.
 class WorkQueue {
  public:
-  // Adds the job to the execution in flight that `task` can share, or else to a new one.
+  // Adds the job to the execution in flight that `task` can share, or else to a new one. The job has its key.
   void AddJob(const v1::Job& job, const v1::Task& task);
   // Its execution goes too, unless another job shares it.
   void RemoveJob(const std::string& id);
-  Execution& AddScan(const v1::Task& task);
+  Execution& AddScan(const std::string& key, const v1::Task& task);
   // With its jobs. If it runs, its worker is ordered to stop.
   void Remove(Execution& execution);
 
@@ -40,7 +40,7 @@ class WorkQueue {
   bool IsEmpty() const { return in_flight_.empty(); }
 
  private:
-  Execution& Join(const v1::Task& task);
+  Execution& Join(const std::string& key, const v1::Task& task);
   Execution* TakeFor(const Attendee& attendee, Lane lane);
   void Lease(Execution& execution, Attendee& attendee);
   void EndLease(Execution& execution);

@@ -10,6 +10,7 @@
 
 #include "kernel/base/status_macros.h"
 #include "platform/log.h"
+#include "platform/small_file.h"
 #include "proto/rpc/deadlock_check.h"
 #include "proto/rpc/keepalive.h"
 #include "server/rpc/services.h"
@@ -21,19 +22,13 @@ namespace {
 constexpr std::chrono::milliseconds kGrace(100);
 // gRPC ends a thread that finishes a call while this many wait for one, and starts another for the next.
 constexpr int kMostIdleThreads = 32;
-constexpr int64_t kLargestPem = int64_t{1} << 20;
-
-absl::StatusOr<std::string> ReadPem(const std::filesystem::path& path) {
-  VIX_ASSIGN_OR_RETURN(const File file, File::OpenToRead(path));
-  return file.ReadTail(kLargestPem);
-}
 
 absl::StatusOr<std::shared_ptr<grpc::ServerCredentials>> SecurityOf(const std::optional<TlsFiles>& tls) {
   if (!tls) return grpc::InsecureServerCredentials();
   grpc::SslServerCredentialsOptions options;
   auto& pair = options.pem_key_cert_pairs.emplace_back();
-  VIX_ASSIGN_OR_RETURN(pair.private_key, ReadPem(tls->key));
-  VIX_ASSIGN_OR_RETURN(pair.cert_chain, ReadPem(tls->certificate));
+  VIX_ASSIGN_OR_RETURN(pair.private_key, ReadSmallFile(tls->key));
+  VIX_ASSIGN_OR_RETURN(pair.cert_chain, ReadSmallFile(tls->certificate));
   return grpc::SslServerCredentials(options);
 }
 

@@ -24,6 +24,9 @@ auto WriterOf(grpc::ServerWriter<Message>* stream) {
   return [stream](const Message& message) { stream->Write(message); };
 }
 
+// The last message of a stream goes in one write with its status.
+grpc::WriteOptions LastIf(bool last) { return last ? grpc::WriteOptions().set_last_message() : grpc::WriteOptions(); }
+
 class Desk {
  public:
   Desk(const Gate& gate, const Backend& backend) : gate_(gate), backend_(backend) {}
@@ -66,7 +69,8 @@ class JobsService final : public v1::Jobs::Service, Desk {
 
   grpc::Status WatchJob(Context* context, const v1::WatchJobRequest* request,
                         grpc::ServerWriter<v1::Job>* stream) override {
-    return Do(context, [&](const ApiCall& call) { return api::WatchJob(call, request->id(), WriterOf(stream)); });
+    const auto send = [&](const v1::Job& job) { stream->Write(job, LastIf(job.has_outcome())); };
+    return Do(context, [&](const ApiCall& call) { return api::WatchJob(call, request->id(), send); });
   }
 
   grpc::Status ListJobs(Context* context, const v1::ListJobsRequest* request, v1::ListJobsResponse* response) override {
@@ -143,9 +147,12 @@ class BlobsService final : public v1::Blobs::Service, Desk {
     return Do(context, [&](const ApiCall& call) {
       VIX_ASSIGN_OR_RETURN(const File blob, api::OpenBlob(call, *request));
       v1::DownloadResponse message;
-      return blob.Read({request->offset(), request->digest().size() - request->offset()}, [&](std::string_view chunk) {
-        message.set_data(chunk.data(), chunk.size());
-        return stream->Write(message) ? absl::OkStatus() : absl::UnavailableError("The call was cut off.");
+      int64_t left = request->digest().size() - request->offset();
+      return blob.Read({request->offset(), left}, [&](std::string_view chunk) {
+        message.mutable_data()->assign(chunk);
+        left -= std::ssize(chunk);
+        return stream->Write(message, LastIf(left == 0)) ? absl::OkStatus()
+                                                         : absl::UnavailableError("The call was cut off.");
       });
     });
   }

@@ -1,13 +1,11 @@
 #include "server/slurm/scaler.h"
 
-#include <condition_variable>
-#include <cstdlib>
-#include <mutex>
-
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_join.h"
 #include "kernel/base/status_macros.h"
+#include "platform/environment.h"
 #include "platform/log.h"
+#include "platform/pause.h"
 #include "server/slurm/roster.h"
 
 namespace vix::slurm {
@@ -39,13 +37,10 @@ class Scaler {
         measure_(std::move(measure)) {}
 
   void operator()(const std::stop_token& stop) {
-    std::mutex mutex;
-    std::unique_lock lock(mutex);
-    std::condition_variable_any alarm;
     do {
       const int64_t waiting = Observe();
       if (IsDue(waiting)) Adjust(stop);
-    } while (!alarm.wait_for(lock, stop, kTick, [&] { return stop.stop_requested(); }));
+    } while (Pause(kTick, stop));
   }
 
  private:
@@ -142,8 +137,8 @@ class Scaler {
 absl::StatusOr<std::jthread> StartScaler(const SlurmOptions& options, const Home& home, std::function<Load()> measure) {
   if (options.most_workers == 0) return std::jthread();
   VIX_ASSIGN_OR_RETURN(Submission submission, PrepareSubmission(options, home));
-  const char* path = std::getenv("PATH");
-  VIX_ASSIGN_OR_RETURN(Cluster cluster, Cluster::Find(path != nullptr ? path : "/usr/bin", kPatience));
+  const std::string path = EnvironmentVariable("PATH");
+  VIX_ASSIGN_OR_RETURN(Cluster cluster, Cluster::Find(path.empty() ? "/usr/bin" : path, kPatience));
   // A folder that was given may exist on the nodes alone.
   if (options.logs.empty()) VIX_RETURN_IF_ERROR(MakeFolders(submission.logs));
   LogInfo("slurm is in use", {{"job_name", submission.job_name}, {"most_workers", options.most_workers}});

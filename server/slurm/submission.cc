@@ -1,15 +1,13 @@
 #include "server/slurm/submission.h"
 
-#include <unistd.h>
-
 #include <array>
-#include <climits>
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "kernel/base/status_macros.h"
 #include "platform/digest.h"
+#include "platform/environment.h"
 #include "platform/process.h"
 
 namespace vix::slurm {
@@ -71,9 +69,7 @@ absl::StatusOr<Address> AddressToDial(const SlurmOptions& options, const Home& h
 }
 
 std::string JobName(const std::filesystem::path& data) {
-  std::array<char, HOST_NAME_MAX + 1> host = {};
-  gethostname(host.data(), HOST_NAME_MAX);
-  return "vix-" + DigestOf(absl::StrCat(host.data(), ":", Resolved(data).native())).sha256.substr(0, 12);
+  return "vix-" + DigestOf(absl::StrCat(HostName(), ":", Resolved(data).native())).sha256.substr(0, 12);
 }
 
 // Within single quotes a shell reads nothing but the next one. sbatch refuses a script that holds "\r\n".

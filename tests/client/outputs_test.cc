@@ -1,9 +1,13 @@
 #include "client/outputs.h"
 
 #include <sys/stat.h>
+#include <sys/xattr.h>
 
+#include "client/leftovers.h"
 #include "client/replacement.h"
+#include "platform/process.h"
 #include "proto/errors.h"
+#include "proto/files.h"
 #include "tests/support/scratch.h"
 #include "tests/support/status_matchers.h"
 
@@ -163,6 +167,31 @@ TEST_F(OutputsTest, AreCheckedBeforeAnyWork) {
   EXPECT_THAT(check(std::string(300, 'x') + ".obj"), Fails(kInvalidArgument, "too long"));
   EXPECT_THAT(check("folder.obj"), Fails(kInvalidArgument, "it is a folder"));
   EXPECT_THAT(check("in.obj/out.obj"), Fails(kInvalidArgument, "is not a folder"));
+}
+
+TEST_F(OutputsTest, AnotherResultRemovesOnlyTheUntouchedFilesOfTheLastOnesSet) {
+  const auto deliver = [&](const std::vector<std::string>& names) {
+    result_.Clear();
+    for (const std::string& name : names) {
+      Add("vix-result/" + name, name);
+      *result_.mutable_artefacts()->rbegin()->mutable_digest() = ToProto(DigestOf(name));
+    }
+    const Outputs outputs = {.models = {scratch_ / "out"}};
+    EXPECT_THAT(Write(outputs), IsOk());
+    return RemoveLeftovers(PlanOutputs(outputs, result_).value(), {scratch_ / "out/set/input"});
+  };
+  if (setxattr(scratch_.path().c_str(), "user.test", "", 0, 0) != 0) GTEST_SKIP() << "No extended attributes here.";
+  deliver({"top", "set/old", "set/both", "set/edited", "set/moved", "set/input", "set/copied"});
+  ASSERT_EQ(Process::Start({"/bin/cp", "-a", scratch_ / "out/set/copied", scratch_ / "copy"}, {})->Wait().exit_code, 0);
+  fs::rename(scratch_ / "copy", scratch_ / "out/set/copied");
+  scratch_.Write("out/set/edited", "set/Edited");
+  scratch_.Write("out/set/mine", "set/mine");
+  fs::rename(scratch_ / "out/set/moved", scratch_ / "out/set/renamed");
+  fs::create_symlink("both", scratch_ / "out/set/link");
+
+  EXPECT_THAT(deliver({"set/both", "set/new"}), ElementsAre(scratch_ / "out/set/old"));
+  EXPECT_THAT(scratch_.Files("out"), ElementsAre("set/both", "set/copied", "set/edited", "set/input", "set/link",
+                                                 "set/mine", "set/new", "set/renamed", "top"));
 }
 
 }  // namespace

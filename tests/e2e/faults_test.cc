@@ -179,5 +179,22 @@ TEST_F(Faults, FetchHasADamagedArtefactMadeAgainWhileTheSourceIsSound) {
   EXPECT_FALSE(scratch_.Has("c.obj"));
 }
 
+TEST_F(Faults, LargeFilesThatTheClientUsesInPlaceAreMendedLikeAnyOther) {
+  const std::string contents = "v 0 0 0\n" + std::string(5'000'000, '\n');
+  scratch_.Write("in.obj", contents);
+  ASSERT_EQ(Submit("in.obj").exit_code(), 0);
+  Damage("");
+  const Json again = Submit("in.obj").json();
+  EXPECT_EQ(again.at("cached"), false);
+  EXPECT_TRUE(Result() == contents);
+
+  // This model differs from its source, so it can be lost alone.
+  const std::string id = Submit("in.obj", {"-o", "out/result.obj"}).json().at("id");
+  const std::string model = scratch_.Read("out/result.obj");
+  Damage(DigestOf("mtllib vix-result.mtl\n" + contents).sha256);
+  EXPECT_THAT(Client({"fetch", id, "-o", "again/result.obj"}).err, HasSubstr("made again"));
+  EXPECT_TRUE(scratch_.Read("again/result.obj") == model);
+}
+
 }  // namespace
 }  // namespace vix

@@ -1,6 +1,7 @@
 // The HTTP API as curl sees it.
 #include <sys/stat.h>
 
+#include <csignal>
 #include <regex>
 
 #include "absl/strings/str_cat.h"
@@ -24,8 +25,8 @@ struct Reply {
 
 class Http : public Service {
  protected:
-  void Serve(const Words& more = {}) {
-    Words arguments = {"--data", "data", "--http", "127.0.0.1:0", "--workers", "1"};
+  void Serve(const Words& more = {}, const std::string& workers = "1") {
+    Words arguments = {"--data", "data", "--http", "127.0.0.1:0", "--workers", workers};
     arguments.insert(arguments.end(), more.begin(), more.end());
     server_ = Start("vixserver", arguments);
     const std::regex serving("serving HTTP address=(\\S+)[\\s\\S]*listening");
@@ -249,6 +250,25 @@ TEST_F(Http, TheOpenApiDocumentHasEachSettingAndItsRoutesAnswer) {
       EXPECT_EQ(Curl(path).status, 200) << path;
     }
   }
+}
+
+TEST_F(Http, AStalledUploadIsCutWhenTheServerStops) {
+  Serve();
+  Running curl =
+      StartCurl("/v1/jobs/retopo", {"-H", "Content-Type: multipart/form-data; boundary=x", "-H", "Content-Length: 999",
+                                    "-H", "Expect: 100-continue", "--data-binary", "--x"});
+  ASSERT_TRUE(Eventually([&] { return curl.ErrorsSoFar().starts_with("HTTP/1.1 100"); }));
+  kill(server_->process.pid(), SIGTERM);
+  EXPECT_EQ(server_->Wait().exit_code(), 0);
+  // Had the server waited for its timeout, it would have answered.
+  EXPECT_THAT(curl.Wait().err, Not(HasSubstr("HTTP/1.1 4")));
+}
+
+TEST_F(Http, AScannerGetsANewSourceAcceptedAndRunsNoJob) {
+  Serve({"--scanner"}, /*workers=*/"0");
+  const Json job = Post({"input=@in.obj"}, "/v1/jobs/retopo").json();
+  EXPECT_EQ(job.at("state"), "queued");
+  EXPECT_THAT(job.at("waiting"), HasSubstr("It only scans."));
 }
 
 }  // namespace

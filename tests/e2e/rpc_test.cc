@@ -89,18 +89,24 @@ TEST_F(Rpc, HealthAndReflectionAnswer) {
               HasSubstr("vix.v1.Jobs"));
 }
 
+// A smaller blob is sent whole, without asking what the server has.
+std::string Padded(const std::string& start) { return start + std::string(100'000, '.'); }
+
 TEST_F(Rpc, TransfersResume) {
-  EXPECT_EQ(UploadStart(digest_, "hello").offset(), 5);
+  const Digest digest = DigestOf(Padded("hello world"));
+  EXPECT_EQ(UploadStart(digest, "hello").offset(), 5);
   // This can match the digest only if its first five bytes are never sent.
-  ASSERT_THAT(Upload(digest_, "????? world"), IsOk());
-  EXPECT_EQ(Download(digest_, 0).value(), "hello world");
-  EXPECT_EQ(Download(digest_, 6).value(), "world");
+  ASSERT_THAT(Upload(digest, Padded("????? world")), IsOk());
+  EXPECT_EQ(Download(digest, 0).value(), Padded("hello world"));
+  EXPECT_EQ(Download(digest, 6).value(), Padded("world"));
 }
 
 TEST_F(Rpc, AnUploadStartsOverIfWhatWasKeptIsDamaged) {
-  UploadStart(digest_, "jello");
-  ASSERT_THAT(Upload(digest_, "hello world"), IsOk());
-  EXPECT_EQ(Download(digest_, 0).value(), "hello world");
+  for (const std::string& bytes : {std::string("hello world"), Padded("hello world")}) {
+    UploadStart(DigestOf(bytes), "jello");
+    ASSERT_THAT(Upload(DigestOf(bytes), bytes), IsOk());
+    EXPECT_EQ(Download(DigestOf(bytes), 0).value(), bytes);
+  }
 }
 
 TEST_F(Rpc, SendingABlobThatTheServerHasSucceeds) {

@@ -3,6 +3,7 @@
 
 #include "platform/address.h"
 #include "platform/process.h"
+#include "platform/small_file.h"
 #include "platform/text.h"
 #include "tests/support/scratch.h"
 #include "tests/support/status_matchers.h"
@@ -74,6 +75,15 @@ TEST(Text, IsMadeFitForWhereItGoes) {
   EXPECT_EQ(ToUtf8("caf\xE9 箱"), "caf\uFFFD 箱");
   EXPECT_EQ(EscapeForJson("a\"b\\\n"), R"(a\"b\\\n)");
   EXPECT_EQ(WithoutControls("a\033[2J箱\n"), "a?[2J箱\n");
+}
+
+TEST(SmallFile, IsReadWholeOrRefusedWithItsLimit) {
+  const Scratch scratch;
+  scratch.Write("file", std::string(2048, 'a'));
+  EXPECT_EQ(ReadSmallFile(scratch / "file", "A list", 2048).value(), std::string(2048, 'a'));
+  EXPECT_THAT(ReadSmallFile(scratch / "file", "A list", 1024),
+              Fails(kInvalidArgument, "2048 bytes. A list may have 1 KiB."));
+  EXPECT_THAT(ReadSmallFile(scratch / "absent"), Fails(kNotFound, "absent"));
 }
 
 }  // namespace

@@ -1,4 +1,5 @@
 #include "proto/errors.h"
+#include "server/job_rows.h"
 #include "storage/schema.h"
 #include "tests/server/server_fixture.h"
 
@@ -210,6 +211,17 @@ TEST_F(SchedulerTest, AFullQueueStillTakesTheFirstJobOfAnotherClient) {
   EXPECT_FALSE(scheduler_->HasRoomFor(next));
   next.set_client("another");
   EXPECT_TRUE(scheduler_->HasRoomFor(next));
+}
+
+TEST_F(SchedulerTest, AJobThatFailedInItsScanKeepsTheEndTimeThatSubmitGave) {
+  v1::Job job;
+  job.set_id("job");
+  *job.mutable_request() = Stored();
+  job.mutable_create_time()->set_seconds(1000);
+  End(job, FailedOutcome(MakeError(v1::ERROR_CODE_BAD_INPUT, "")));
+  ASSERT_THAT(scheduler_->Accept(job), IsOk());
+  EXPECT_EQ(job.end_time().seconds(), 1000);
+  EXPECT_EQ(Get("job").end_time().DebugString(), job.end_time().DebugString());
 }
 
 }  // namespace

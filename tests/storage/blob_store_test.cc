@@ -87,5 +87,18 @@ TEST_F(BlobStoreTest, SweepsUploadsAbandonedLongAgo) {
   EXPECT_THAT(scratch_.Files(), IsEmpty());
 }
 
+TEST_F(BlobStoreTest, PutsALargeBlobFromInsideAFileOnlyIfItMatches) {
+  std::string bytes;
+  for (int i = 0; bytes.size() < 9'000'000; ++i) bytes += std::to_string(i);
+  const Digest digest = DigestOf(bytes);
+  const File file = File::InMemory("blobs").value();
+  ASSERT_THAT(file.Write("pad" + bytes + "pad"), IsOk());
+  EXPECT_THAT(store_.Put(digest, file, 2), Fails(kDataLoss, "does not match"));
+  EXPECT_THAT(store_.Put(digest, file, 7), Fails(kDataLoss, "shorter"));
+  EXPECT_THAT(scratch_.Files(), IsEmpty());
+  ASSERT_THAT(store_.Put(digest, file, 3), IsOk());
+  EXPECT_TRUE(scratch_.Read(*scratch_.Files().begin()) == bytes);
+}
+
 }  // namespace
 }  // namespace vix

@@ -137,5 +137,21 @@ TEST(Disk, KnowsNetworkFileSystemsFromLocalOnes) {
   EXPECT_THAT(RefuseNetworkDisk(scratch.path()), IsOk());
 }
 
+TEST(Index, MovesItsLogIntoItsFileUnasked) {
+  const Scratch scratch;
+  const std::unique_ptr<Index> index = Index::Open(scratch / "index").value();
+  // Far fewer pages than would make a commit do it.
+  for (int i = 0; i < 200; ++i) {
+    const Index::Tables tables = index->Lock();
+    const auto hold = [&] { return tables.SetHold("hold " + std::to_string(i), true); };
+    ASSERT_THAT(tables.Transact(Index::Need::kVital, hold), IsOk());
+  }
+  const auto has_arrived = [&] { return scratch.Read("index").find("hold 99") != std::string::npos; };
+  for (int tries = 0; tries < 6000 && !has_arrived(); ++tries)
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  EXPECT_TRUE(has_arrived());
+  EXPECT_EQ(index->Lock().Holds().value().size(), 200);
+}
+
 }  // namespace
 }  // namespace vix

@@ -5,14 +5,14 @@
 #include <mutex>
 #include <thread>
 
-#include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/strip.h"
 #include "kernel/base/status_macros.h"
 #include "platform/log.h"
+#include "platform/pause.h"
 #include "platform/text.h"
 #include "proto/errors.h"
 #include "proto/files.h"
+#include "proto/json/names.h"
 #include "worker/supervisor/supervise.h"
 
 namespace vix {
@@ -24,9 +24,6 @@ constexpr int64_t kInputAlignment = 64;
 // A large input is handed over as it is. The rest share a file, as descriptors are few.
 constexpr int64_t kSmallestWhole = int64_t{1} << 20;
 constexpr size_t kMostWhole = 128;
-
-// Than to ask whether the server has it.
-constexpr int64_t kCheaperToSend = int64_t{64} << 10;
 
 constexpr size_t kLogBytes = 4096;
 
@@ -56,9 +53,7 @@ struct ServerBlobs {
     const auto is_true = [&] { return DigestOf(file, {offset, digest.size}).value_or(Digest()) == digest; };
     if (!digest.IsWellFormed() || ((!store || store->Has(digest)) && !is_true()))
       return absl::InternalError("An artefact does not match the digest that its runner gave.");
-    if (store) return store->Put(digest, file, offset);
-    return digest.size <= kCheaperToSend ? server.UploadFrom(0, digest, file, offset, stop)
-                                         : server.Upload(digest, file, offset, stop);
+    return store ? store->Put(digest, file, offset) : server.Upload(digest, file, offset, stop);
   }
 };
 
@@ -171,11 +166,6 @@ std::string EndOf(const File& log) {
   return text.substr(start);
 }
 
-std::string NameOf(const v1::Outcome& outcome) {
-  if (!outcome.has_error()) return "succeeded";
-  return absl::AsciiStrToLower(absl::StripPrefix(v1::ErrorCode_Name(outcome.error().code()), "ERROR_CODE_"));
-}
-
 }  // namespace
 
 absl::Status Attempt(const Workplace& workplace, Channel& server, RunnerLink& runner, const v1::Order& order,
@@ -207,7 +197,7 @@ absl::Status Attempt(const Workplace& workplace, Channel& server, RunnerLink& ru
   const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
   LogInfo(order.task().request().has_settings() ? "job ended" : "scan ended",
           {{"lease", order.lease()},
-           {"outcome", NameOf(outcome)},
+           {"outcome", CodeName(outcome)},
            {"seconds", time.count()},
            {"peak_memory_bytes", outcome.peak_memory_bytes()}});
   return absl::OkStatus();

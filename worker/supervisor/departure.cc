@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "platform/log.h"
+#include "platform/pause.h"
 
 namespace vix {
 namespace {
@@ -13,13 +14,6 @@ constexpr Departure::Seconds kDrainCheckInterval(0.02);
 constexpr Departure::Seconds kLongestPause = std::chrono::hours(24);
 
 }  // namespace
-
-bool Pause(Departure::Seconds time, const std::stop_token& stop) {
-  std::mutex mutex;
-  std::unique_lock lock(mutex);
-  std::condition_variable_any().wait_for(lock, stop, time, [] { return false; });
-  return !stop.stop_requested();
-}
 
 Departure::Departure(std::optional<Seconds> idle_exit, std::optional<Seconds> drain_timeout)
     : idle_exit_(idle_exit),

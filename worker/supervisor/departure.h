@@ -1,7 +1,6 @@
 #pragma once
 
 #include <chrono>
-#include <condition_variable>
 #include <mutex>
 #include <optional>
 #include <stop_token>
@@ -44,8 +43,5 @@ class Departure {
 
   std::jthread timekeeper_;
 };
-
-// Returns false, and early, once told to stop.
-bool Pause(Departure::Seconds time, const std::stop_token& stop);
 
 }  // namespace vix

@@ -1,16 +1,16 @@
 #include <unistd.h>
 
 #include <CLI/CLI.hpp>
-#include <array>
-#include <climits>
 #include <iostream>
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "kernel/base/status_macros.h"
+#include "platform/environment.h"
 #include "platform/log.h"
 #include "platform/process.h"
 #include "platform/signals.h"
+#include "platform/sizes.h"
 #include "platform/usage/describe.h"
 #include "proto/build_id.h"
 #include "worker/supervisor/allotment.h"
@@ -36,17 +36,10 @@ struct Flags {
   std::string blobs;
 };
 
-std::string HostName() {
-  std::array<char, HOST_NAME_MAX + 1> name = {};
-  gethostname(name.data(), HOST_NAME_MAX);
-  return name.data();
-}
-
 // Empty for a user with no home.
 std::filesystem::path DefaultCache() {
   for (const auto& [variable, rest] : {std::pair("XDG_CACHE_HOME", "vix/blobs"), {"HOME", ".cache/vix/blobs"}}) {
-    const char* folder = secure_getenv(variable);
-    if (folder != nullptr && folder[0] == '/') return std::filesystem::path(folder) / rest;
+    if (const std::filesystem::path folder = EnvironmentVariable(variable); folder.is_absolute()) return folder / rest;
   }
   return {};
 }
@@ -67,21 +60,20 @@ void AddFlags(CLI::App& app, Flags& flags, WorkerOptions& options) {
   add("--token-file", "FILE", flags.token_file, "Holds a worker's token (default: $VIX_TOKEN or $VIX_TOKEN_FILE)");
   add("--ca", "FILE", flags.authority_file, "The server's certificate, or one that signed it (default: $VIX_CA)");
   add("--name", "NAME", options.name, "This worker's name in lists and logs (default: HOST:PID)");
-  add("--host", "NAME", options.host, "Its host's name, by which a failing host is set aside")->capture_default_str();
-  add("--cores", "N", options.cores, "Threads for a job that names no number")
-      ->check(range(1, 1024))
-      ->capture_default_str();
-  add("--memory-limit", "MIB", flags.memory_limit_mib, "Fail a job once it holds this much memory")
-      ->check(range(1, 1 << 24))
-      ->capture_default_str();
+  add("--host", "NAME", options.host, "Its host's name, by which a failing host is set aside (default: the system's)");
+  add("--cores", "N", options.cores, "Threads for a job that names no number (default: all that it may use)")
+      ->check(range(1, 1024));
+  add("--memory-limit", "MIB", flags.memory_limit_mib,
+      "Fail a job once it holds this much (default: 3/4 of what it may use)")
+      ->check(range(1, 1 << 24));
   add("--cache", "DIR", flags.cache, "Keep inputs here; workers may share it (default: ~/.cache/vix/blobs)");
   add("--cache-size", "SIZE", options.cache_bytes, "The most that the cache holds; 0 keeps nothing (default: 10GiB)")
-      ->transform(CLI::AsSizeValue(/*kb_is_1000=*/true).description(""))
-      ->check(range(int64_t{0}, int64_t{1} << 60));
+      ->transform(CLI::Validator(SizeInBytes(/*least=*/0), ""));
   add("--idle-exit", "SECONDS", flags.idle_exit, "Leave after this long with nothing to do (default: never)")
       ->check(seconds);
   add("--drain-timeout", "SECONDS", flags.drain_timeout, "Give the job back this long after SIGTERM (default: never)")
       ->check(seconds);
+  app.add_flag("--scans-only", options.scans_only, "Run no job, and scan sources only while no other worker can");
   add("--log-format", "text|json", flags.log_format, "How to log, on standard error")
       ->check(CLI::IsMember({"text", "json"}).description(""));
   add("--parent", "PID", flags.parent, "End with this process, which started the worker");

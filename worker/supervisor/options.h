@@ -20,6 +20,7 @@ struct WorkerOptions {
 
   int cores = 1;
   int64_t memory_limit_bytes = 0;
+  bool scans_only = false;
 
   std::optional<BlobStore> store;  // The server's own, if this worker shares its disk.
   std::filesystem::path cache;     // Otherwise, where it keeps its inputs, if anywhere.

@@ -1,7 +1,5 @@
 #include "worker/supervisor/runner_link.h"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <array>
 #include <cerrno>
@@ -11,6 +9,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "kernel/base/status_macros.h"
+#include "platform/environment.h"
 #include "platform/log.h"
 
 namespace vix {
@@ -24,19 +23,23 @@ constexpr std::chrono::milliseconds kStopCheckInterval(10);
 constexpr int64_t kLastWordsBytes = 500;
 
 // The rest of the environment, which may hold a token, stays with the worker.
-constexpr std::array<std::string_view, 6> kHandedVariables = {
-    "LD_LIBRARY_PATH=", "GLIBC_TUNABLES=", "ASAN_OPTIONS=", "LSAN_OPTIONS=", "TSAN_OPTIONS=", "UBSAN_OPTIONS="};
+constexpr std::array kHandedVariables = {"LD_LIBRARY_PATH", "ASAN_OPTIONS", "LSAN_OPTIONS", "TSAN_OPTIONS",
+                                         "UBSAN_OPTIONS"};
 
-std::vector<char*> RunnerEnvironment() {
-  // Otherwise each runner would look up its libraries' symbols anew.
-  static char bind_now[] = "LD_BIND_NOW=1";
-  std::vector<char*> handed = {bind_now};
-  for (char** variable = environ; *variable != nullptr; ++variable) {
-    const std::string_view text = *variable;
-    if (std::ranges::any_of(kHandedVariables, [&](std::string_view name) { return text.starts_with(name); }))
-      handed.push_back(*variable);
+// A job takes and frees large arrays all the time, and each page that is new to it costs a fault. So its heap grows in
+// steps of 16 MiB, on huge pages where the system has them, and keeps what is freed for the next array.
+constexpr char kHeapTuning[] =
+    "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=0x1000000:glibc.malloc.mmap_threshold=0x2000000:"
+    "glibc.malloc.trim_threshold=0x4000000";
+
+std::vector<std::string> RunnerEnvironment() {
+  // Without LD_BIND_NOW each runner would look up its libraries' symbols anew. Of two equal tunables, the later holds.
+  std::vector<std::string> handed = {
+      "LD_BIND_NOW=1", absl::StrCat("GLIBC_TUNABLES=", kHeapTuning, ":", EnvironmentVariable("GLIBC_TUNABLES"))};
+  for (const char* name : kHandedVariables) {
+    if (const std::string value = EnvironmentVariable(name); !value.empty())
+      handed.push_back(absl::StrCat(name, "=", value));
   }
-  handed.push_back(nullptr);
   return handed;
 }
 
@@ -47,9 +50,11 @@ absl::Status RunnerLink::Prepare(const std::stop_token& stop) {
   {
     VIX_ASSIGN_OR_RETURN(auto ends, MessageSocket::Pair());
     VIX_ASSIGN_OR_RETURN(File log, File::InMemory("the fork server's log"));
-    VIX_ASSIGN_OR_RETURN(
-        Process process,
-        Process::Start({SiblingProgram("vixrunner")}, {&ends.second.file(), &log, &log}, RunnerEnvironment().data()));
+    std::vector<std::string> variables = RunnerEnvironment();
+    std::vector<char*> environment(variables.size() + 1);
+    std::ranges::transform(variables, environment.begin(), [](std::string& each) { return each.data(); });
+    VIX_ASSIGN_OR_RETURN(Process process, Process::Start({SiblingProgram("vixrunner")},
+                                                         {&ends.second.file(), &log, &log}, environment.data()));
     server_ = {std::move(process), std::move(ends.first), std::move(log)};
   }
   VIX_ASSIGN_OR_RETURN(const std::string sandbox, Hear(stop));

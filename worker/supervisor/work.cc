@@ -9,6 +9,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "platform/log.h"
+#include "platform/pause.h"
 #include "platform/text.h"
 #include "proto/build_id.h"
 #include "worker/supervisor/lane.h"
@@ -28,6 +29,7 @@ v1::Worker Introduction(const WorkerOptions& options) {
   worker.set_build_id(BuildId());
   worker.set_cores(options.cores);
   worker.set_memory_bytes(options.memory_limit_bytes);
+  if (options.scans_only) worker.set_state(v1::WORKER_STATE_SCANS_ONLY);
   return worker;
 }
 
@@ -79,7 +81,8 @@ class Attendance {
   void Settle(const v1::Welcome& welcome) {
     welcomed_ = true;
     LogInfo("connected", {{"server", workplace_.options.server.ToString()}});
-    if (!welcome.reason().empty()) LogWarning("getting no jobs", {{"reason", welcome.reason()}});
+    if (!welcome.reason().empty() && !workplace_.options.scans_only)
+      LogWarning("getting no jobs", {{"reason", welcome.reason()}});
     heart_ = std::jthread([this, welcome](const std::stop_token& stop) { Beat(welcome, stop); });
   }
 
@@ -131,7 +134,7 @@ class BackOff {
 absl::Status Work(const WorkerOptions& options, Departure& departure) {
   BlobCache cache(options.cache, options.cache_bytes);
   const Workplace workplace = {options, cache, departure};
-  Lanes lanes = {.jobs = Lane(workplace, /*eager=*/true), .scans = Lane(workplace, /*eager=*/false)};
+  Lanes lanes = {.jobs = Lane(workplace, /*eager=*/!options.scans_only), .scans = Lane(workplace, /*eager=*/false)};
   const std::stop_token draining = departure.draining();
   BackOff back_off;
   absl::Status logged;
