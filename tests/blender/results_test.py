@@ -1,5 +1,6 @@
 """What the operators make, in a Blender with no window."""
 
+import ast
 import importlib
 import math
 import os
@@ -255,10 +256,24 @@ class Layouts(Case):
         self.assertGreater(numpy.max(studio.uvs(self.relay(bpy.ops.vix.unwrap, "tiled"))), 1)
 
     def test_repack_keeps_the_islands_shapes(self) -> None:
-        self.settings.turns = "none"  # Its one island is sheared, so no turn could keep its normals exactly.
         item = self.relay(bpy.ops.vix.repack, "repacked")
         ratios = self.areas(item, 0) / self.areas(item, 1)
         self.assertLess(numpy.ptp(ratios), 0.01 * ratios.mean())
+
+    def test_any_number_of_mapped_images_follow(self) -> None:
+        tree = dress(item := pear()).node_tree
+        inputs, mapped = tree.nodes["Principled BSDF"].inputs, tree.nodes["Mapping"].outputs[0]
+        tree.links.new(mapped, tree.nodes["Image Texture.002"].inputs[0])
+        sockets = ("Metallic", "Alpha", "Anisotropic")
+        for index, socket in enumerate(sockets):
+            node = tree.nodes.new("ShaderNodeTexImage")
+            node.image = studio.image(socket, lambda u, v: (0.2 * index + 0.6 * v,) * 3, data=True)
+            tree.links.new(mapped, node.inputs[0])
+            tree.links.new(node.outputs["Color"], inputs[socket])
+        before = studio.render("mapped-source", *sockets)
+        self.run_on(bpy.ops.vix.unwrap, item)
+        self.assertEqual(messages("WARNING"), "")
+        self.assert_looks_alike(before, "mapped")
 
     def test_a_bare_mesh_with_ngons_and_repeated_faces_is_unwrapped(self) -> None:
         ring = [(math.cos(each * math.tau / 7), math.sin(each * math.tau / 7), 0) for each in range(7)]
@@ -311,7 +326,10 @@ class Package(Case):
 
     def test_both_descriptions_agree(self) -> None:
         manifest = tomllib.loads((ADD_ON / "vix_blender" / "blender_manifest.toml").read_text())
-        info = sys.modules["vix_blender"].bl_info
+        # Blender takes bl_info out of an extension's module.
+        statements = ast.parse((ADD_ON / "vix_blender" / "__init__.py").read_text()).body
+        info = next(ast.literal_eval(each.value) for each in statements
+                    if isinstance(each, ast.Assign) and ast.unparse(each).startswith("bl_info"))
         self.assertEqual(manifest["version"], "%d.%d.%d" % info["version"])
         self.assertEqual(manifest["tagline"], info["description"])
 

@@ -25,10 +25,10 @@ def main(suite: str, word: str = "") -> int:
         environment |= {"VIX_HOME": f"{folder}/home", "VIX_PROGRAMS": str(programs), "VIX_TEST_WORD": word,
                         "VIX_PICTURES": os.environ.get("VIX_PICTURES", folder), "TMPDIR": folder,
                         "BLENDER_USER_SCRIPTS": f"{folder}/scripts", "BLENDER_USER_CONFIG": f"{folder}/config",
-                        "PYTHONDONTWRITEBYTECODE": "1",
+                        "BLENDER_USER_EXTENSIONS": f"{folder}/extensions", "PYTHONDONTWRITEBYTECODE": "1",
                         # Debian's Blender takes the first Python on PATH for its own, and needs Debian's numpy.
                         "PATH": "/usr/bin:" + os.environ["PATH"]}
-        for name in ("scripts", "config"):
+        for name in ("scripts", "config", "extensions"):
             Path(folder, name).mkdir()
         subprocess.run([sys.executable, "-B", HERE.parents[1] / "client/blender/make_zip.py"], cwd=folder, check=True)
         script = (f"import sys; sys.dont_write_bytecode = True; sys.path.insert(0, {str(HERE)!r}); "

@@ -4,6 +4,7 @@ import json
 import math
 import os
 import subprocess
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -17,20 +18,26 @@ Array = numpy.ndarray[Any, Any]
 VIXCLIENT = str(Path(os.environ["VIX_PROGRAMS"], "vixclient"))
 PICTURES = Path(os.environ["VIX_PICTURES"])
 WORD = os.environ["VIX_TEST_WORD"]
+IS_EXTENSION = bpy.app.version >= (4, 2)  # What Install from Disk makes of a zip with a manifest.
+MODULE = "bl_ext.user_default.vix_blender" if IS_EXTENSION else "vix_blender"
 
 
 def install() -> None:
-    bpy.ops.preferences.addon_install(filepath=str(Path("vix_blender.zip").resolve()))
-    bpy.ops.preferences.addon_enable(module="vix_blender")
+    path = str(Path("vix_blender.zip").resolve())
+    if IS_EXTENSION:
+        bpy.ops.extensions.package_install_files(filepath=path, repo="user_default", enable_on_install=True)
+    else:
+        bpy.ops.preferences.addon_install(filepath=path)
+        bpy.ops.preferences.addon_enable(module=MODULE)
     preferences().vixclient = VIXCLIENT
 
 
 def preferences() -> Any:
-    return bpy.context.preferences.addons["vix_blender"].preferences
+    return bpy.context.preferences.addons[MODULE].preferences
 
 
 def status() -> Any:
-    return __import__("vix_blender").operators.status
+    return sys.modules[MODULE].operators.status
 
 
 def messages(level: str) -> str:

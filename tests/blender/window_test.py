@@ -4,6 +4,7 @@ Each test is a generator, which gives the window back to Blender at every `yield
 """
 
 import os
+import sys
 import time
 import traceback
 from pathlib import Path
@@ -224,7 +225,7 @@ def run_all() -> Steps:
 
 def main() -> None:
     studio.install()
-    for section in __import__("vix_blender").panel.CLASSES[1:]:  # Open, so that every setting is drawn.
+    for section in sys.modules[studio.MODULE].panel.CLASSES[1:]:  # Open, so that every setting is drawn.
         bpy.utils.unregister_class(section)
         section.bl_options = set()
         bpy.utils.register_class(section)

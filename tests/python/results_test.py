@@ -108,7 +108,9 @@ def test_a_sidecar_comes_with_its_model_or_alone(server, client, body, tmp_path)
     job = client.rig(body)
     server.command("submit", "rig", body, "-o", tmp_path / "expected/hero.glb")
     assert files_in(job.save(tmp_path / "saved/hero.glb").parent) == files_in(tmp_path / "expected")
+    newest = next(client.jobs())
     assert json.loads(job.save(tmp_path / "hero.rig.json").read_text())["version"] == 1
+    assert next(client.jobs()).id == newest.id  # It took no second job.
 
 
 def test_a_failed_save_leaves_the_folder_as_it_was(client, tmp_path, monkeypatch):

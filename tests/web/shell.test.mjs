@@ -124,6 +124,23 @@ await visit("the keyboard alone gets from a file to its result, and deletes it",
   assert.equal((await get(`/v1/jobs/${job.id}`)).error.code, "not_found");
 });
 
+await visit("deleting a job frees its model and its result, though the page has shown them", "/", async (page) => {
+  const other = await site.submit("view", write("other.obj", TRIANGLE), { label: "vix-web-view" });
+  const before = await get("/v1/cache");
+  await drop(page, site.sample("private.glb", "--triangles", "1000", "--seed", "9"));
+  await page.getByLabel("Kind of job").selectOption("import");
+  await button(page, "Run").click();
+  const job = await ended(page, "succeeded");
+  await site.submit("view", `job:${job.id}/vix-result.glb`, { label: "vix-web-view" });
+  assert((await get("/v1/cache")).bytes > before.bytes);
+
+  await button(page, "Delete").click();
+  await button(page, "Delete it").click();
+  await page.getByRole("heading", { name: "New job" }).waitFor();
+  assert.equal((await get("/v1/cache")).bytes, before.bytes);
+  assert.equal((await get(`/v1/jobs/${other.id}`)).state, "succeeded");
+});
+
 await visit("the form has every setting, and sends only those that were changed and apply", "/", async (page) => {
   const { kinds, run } = await get("/v1/kinds");
   for (const { name, settings } of kinds) {

@@ -1,18 +1,16 @@
 """Unwrap and Repack: the mesh's own polygons go out, and only their coordinates and images come back."""
 
 from pathlib import Path
-from typing import Any, Callable, NamedTuple, Optional
+from typing import Any, Callable, NamedTuple
 
 import numpy
 
 from . import pictures, vix
 from .evaluation import own_mesh
 from .mesh_arrays import Array, Polygons, corner_vertices, indices, positions, uvs
-from .node_tracing import Placing, is_painted, is_sendable, placing, upstream, uv_layer_of
+from .node_tracing import is_painted, is_sendable, placing, upstream, uv_layer_of
 from .task import Refusal, Request, Task, job_space
 from .wavefront import read_maps, read_obj, slot_of, write_obj
-
-MAPPABLE = {"color": ["map_kd", "map_ke"], "normal": ["norm"], "data": ["map_pr", "map_ke", "map_kd"]}
 
 
 class Moving(NamedTuple):
@@ -23,12 +21,6 @@ class Moving(NamedTuple):
     options: str
     srgb: bool
     picture: pictures.Picture
-
-
-def _keyword(content: str, is_mapped: bool, taken: list[str]) -> Optional[str]:
-    """Vix redraws any `map_`, and tells its content by its name. It applies a scale and an offset only to a few."""
-    free = MAPPABLE[content] if is_mapped else [f"map_{content}{index}" for index in range(len(taken) + 1)]
-    return next((each for each in free if each not in taken), None)
 
 
 def _face_keys(polygons: Polygons) -> Array:
@@ -84,13 +76,13 @@ class Layout(Task):
             if node.type != "GROUP" and (node.type != "TEX_IMAGE" or uv_layer_of(node) not in layer_names):
                 continue
             place = placing(node) if is_sendable(node) else None
-            srgb = place is not None and pictures.holds_colours(node.image)
-            content = "normal" if node in normal_maps else "color" if srgb else "data"
-            keyword = place and _keyword(content, place != Placing(place.layer), [each.keyword for each in moving])
-            if place is None or place.turn or not keyword:
+            if place is None or place.turn:
                 self.warnings.append(f"In the material '{material.name}', Vix can't move the image of the node "
                                      f"'{node.label or node.name}', so it no longer fits.")
                 continue
+            srgb = pictures.holds_colours(node.image)
+            # Vix redraws any `map_`, and tells its content by its name.
+            keyword = f"map_{'normal' if node in normal_maps else 'color' if srgb else 'data'}{len(moving)}"
             if node.image.name_full not in self._pictures:
                 self._pictures[node.image.name_full] = pictures.picture(node.image, srgb)
             options = "-s {} {} 1 -o {} {} 0".format(*place.scale, *place.offset)

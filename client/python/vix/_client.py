@@ -137,4 +137,6 @@ def _formats(kind: Json, asked: Formats | None, settings: dict[str, Any]) -> str
     # Remeshing takes seconds, and writing its quads a second way takes milliseconds.
     if (kind["name"] == "retopo" or settings.get("retopo")) and not settings.get("triangles"):
         return "glb,obj"
+    if kind["name"] == "rig":  # The sidecar alone is written with the model anyway.
+        return "glb,json"
     return "glb" if "glb" in kind["formats"] else str(kind["formats"][0])

@@ -5,6 +5,7 @@ import { problem } from "../shell/problem";
 import { baseName, setText, words } from "../shell/text";
 import type { Job } from "../types";
 import { VIEWS } from "../views";
+import { deleteJob } from "./deletion";
 import { detailsOf } from "./details";
 import { Downloads } from "./downloads";
 import { Tabs, type Tab } from "./tabs";
@@ -102,8 +103,7 @@ export class JobPage {
 
   private askToDelete(job: Job): void {
     const { api } = this.context;
-    const remove = () =>
-      void api.fetch(`/v1/jobs/${job.id}`, { method: "DELETE" }).then(() => location.replace("#/"), this.fail);
+    const remove = () => void deleteJob(api, job).then(() => location.replace("#/"), this.fail);
     const dialog = h(
       "dialog",
       { class: "card", "aria-label": "Delete this job?", close: () => dialog.remove() },
