@@ -12,6 +12,7 @@ add_subdirectory(server)
 add_subdirectory(worker)
 add_subdirectory(client)
 include(deploy/cmake/build_id.cmake)
+add_subdirectory(deploy)
 
 option(VIX_TESTS "Build the tests and benchmarks" ON)
 if(VIX_TESTS)

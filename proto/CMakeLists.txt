@@ -3,7 +3,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(Protobuf REQUIRED GLOBAL)
 find_package(gRPC REQUIRED GLOBAL)
-pkg_check_modules(Regex REQUIRED IMPORTED_TARGET re2)
+pkg_check_modules(VixRegex REQUIRED IMPORTED_TARGET re2)
 
 # Adds the library TARGET, made of the code that protoc writes for PROTOS, which are relative to the current folder:
 # their messages, or with GRPC their services.
@@ -55,7 +55,7 @@ file(GLOB sources CONFIGURE_DEPENDS "*.cc" "json/*.cc" "outputs/*.cc" "settings/
 add_library(vix_proto STATIC ${sources} "${catalogue}")
 vix_expose_headers(vix_proto proto)
 target_link_libraries(vix_proto PUBLIC vix_messages vix_platform $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>
-                                PRIVATE PkgConfig::Regex)
+                                PRIVATE PkgConfig::VixRegex)
 
 add_library(vix_rpc STATIC rpc/channel.cc rpc/credentials.cc)
 target_link_libraries(vix_rpc PUBLIC vix_proto PRIVATE vix_services)

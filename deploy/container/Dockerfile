@@ -7,9 +7,9 @@ COPY deploy/install-packages.sh deploy/packages.txt deploy/node-packages.txt dep
 RUN deploy/install-packages.sh deploy/packages.txt && deploy/install-packages.sh deploy/node-packages.txt
 COPY . .
 RUN --mount=type=cache,target=/root/.cache/ccache \
-    deploy/build.sh -DVIX_TESTS=OFF vixclient vixserver vixworker vixrunner \
- && install -D --strip --target-directory=/out/bin build/bin/* \
- && deploy/container/runtime-packages.sh /out/bin/* > /out/packages.txt
+    deploy/build.sh -DVIX_TESTS=OFF vixclient vixsample \
+ && DESTDIR=/out cmake --install build --prefix /usr --component programs --strip \
+ && deploy/container/runtime-packages.sh /out/usr/bin/* > /out/packages.txt
 
 FROM debian:12-slim
 RUN --mount=from=build,source=/out/packages.txt,target=/mnt/packages.txt \
@@ -19,8 +19,7 @@ RUN --mount=from=build,source=/out/packages.txt,target=/mnt/packages.txt \
 # A new volume takes the owner of the folder that it is mounted on.
 RUN useradd --uid 10001 --user-group --no-create-home --home-dir /var/cache/vix --shell /usr/sbin/nologin vix \
  && install -d --owner=vix --group=vix --mode=700 /var/lib/vix /var/cache/vix /etc/vix/issued /etc/vix/worker
-COPY --from=build /out/bin/ /usr/bin/
-COPY LICENSE /usr/share/doc/vix/copyright
+COPY --from=build /out/usr/ /usr/
 USER 10001:10001
 EXPOSE 7700 7701
 CMD ["vixserver", "--help"]

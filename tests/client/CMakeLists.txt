@@ -1,1 +1,2 @@
 vix_add_tests(client_tests vix_client)
+add_dependencies(client_tests vixclient)

@@ -124,7 +124,7 @@ int Run(int argc, char** argv) {
   MannequinOptions body;
   CLI::App app("Writes a mesh like an image-to-3D model's raw output: dense and bumpy, with debris and holes.",
                "vixsample");
-  app.add_option("OUTPUT...", outputs, "Files to write: .ply, .obj, .glb, or .png for a picture")
+  app.add_option("OUTPUT", outputs, "Files to write: .ply, .obj, .glb, or .png for a picture")
       ->type_name("")
       ->required()
       ->check(CheckExtension);
