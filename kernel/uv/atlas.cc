@@ -201,7 +201,9 @@ absl::StatusOr<Atlas> PackScene(Scene& scene, bool keep_stacked, const AtlasOpti
   const std::vector<int> labels = SheetLabels(atlas.surface, options.per_material);
   atlas.layout = FindIslands(atlas.surface.mesh, ReadCoordinates(scene, atlas.surface), labels);
   VIX_RETURN_IF_ERROR(ScaleToWorld(atlas.surface.mesh, labels, atlas.layout));
-  VIX_RETURN_IF_ERROR(LayOut(atlas, keep_stacked, options, scene, progress));
+  AtlasOptions thorough = options;
+  thorough.packing.thorough = true;  // Coverage is all that this job is for.
+  VIX_RETURN_IF_ERROR(LayOut(atlas, keep_stacked, thorough, scene, progress));
   return atlas;
 }
 

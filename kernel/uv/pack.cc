@@ -93,7 +93,7 @@ absl::StatusOr<Arrangement> PackLargest(Puzzle puzzle, const PackOptions& option
   puzzle.gap *= kOfferHeadroom;
   std::optional<Arrangement> shelved = packer::ShelveLargest(puzzle, packer::ScaleCeiling(puzzle));
   if (!shelved) return NoRoomError(puzzle.figures.size(), options);
-  return packer::Enlarge(puzzle, *std::move(shelved), progress);
+  return packer::Enlarge(puzzle, *std::move(shelved), options.thorough, progress);
 }
 
 // Shrinks everything towards the tile's centre, gaps included.

@@ -26,6 +26,7 @@ struct PackOptions {
   Turning turning = Turning::kAny;
   std::optional<double> density;  // Texels for each unit of the islands' coordinates. Unset: the most that fits a tile.
   bool udim = false;              // With a density: spill to more tiles.
+  bool thorough = false;          // Search twice as long, for a little more coverage and never less.
 };
 
 struct IslandPlace {

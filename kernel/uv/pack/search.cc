@@ -5,6 +5,7 @@
 #include <cmath>
 #include <optional>
 #include <utility>
+#include <vector>
 
 #include "kernel/base/parallel.h"
 #include "kernel/base/status_macros.h"
@@ -30,12 +31,15 @@ constexpr int kLeastRefillRows = 512;
 constexpr double kLastTolerance = 1e-4;
 constexpr double kLastSkin = 2e-5;
 
-// Two searches that begin differently, whatever the number of threads.
+// Searches that begin differently. They run in pairs, whatever the number of threads.
 struct Temper {
   double slant;   // Rectangles pack best upright, and ragged figures at any turn.
   double lifted;  // The share of the tile that sifting lifts out at first.
 };
-constexpr std::array<Temper, 2> kTempers = {{{.slant = 0, .lifted = 0.12}, {.slant = 2, .lifted = 0.06}}};
+constexpr std::array<Temper, 4> kTempers = {{{.slant = 0, .lifted = 0.12},
+                                             {.slant = 2, .lifted = 0.06},
+                                             {.slant = 0, .lifted = 0.09},
+                                             {.slant = 2, .lifted = 0.18}}};
 
 struct Trial {
   Nest nest;
@@ -146,16 +150,22 @@ double ScaleCeiling(const Puzzle& puzzle) {
   return std::min(by_room, (puzzle.turning == Turning::kAny ? std::sqrt(2.0) : 1) / longest);
 }
 
-absl::StatusOr<Arrangement> Enlarge(const Puzzle& puzzle, Arrangement start, Progress& progress) {
+absl::StatusOr<Arrangement> Enlarge(const Puzzle& puzzle, Arrangement start, bool thorough, Progress& progress) {
   const auto is_point = [](const Figure& figure) { return figure.radius < kPointSize; };
   if (std::ranges::all_of(puzzle.figures, is_point)) return start;
   const Grain grain = SearchGrain(puzzle, ScaleCeiling(puzzle));
   VIX_ASSIGN_OR_RETURN(const int64_t trial_steps, Bracket(puzzle, grain, start, progress));
   VIX_RETURN_IF_ERROR(progress.Begin("pack", 0));
-  std::array<Arrangement, kTempers.size()> results;
-  ParallelFor(results.size(), [&](int i) { results[i] = Improve(puzzle, grain, start, i, trial_steps); }, 1);
+  const int pairs = thorough ? 2 : 1;
+  std::vector<Arrangement> improved(2 * pairs), polished(pairs);
+  ParallelFor(improved.size(), [&](int i) { improved[i] = Improve(puzzle, grain, start, i, trial_steps); }, 1);
   VIX_RETURN_IF_ERROR(progress.Begin("pack", 0));
-  return Polish(puzzle, grain, std::ranges::max(results, {}, &Arrangement::scale));
+  const auto polish = [&](int pair) {
+    polished[pair] =
+        Polish(puzzle, grain, std::ranges::max(improved[2 * pair], improved[2 * pair + 1], {}, &Arrangement::scale));
+  };
+  ParallelFor(pairs, polish, 1);
+  return std::ranges::max(polished, {}, &Arrangement::scale);
 }
 
 }  // namespace vix::packer

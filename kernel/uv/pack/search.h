@@ -11,6 +11,6 @@ namespace vix::packer {
 double ScaleCeiling(const Puzzle& puzzle);
 
 // The best arrangement that a bounded number of steps finds, or `start` if none is better.
-absl::StatusOr<Arrangement> Enlarge(const Puzzle& puzzle, Arrangement start, Progress& progress);
+absl::StatusOr<Arrangement> Enlarge(const Puzzle& puzzle, Arrangement start, bool thorough, Progress& progress);
 
 }  // namespace vix::packer

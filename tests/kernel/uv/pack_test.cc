@@ -186,6 +186,17 @@ double Offered(const std::string& message, const std::string& flag) {
   return std::stod(message.substr(message.find(flag + " ") + flag.size()));
 }
 
+TEST(Pack, AThoroughSearchSometimesCoversMoreAndNeverLess) {
+  double gain = 0;
+  for (const uint64_t seed : {6, 7, 8}) {
+    const Islands islands = RandomIslands(60, seed);
+    const double more = SoundPacking(islands, {.thorough = true}).coverage - SoundPacking(islands).coverage;
+    EXPECT_GE(more, 0) << seed;
+    gain += more;
+  }
+  EXPECT_GT(gain, 0);
+}
+
 TEST(Pack, TheChecksRejectBrokenPackings) {
   const Islands islands = {Rectangle(1, 1), Rectangle(0.1, 0.1)};
   const auto fault = [&](IslandPlace place, Turning turning = Turning::kAny) {
