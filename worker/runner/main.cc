@@ -46,10 +46,12 @@ absl::StatusOr<JobResult> RunJob(const v1::Settings& settings, const JobInput& i
 
 int main(int argc, char** argv) {
   if (argc == 1) return vix::RunTasks(vix::RunJob);
-  if (argc == 2 && std::string_view(argv[1]) == "--version") {
+  const std::string_view flag = argc == 2 ? argv[1] : "";
+  if (flag == "--version") {
     std::cout << "vixrunner " << vix::Version() << ", build " << vix::BuildId() << '\n';
     return 0;
   }
-  std::cerr << "vixrunner runs jobs for vixworker, which starts it. It takes only --version.\n";
-  return 2;
+  const bool asked = flag == "--help";
+  (asked ? std::cout : std::cerr) << "vixrunner runs jobs for vixworker, which starts it. It takes only --version.\n";
+  return asked ? 0 : 2;
 }
