@@ -7,13 +7,6 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-template <typename Messages>
-Json ListOf(const Messages& messages) {
-  Json list = Json::array();
-  for (const auto& message : messages) list.push_back(ToJson(message));
-  return list;
-}
-
 Json Headings(const std::vector<v1::Job>& jobs) {
   Json list = Json::array();
   for (const v1::Job& job : jobs) list.push_back(HeadingToJson(job));
@@ -47,7 +40,7 @@ class JsonForScripts final : public Report {
     Print(json);
   }
 
-  void Batches(const v1::ListBatchesResponse& list) override { Print({{"batches", ListOf(list.batches())}}); }
+  void Batches(const v1::ListBatchesResponse& list) override { Print(ToJson(list)); }
 
   void Batch(const v1::Batch& batch, const std::vector<v1::Job>& jobs) override {
     Json json = ToJson(batch);
@@ -55,9 +48,7 @@ class JsonForScripts final : public Report {
     Print(json);
   }
 
-  void Workers(const v1::ListWorkersResponse& list, const v1::Queue& queue) override {
-    Print({{"workers", ListOf(list.workers())}, {"paused", queue.paused()}});
-  }
+  void Workers(const v1::ListWorkersResponse& list, const v1::Queue& queue) override { Print(ToJson(list, queue)); }
 
   void Queue(const v1::Queue& queue) override { Print(ToJson(queue)); }
 

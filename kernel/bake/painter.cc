@@ -71,7 +71,7 @@ void Store(const Dab& dab, const MapOptions& options, int x, int y, Maps& maps) 
 
 // Marks the texels of a row where the map bends sharply. A steady slope needs no more samples, however steep.
 void MarkBends(const Raster& map, const CoverageMask& covered, int y, CoverageMask& edges) {
-  using Bytes = uint8_t __attribute__((vector_size(16)));
+  using lanes::Bytes;
   using lanes::Shorts;
   constexpr int kSharp = 24;  // A second difference, in bytes.
   constexpr int kTexels = sizeof(Bytes) / sizeof(Rgba);

@@ -18,8 +18,6 @@ T Blend(const std::array<T, 3>& corners, const Weights& weights) {
   return weights[0] * corners[0] + weights[1] * corners[1] + weights[2] * corners[2];
 }
 
-inline Vec3 VectorAt(const float* row) { return {row[0], row[1], row[2]}; }
-
 // Zero for a vector that has no direction.
 inline Vec3 UnitOrZero(const Vec3& v) { return std::isfinite(SquaredLength(v)) ? Normalized(v) : Vec3(); }
 

@@ -12,9 +12,11 @@
 
 namespace vix::lanes {
 
+using Bytes = uint8_t __attribute__((vector_size(16)));
 using Shorts = int16_t __attribute__((vector_size(32)));
 using UnsignedShorts = uint16_t __attribute__((vector_size(32)));
 using Ints = int32_t __attribute__((vector_size(32)));
+using FourInts = int32_t __attribute__((vector_size(16)));
 using Floats = float __attribute__((vector_size(32)));
 using FourFloats = float __attribute__((vector_size(16)));
 using Doubles = double __attribute__((vector_size(32)));

@@ -22,6 +22,8 @@ double Exp(double x);
 double Log(double x);                      // x > 0.
 double Pow(double base, double exponent);  // base >= 0.
 
+inline Vec2 UnitVector(double angle) { return {Cos(angle), Sin(angle)}; }
+
 // The unsigned angle between two vectors of any length.
 inline double Angle(const Vec3& a, const Vec3& b) { return Atan2(Length(Cross(a, b)), Dot(a, b)); }
 

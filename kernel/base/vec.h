@@ -11,6 +11,9 @@ inline constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
 constexpr double Square(double x) { return x * x; }
 
+// The nearest number from 0 to 1, and 0 for NaN.
+constexpr double Fraction(double x) { return x > 0 ? std::min(x, 1.0) : 0; }
+
 struct Vec2 {
   double x = 0, y = 0;
 
@@ -38,6 +41,11 @@ struct Vec3 {
   constexpr double operator[](int axis) const { return axis == 0 ? x : axis == 1 ? y : z; }
   friend constexpr bool operator==(const Vec3&, const Vec3&) = default;
 };
+
+template <typename Number>
+constexpr Vec3 VectorAt(const Number* first) {
+  return {first[0], first[1], first[2]};
+}
 
 constexpr Vec3 operator+(const Vec3& a, const Vec3& b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
 constexpr Vec3 operator-(const Vec3& a, const Vec3& b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }

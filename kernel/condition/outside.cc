@@ -4,6 +4,7 @@
 #include <array>
 #include <cstring>
 
+#include "kernel/base/lanes.h"
 #include "kernel/base/parallel.h"
 
 namespace vix {
@@ -11,14 +12,9 @@ namespace {
 
 constexpr int kChunk = 1 << 16;
 
-// Sixteen points at once.
-using Bytes = uint8_t __attribute__((vector_size(16)));
+using lanes::Bytes;  // Sixteen points at once.
 
-Bytes Load(const uint8_t* from) {
-  Bytes bytes;
-  std::memcpy(&bytes, from, sizeof(bytes));
-  return bytes;
-}
+Bytes Load(const uint8_t* from) { return lanes::Load<Bytes>(from); }
 
 // Adds 1 to `views` wherever every point at a multiple of `step` is clear. Such a line leaves one side of the
 // lattice and comes in at the other, so it starts afresh wherever `on_boundary`.
@@ -35,8 +31,8 @@ void AddViews(const Mask& clear, const Mask& on_boundary, int step, Mask& lit, s
     }
     const Bytes now_lit = (Load(&lit[i + step]) & Load(&clear[i])) | Load(&on_boundary[i]);
     const Bytes sum = Load(&views[i]) + now_lit;
-    std::memcpy(&lit[i], &now_lit, sizeof(Bytes));
-    std::memcpy(&views[i], &sum, sizeof(Bytes));
+    lanes::Store(now_lit, &lit[i]);
+    lanes::Store(sum, &views[i]);
   }
 }
 

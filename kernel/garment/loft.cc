@@ -12,7 +12,7 @@ Vec2 Flat(const Ring& ring, int ray) { return ring.radii[ray] * Vec2{Cos(ring.An
 
 // Where the ray at that angle meets the line from a to b.
 double RadiusOnLine(Vec2 a, Vec2 b, double radians) {
-  const double across = Cross(Vec2{Cos(radians), Sin(radians)}, b - a);
+  const double across = Cross(UnitVector(radians), b - a);
   return std::abs(across) > 1e-12 ? Cross(a, b) / across : Length(a);
 }
 

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <cstring>
 
+#include "kernel/base/lanes.h"
 #include "kernel/preview/sketch.h"
 
 namespace vix {
@@ -19,9 +20,9 @@ enum class Lighting : uint8_t {
 namespace shading {
 
 // A direction, or linear red, green and blue. The fourth lane is alpha, or unused.
-using Lanes = float __attribute__((vector_size(16)));
+using Lanes = lanes::FourFloats;
 
-using Integers = int __attribute__((vector_size(16)));
+using Integers = lanes::FourInts;
 
 inline constexpr Integers kLaneNumbers = {0, 1, 2, 3};
 inline constexpr Lanes kLaneSteps = {0, 1, 2, 3};

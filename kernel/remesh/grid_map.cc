@@ -5,6 +5,7 @@
 #include "kernel/base/background.h"
 #include "kernel/base/collect.h"
 #include "kernel/base/parallel.h"
+#include "kernel/base/portable_math.h"
 #include "kernel/base/status_macros.h"
 #include "kernel/linear/dense.h"
 #include "kernel/remesh/separation.h"

@@ -5,8 +5,6 @@
 
 namespace vix {
 
-Vec2 UnitVector(double angle) { return {Cos(angle), Sin(angle)}; }
-
 TangentFrames::TangentFrames(const HalfEdgeMesh& mesh)
     : x(mesh.FaceSlots()),
       y(mesh.FaceSlots()),

@@ -9,7 +9,6 @@ namespace vix {
 
 // Vec2 doubles as a complex number: a product adds angles.
 constexpr Vec2 ComplexProduct(Vec2 a, Vec2 b) { return {a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x}; }
-Vec2 UnitVector(double angle);
 
 struct TangentFrames {
   // `mesh` is compact, and its faces are triangles.

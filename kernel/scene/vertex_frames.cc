@@ -20,10 +20,7 @@ void Carry(const Transform& by, bool offsets, std::span<Attribute> attributes, s
 
 }  // namespace
 
-Vec3 VectorAt(const Attribute& attribute, size_t row) {
-  const float* const values = &attribute.values[row * attribute.width];
-  return {values[0], values[1], values[2]};
-}
+Vec3 VectorAt(const Attribute& attribute, size_t row) { return VectorAt(&attribute.values[row * attribute.width]); }
 
 void SetVectorAt(Attribute& attribute, size_t row, const Vec3& to) {
   for (const int axis : {0, 1, 2}) attribute.values[row * attribute.width + axis] = static_cast<float>(to[axis]);

@@ -8,6 +8,7 @@
 #include "kernel/base/radix_sort.h"
 #include "kernel/spatial/closest_point.h"
 #include "kernel/spatial/morton.h"
+#include "kernel/spatial/ray_hit.h"
 
 namespace vix {
 namespace {
@@ -49,19 +50,6 @@ std::array<Range, 4> SplitInFour(const std::vector<uint64_t>& codes, Range range
     parts[i] = {split, std::exchange(largest.end, split)};
   }
   return parts;
-}
-
-// Möller and Trumbore 1997. Infinite for a miss.
-double DistanceAlongRay(const Vec3& origin, const Vec3& direction, const Vec3& a, const Vec3& b, const Vec3& c) {
-  constexpr double kOverlap = 1e-9;  // Keeps a ray from slipping between two faces.
-  const Vec3 p = Cross(direction, c - a);
-  const double determinant = Dot(b - a, p);
-  if (determinant == 0) return kInfinity;
-  const double inverse = 1 / determinant, u = Dot(origin - a, p) * inverse;
-  if (u < -kOverlap || u > 1 + kOverlap) return kInfinity;
-  const Vec3 q = Cross(origin - a, b - a);
-  const double v = Dot(direction, q) * inverse, distance = Dot(c - a, q) * inverse;
-  return v >= -kOverlap && u + v <= 1 + kOverlap && distance >= 0 ? distance : kInfinity;
 }
 
 constexpr auto kLanewiseMax = [](auto a, auto b) { return a > b ? a : b; };
@@ -257,8 +245,10 @@ std::optional<SurfacePoint> TriangleTree::Trace(const Vec3& origin, const Vec3& 
   };
   float reach = local_reach();
   Search(entry_distances, reach, [&](int face) {
-    const double distance =
-        DistanceAlongRay(origin, direction, mesh_.Corner(face, 0), mesh_.Corner(face, 1), mesh_.Corner(face, 2));
+    const std::optional<RayHit> hit =
+        HitOnTriangle(origin, direction, mesh_.Corner(face, 0), mesh_.Corner(face, 1), mesh_.Corner(face, 2));
+    if (!hit) return;
+    const double distance = hit->along;
     if (distance < best.distance || (distance == best.distance && face < best.face)) {
       best = {.position = origin + distance * direction, .face = face, .distance = distance};
       reach = kAny ? -1 : local_reach();

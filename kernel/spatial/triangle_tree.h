@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "absl/functional/function_ref.h"
+#include "kernel/base/lanes.h"
 #include "kernel/base/vec.h"
 #include "kernel/mesh/mesh.h"
 
@@ -48,7 +49,7 @@ class TriangleTree {
   void ForEachNear(const Box& box, absl::FunctionRef<void(int face)> visit) const;
 
  private:
-  using Lanes = float __attribute__((vector_size(16)));
+  using Lanes = lanes::FourFloats;
 
   // Child i is the node `first[i]` if `count[i]` is 0, and else that many faces from `order_[first[i]]` on.
   struct Node {

@@ -33,6 +33,13 @@ Json Artefacts(const v1::Result& result, const ArtefactPaths& paths) {
   return list;
 }
 
+template <typename Messages>
+Json ListOf(const Messages& messages) {
+  Json list = Json::array();
+  for (const auto& message : messages) list.push_back(ToJson(message));
+  return list;
+}
+
 }  // namespace
 
 Json HeadingToJson(const v1::Job& job) {
@@ -112,6 +119,12 @@ Json ToJson(const v1::Worker& worker) {
           {"reason", OrNull(worker.reason())},
           {"jobs", List(worker.job_ids())},
           {"jobs_done", worker.jobs_done()}};
+}
+
+Json ToJson(const v1::ListBatchesResponse& list) { return {{"batches", ListOf(list.batches())}}; }
+
+Json ToJson(const v1::ListWorkersResponse& list, const v1::Queue& queue) {
+  return {{"workers", ListOf(list.workers())}, {"paused", queue.paused()}};
 }
 
 Json ToJson(const v1::Queue& queue) {

@@ -22,6 +22,8 @@ nlohmann::ordered_json ToJson(const v1::Error& error);
 nlohmann::ordered_json ToJson(const v1::Log& log);
 nlohmann::ordered_json ToJson(const v1::Batch& batch);
 nlohmann::ordered_json ToJson(const v1::Worker& worker);
+nlohmann::ordered_json ToJson(const v1::ListBatchesResponse& list);
+nlohmann::ordered_json ToJson(const v1::ListWorkersResponse& list, const v1::Queue& queue);
 nlohmann::ordered_json ToJson(const v1::Queue& queue);
 nlohmann::ordered_json ToJson(const v1::Cache& cache);
 nlohmann::ordered_json ToJson(const v1::Verification& verification);

@@ -35,13 +35,6 @@ Reply AsJson(const absl::StatusOr<Message>& message) {
   return JsonAnswer(ToJson(*message));
 }
 
-template <typename Messages>
-Json ListOf(const Messages& messages) {
-  Json list = Json::array();
-  for (const auto& message : messages) list.push_back(ToJson(message));
-  return list;
-}
-
 Reply GetLog(const Request& request) { return AsJson(api::GetLog(request.call, request.path.at("id"))); }
 Reply DeleteJob(const Request& request) { return AsJson(api::DeleteJob(request.call, request.path.at("id"))); }
 Reply GetBatch(const Request& request) { return AsJson(api::GetBatch(request.call, request.path.at("id"))); }
@@ -54,13 +47,13 @@ Reply SayOk(const Request& /*request*/) { return Answer{.type = "text/plain", .t
 
 Reply ListBatches(const Request& request) {
   VIX_ASSIGN_OR_RETURN(const v1::ListBatchesResponse list, api::ListBatches(request.call, {}));
-  return JsonAnswer({{"batches", ListOf(list.batches())}});
+  return JsonAnswer(ToJson(list));
 }
 
 Reply ListWorkers(const Request& request) {
   VIX_ASSIGN_OR_RETURN(const v1::ListWorkersResponse list, api::ListWorkers(request.call));
   VIX_ASSIGN_OR_RETURN(const v1::Queue queue, api::GetQueue(request.call));
-  return JsonAnswer({{"workers", ListOf(list.workers())}, {"paused", queue.paused()}});
+  return JsonAnswer(ToJson(list, queue));
 }
 
 Reply GetServer(const Request& request) {

@@ -8,6 +8,7 @@
 #include <span>
 #include <vector>
 
+#include "kernel/base/lanes.h"
 #include "kernel/garment/trial/ensemble.h"
 
 namespace vix::garment::trial {
@@ -35,8 +36,8 @@ class DepthPair {
   Spot SpotAt(const TriangleMesh& mesh, int pixel, int face) const;
 
  private:
-  using Floats = float __attribute__((vector_size(16)));
-  using Ints = int __attribute__((vector_size(16)));
+  using Floats = lanes::FourFloats;
+  using Ints = lanes::FourInts;
 
   struct Block {
     Floats front, back;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "kernel/spatial/ray_hit.h"
+
 namespace vix::garment::trial {
 namespace {
 
@@ -10,18 +12,11 @@ namespace {
 constexpr int kStackSize = 3 * 32 + 1;
 constexpr float kPadding = 1e-5F;  // Metres, for the rounding of floats.
 
-// Möller and Trumbore 1997, a little generous so that nothing slips between two faces.
 std::optional<Crossing> CrossFace(const Vec3& from, const Vec3& way, const Vec3& a, const Vec3& b, const Vec3& c) {
-  constexpr double kGrace = 1e-9;
-  const Vec3 ab = b - a, ac = c - a, p = Cross(way, ac), offset = from - a;
-  const double determinant = Dot(ab, p);
-  if (determinant == 0) return std::nullopt;
-  const double inverse = 1 / determinant, u = Dot(offset, p) * inverse;
-  if (u < -kGrace || u > 1 + kGrace) return std::nullopt;
-  const Vec3 q = Cross(offset, ab);
-  const double v = Dot(way, q) * inverse, along = Dot(ac, q) * inverse;
-  if (!(v >= -kGrace && u + v <= 1 + kGrace && along >= 0 && along <= 1)) return std::nullopt;
-  return Crossing{{.shares = {std::max(0.0, 1 - u - v), std::max(0.0, u), std::max(0.0, v)}}, along, determinant < 0};
+  const std::optional<RayHit> hit = HitOnTriangle(from, way, a, b, c);
+  if (!hit || hit->along > 1) return std::nullopt;
+  const auto [along, u, v, behind] = *hit;
+  return Crossing{{.shares = {std::max(0.0, 1 - u - v), std::max(0.0, u), std::max(0.0, v)}}, along, behind};
 }
 
 }  // namespace

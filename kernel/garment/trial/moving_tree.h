@@ -8,6 +8,7 @@
 
 #include <limits>
 #include "absl/container/inlined_vector.h"
+#include "kernel/base/lanes.h"
 #include "kernel/garment/trial/ensemble.h"
 
 namespace vix::garment::trial {
@@ -32,9 +33,9 @@ class MovingTree {
   Crossings Cross(const Vec3& from, const Vec3& to, int first_ply, int end_ply) const;
 
  private:
-  using Lanes = float __attribute__((vector_size(16)));
+  using Lanes = lanes::FourFloats;
 
-  using Ints = int __attribute__((vector_size(16)));
+  using Ints = lanes::FourInts;
 
   // Up to four children, which come after it. One that is absent has no plies.
   struct Branch {

@@ -187,10 +187,6 @@ std::vector<Transform> Puppet::World(const NodePose& pose) const {
   return world;
 }
 
-void Puppet::ApplyTo(Scene& scene) const {
-  for (const auto& [node, parts] : Nodes()) scene.nodes[node].SetParts(parts);
-}
-
 TransformParts PartsOf(const Node& node) { return node.parts ? *node.parts : PartsWithoutShear(node.transform); }
 
 Quaternion TurnWithin(const Transform& frame, const Quaternion& turn) {

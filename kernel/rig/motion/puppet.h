@@ -60,8 +60,6 @@ class Puppet {
   // The world transform of every node of the scene.
   std::vector<Transform> World(const NodePose& pose) const;
   std::vector<Transform> World() const { return World(Nodes()); }
-  // To the scene that it was made from, or a copy.
-  void ApplyTo(Scene& scene) const;
 
  private:
   struct Rest;

@@ -86,7 +86,7 @@ Map CircleMap(const Patch& patch, const Borders& borders, double area) {
   for (int i = 0; i < outline.size(); ++i) {
     const int vertex = patch.Tail(outline[i]);
     const double angle = 2 * kPi * i / static_cast<double>(outline.size());
-    map[vertex] = std::sqrt(area / kPi) * Vec2{Cos(angle), Sin(angle)};
+    map[vertex] = std::sqrt(area / kPi) * UnitVector(angle);
     fixed[vertex] = true;
     entries.push_back({vertex, vertex, 1});
   }

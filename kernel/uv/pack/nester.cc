@@ -87,7 +87,7 @@ std::span<const Stance> Nester::Stances(int figure) {
   const int turns = TurnCount(puzzle_, grain_, figure, scale_);
   const int quarters = std::min(turns, figure < kCrowd ? 4 : 2);
   for (int step = 0; step < std::max(1, turns / 4); ++step) {
-    Vec2 axis = step == 0 ? shape.rest_axis : Turn(AxisAt(2 * kPi * step / turns), shape.rest_axis);
+    Vec2 axis = step == 0 ? shape.rest_axis : Turn(UnitVector(2 * kPi * step / turns), shape.rest_axis);
     for (int quarter = 0; quarter < quarters; ++quarter, axis = QuarterTurn(axis)) {
       if (scale_ * shape.BoundsAt(axis).LongSide() <= 1) stances.push_back({axis, Cut(figure, axis), step > 0});
     }

@@ -11,7 +11,6 @@ namespace vix::packer {
 // Turns p as far as takes (1, 0) to `axis`, and scales it by the length of `axis`.
 constexpr Vec2 Turn(Vec2 axis, Vec2 p) { return {axis.x * p.x - axis.y * p.y, axis.y * p.x + axis.x * p.y}; }
 constexpr Vec2 QuarterTurn(Vec2 p) { return {-p.y, p.x}; }
-inline Vec2 AxisAt(double angle) { return {Cos(angle), Sin(angle)}; }
 
 // From the nearest point of the segment ab to p.
 inline Vec2 FromSegment(Vec2 a, Vec2 b, Vec2 p) {

@@ -69,12 +69,16 @@ absl::StatusOr<std::vector<RetargetedClip>> CopyFirstClip(const Mannequin& from,
   return Retarget(from.scene, CharacterOf(from.scene), from.roles, to.scene, CharacterOf(to.scene), to.roles, {{0}});
 }
 
+void Apply(const Puppet& puppet, Scene& scene) {
+  for (const auto& [node, parts] : puppet.Nodes()) scene.nodes[node].SetParts(parts);
+}
+
 TEST(Puppet, ReachesAGoalWithTheElbowTowardThePole) {
   Mannequin body = Disguised(Body(), {});
   Puppet puppet(body.scene, CharacterOf(body.scene), body.roles);
   const Vec3 shoulder = puppet.At(kLeftUpperArm), goal = shoulder + Vec3{0, 0, 0.3};
   EXPECT_LT(puppet.Reach(kLeftUpperArm, goal, Vec3{1, 0, 0}), 1e-9);
-  puppet.ApplyTo(body.scene);
+  Apply(puppet, body.scene);
   const Skeleton posed = SkeletonOf(body.scene);
   EXPECT_LT(Distance(posed.At(body.roles[kLeftHand]), goal), 1e-6);
   EXPECT_GT(posed.At(body.roles[kLeftLowerArm]).x, shoulder.x + 0.1);
@@ -99,7 +103,7 @@ TEST(StockClip, IsTheSameWhateverTheAxesUnitsAndRestPose) {
   Mannequin spread = body;
   Puppet puppet(body.scene, CharacterOf(body.scene), body.roles);
   for (const Role role : {kLeftUpperArm, kLeftLowerArm, kRightUpperArm}) puppet.SetAttitude(role, kNoTurn);
-  puppet.ApplyTo(spread.scene);
+  Apply(puppet, spread.scene);
   for (const StockMotion motion : kStockMotions) {
     const auto peak = [&](const Mannequin& m) { return Posed(m.scene, Stock(m, motion), PeakTime(motion)); };
     EXPECT_LT(Farthest(peak(body), peak(other), frame), 0.5) << NameOf(motion);

@@ -36,8 +36,6 @@ std::set<std::string> AllPaths(const aiMaterial& material) {
   return paths;
 }
 
-double Fraction(double value) { return value > 0 ? std::min(value, 1.0) : 0; }
-
 bool HasAlpha(const Raster& raster) {
   return std::ranges::any_of(raster.pixels, [](const Rgba& pixel) { return pixel[3] < 255; });
 }

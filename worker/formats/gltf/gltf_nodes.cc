@@ -12,11 +12,6 @@ namespace vix {
 namespace {
 
 template <typename T>
-Vec3 VectorAt(const T* numbers) {
-  return {numbers[0], numbers[1], numbers[2]};
-}
-
-template <typename T>
 Transform FromColumns(const T* matrix) {
   return {VectorAt(matrix), VectorAt(matrix + 4), VectorAt(matrix + 8), VectorAt(matrix + 12)};
 }

@@ -16,7 +16,6 @@ std::vector<T> Column(const JsonField& reference, int width, GltfSource& source,
   return values;
 }
 
-Vec3 VectorAt(const float* numbers) { return {numbers[0], numbers[1], numbers[2]}; }
 Sphere SphereAt(const float* numbers) { return {VectorAt(numbers), numbers[3]}; }
 
 bool Within(int64_t first, int64_t count, size_t size) { return first >= 0 && count >= 0 && first + count <= size; }

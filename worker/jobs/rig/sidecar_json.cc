@@ -10,7 +10,7 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-Json UnitVector(const Vec3& v) {
+Json DirectionJson(const Vec3& v) {
   const Vec3 unit = Normalized(v);
   const auto digits = [](double x) { return 0 + std::round(x * 1e6) / 1e6; };
   return {digits(unit.x), digits(unit.y), digits(unit.z)};
@@ -185,7 +185,7 @@ class Writer {
   }
 
   Json Local(int node, const Vec3& direction) const {
-    return UnitVector(InverseOrIdentity(skeleton_.world[node]).Direction(direction));
+    return DirectionJson(InverseOrIdentity(skeleton_.world[node]).Direction(direction));
   }
 
   // A mirror reverses the sense of a turn.

@@ -55,7 +55,7 @@ std::vector<Bar> FindBars(const SideView& view) {
       }
       if (bar.clarity < 0.35) continue;
       const double angle = Atan2(doubled.y, doubled.x) / 2;
-      bar.axis = (angle < 0 ? -1 : 1) * Vec2{Cos(angle), Sin(angle)};
+      bar.axis = (angle < 0 ? -1 : 1) * UnitVector(angle);
       bar.roundness = view.Thickness(x, y) / (2 * bar.radius);
       bars.push_back(bar);
     }

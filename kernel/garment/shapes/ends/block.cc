@@ -199,7 +199,7 @@ Vec3 Block::Placed(Vec2 point, double height) const {
 Vec3 Block::Centre(double height) const { return Placed(CentreOf(At(height)), height); }
 
 Vec3 Block::PointAt(double height, double radians) const {
-  return Placed(Cast(At(height), {Cos(radians), Sin(radians)}), height);
+  return Placed(Cast(At(height), UnitVector(radians)), height);
 }
 
 Row Block::Round(double height, int count) const {

@@ -5,8 +5,6 @@
 namespace vix::gltf {
 namespace {
 
-double Fraction(double value) { return value > 0 ? std::min(value, 1.0) : 0; }
-
 // `strength` names the member for it, in the maps that have one.
 void WriteUse(const TextureUse& use, Json& owner, const char* key, Document& document, const char* strength = nullptr) {
   if (use.texture == kNone) return;
