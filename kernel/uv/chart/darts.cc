@@ -67,9 +67,7 @@ Scaling Curvatures(const Patch& patch, const Borders& borders, const Elements& e
 // The Laplacian, with the outline held.
 std::optional<SparseCholesky> FactorizeInside(const Patch& patch, const std::vector<int>& outline,
                                               const Elements& elements) {
-  std::vector<MatrixEntry> entries;
-  entries.reserve(6 * elements.all.size() + outline.size());
-  for (const Element& element : elements.all) AddStiffness(element, {{1, 0}, {0, 1}}, entries);
+  std::vector<MatrixEntry> entries = StiffnessMatrix(elements.all, EvenMetric, outline.size());
   std::vector<uint8_t> fixed(patch.VertexCount());
   for (const int edge : outline) fixed[patch.Tail(edge)] = true;
   std::erase_if(entries, [&](const MatrixEntry& entry) { return fixed[entry.row] || fixed[entry.column]; });

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "kernel/base/concurrently.h"
 #include "kernel/base/parallel.h"
 #include "kernel/base/portable_math.h"
 
@@ -50,7 +51,7 @@ Elements MakeTriangles(const Patch& patch, double size) {
     const int a = patch.Tail(triangles[i][0]), b = patch.Tail(triangles[i][1]), c = patch.Tail(triangles[i][2]);
     elements.all[i] = MakeElement({a, b, c}, {patch.positions[a], patch.positions[b], patch.positions[c]}, size);
   };
-  ParallelFor(triangles.size(), make, 2048);
+  ParallelFor(triangles.size(), make, kElementsOfTask);
   for (const Element& element : elements.all) elements.area += element.weight;
   elements.triangle_count = static_cast<int>(elements.all.size());
   return elements;
@@ -113,14 +114,41 @@ SolverPlan PlanFor(std::span<const Element> elements, int vertices) {
   return PlanElimination(vertices, links);
 }
 
-void AddStiffness(const Element& element, const Jacobian& metric, std::vector<MatrixEntry>& entries) {
-  for (int i = 0; i < 3; ++i) {
-    const Vec2 pulled = element.weight * (element.gradients[i].x * metric.x + element.gradients[i].y * metric.y);
-    for (int j = 0; j <= i; ++j) {
-      const auto [low, high] = std::minmax(element.vertices[i], element.vertices[j]);
-      entries.push_back({high, low, Dot(pulled, element.gradients[j])});
+std::vector<MatrixEntry> StiffnessMatrix(std::span<const Element> elements,
+                                         absl::FunctionRef<Jacobian(const Element&)> metric_of, size_t spare) {
+  std::vector<MatrixEntry> entries;
+  entries.reserve(6 * elements.size() + spare);
+  entries.resize(6 * elements.size());
+  const auto fill = [&](size_t index) {
+    const Element& element = elements[index];
+    const Jacobian metric = metric_of(element);
+    MatrixEntry* entry = &entries[6 * index];
+    for (int i = 0; i < 3; ++i) {
+      const Vec2 pulled = element.weight * (element.gradients[i].x * metric.x + element.gradients[i].y * metric.y);
+      for (int j = 0; j <= i; ++j) {
+        const auto [low, high] = std::minmax(element.vertices[i], element.vertices[j]);
+        *entry++ = {high, low, Dot(pulled, element.gradients[j])};
+      }
     }
-  }
+  };
+  ParallelFor(elements.size(), fill, kElementsOfTask);
+  return entries;
+}
+
+Forces SumForces(std::span<const Element> elements, size_t vertices,
+                 absl::FunctionRef<void(std::span<const Element>, Forces&)> add) {
+  const auto sum = [&](std::span<const Element> some) {
+    Forces forces{.at_vertex = Map(vertices)};
+    add(some, forces);
+    return forces;
+  };
+  if (elements.size() <= kElementsOfTask) return sum(elements);
+  Forces first, second;
+  Concurrently([&] { first = sum(elements.first(elements.size() / 2)); },
+               [&] { second = sum(elements.subspan(elements.size() / 2)); });
+  for (size_t vertex = 0; vertex < vertices; ++vertex) first.at_vertex[vertex] += second.at_vertex[vertex];
+  first.energy += second.energy;
+  return first;
 }
 
 }  // namespace vix::charting

@@ -6,10 +6,15 @@
 #include <span>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "kernel/linear/cholesky.h"
 #include "kernel/uv/chart/patch.h"
 
 namespace vix::charting {
+
+using Map = std::vector<Vec2>;  // A point for each vertex.
+
+inline constexpr int kElementsOfTask = 2048;  // Fewer are done in less time than threads take to meet.
 
 // A map's derivative: the images of the rest shape's two axes.
 struct Jacobian {
@@ -55,7 +60,25 @@ void GuardNotches(const Patch& patch, double size, Elements& elements);
 using SolverPlan = std::shared_ptr<const Elimination>;
 SolverPlan PlanFor(std::span<const Element> elements, int vertices);
 
-// Adds the lower triangle of the element's Laplacian, under a symmetric metric on its rest shape.
-void AddStiffness(const Element& element, const Jacobian& metric, std::vector<MatrixEntry>& entries);
+// The lower triangle of the Laplacian, under a symmetric metric on each rest shape, with room for `spare` more entries.
+std::vector<MatrixEntry> StiffnessMatrix(std::span<const Element> elements,
+                                         absl::FunctionRef<Jacobian(const Element&)> metric_of, size_t spare);
+inline Jacobian EvenMetric(const Element& /*element*/) { return {{1, 0}, {0, 1}}; }
+
+struct Forces {
+  Map at_vertex;
+  double energy = 0;
+
+  // `stress` is the energy's derivative by the element's Jacobian.
+  void Add(const Element& element, const Jacobian& stress) {
+    for (int i = 0; i < 3; ++i) {
+      at_vertex[element.vertices[i]] += element.gradients[i].x * stress.x + element.gradients[i].y * stress.y;
+    }
+  }
+};
+
+// What `add` gives for all the elements. Many are added in two halves, whatever the number of threads.
+Forces SumForces(std::span<const Element> elements, size_t vertices,
+                 absl::FunctionRef<void(std::span<const Element>, Forces&)> add);
 
 }  // namespace vix::charting

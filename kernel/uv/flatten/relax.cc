@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "kernel/base/parallel.h"
 #include "kernel/uv/flatten/laplacian.h"
 
 namespace vix::charting {
@@ -28,21 +29,24 @@ struct State {
 };
 
 State Evaluate(const Elements& elements, Map map) {
-  State state{.gradient = Map(map.size())};
-  for (const Element& element : elements.all) {
-    const Jacobian j = element.Derivative(map);
-    const double determinant = j.Determinant(), norm = j.SquaredNorm();
-    if (!(determinant > 0)) return {.energy = kInfinity};
-    const double inverse = 1 / determinant, own = element.weight * (1 + inverse * inverse);
-    const double cofactor = element.weight * norm * inverse * inverse * inverse;
-    state.energy += own * norm;
-    const Vec2 x = 2 * (own * j.x - cofactor * Vec2{j.y.y, -j.y.x}),
-               y = 2 * (own * j.y - cofactor * Vec2{-j.x.y, j.x.x});
-    for (int i = 0; i < 3; ++i)
-      state.gradient[element.vertices[i]] += element.gradients[i].x * x + element.gradients[i].y * y;
-  }
-  state.map = std::move(map);
-  return state;
+  Forces sum = SumForces(elements.all, map.size(), [&](std::span<const Element> some, Forces& forces) {
+    double energy = 0;
+    for (const Element& element : some) {
+      const Jacobian j = element.Derivative(map);
+      const double determinant = j.Determinant(), norm = j.SquaredNorm();
+      if (!(determinant > 0)) {
+        energy = kInfinity;
+        break;
+      }
+      const double inverse = 1 / determinant, own = element.weight * (1 + inverse * inverse);
+      const double cofactor = element.weight * norm * inverse * inverse * inverse;
+      energy += own * norm;
+      forces.Add(element,
+                 {2 * (own * j.x - cofactor * Vec2{j.y.y, -j.y.x}), 2 * (own * j.y - cofactor * Vec2{-j.x.y, j.x.x})});
+    }
+    forces.energy = energy;
+  });
+  return {std::move(map), std::move(sum.at_vertex), sum.energy};
 }
 
 // Along each principal direction, the spring that pulls toward length 1 as hard as the energy does. These are the
@@ -60,9 +64,9 @@ Jacobian Stiffness(const Jacobian& j) {
 }
 
 // The least multiple of the direction that flattens an element.
-double StepToFlip(const Elements& elements, const Map& map, const Map& direction) {
+double StepToFlip(std::span<const Element> elements, const Map& map, const Map& direction) {
   double step = kInfinity;
-  for (const Element& element : elements.all) {
+  for (const Element& element : elements) {
     const auto [i, j, k] = element.vertices;
     const Vec2 p = map[j] - map[i], q = map[k] - map[i], dp = direction[j] - direction[i],
                dq = direction[k] - direction[i];
@@ -72,6 +76,14 @@ double StepToFlip(const Elements& elements, const Map& map, const Map& direction
     if (denominator > 0 && 2 * c < step * denominator) step = 2 * c / denominator;
   }
   return step;
+}
+
+double StepToFlip(const Elements& elements, const Map& map, const Map& direction) {
+  std::vector<double> steps(elements.all.size() / kElementsOfTask + 1, kInfinity);
+  ParallelChunks(static_cast<int>(elements.all.size()), kElementsOfTask, [&](int begin, int end) {
+    steps[begin / kElementsOfTask] = StepToFlip(std::span(elements.all).subspan(begin, end - begin), map, direction);
+  });
+  return std::ranges::min(steps);
 }
 
 struct Secant {
@@ -122,11 +134,8 @@ void Relax(const Elements& elements, const SolverPlan& plan, Map& map) {
   State state = Evaluate(elements, map);
   if (!std::isfinite(state.energy)) return;
   for (int round = 0; round < kMostFactorisations; ++round) {
-    std::vector<MatrixEntry> entries;
-    entries.reserve(6 * elements.all.size() + 1);
-    for (const Element& element : elements.all)
-      AddStiffness(element, Stiffness(element.Derivative(state.map)), entries);
-    const std::optional<Laplacian> laplacian = Laplacian::Factorize(plan, std::move(entries));
+    const auto metric = [&](const Element& element) { return Stiffness(element.Derivative(state.map)); };
+    const std::optional<Laplacian> laplacian = Laplacian::Factorize(plan, StiffnessMatrix(elements.all, metric, 1));
     if (!laplacian) break;
     const double before = state.energy;
     std::vector<Secant> secants;

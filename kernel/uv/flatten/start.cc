@@ -15,21 +15,19 @@ constexpr double kNearlyFlipped = 0.05;  // Of the rest area.
 constexpr double kPinStiffness = 1e6;
 
 void RigidSteps(std::span<const Element> elements, const SolverPlan& plan, Map& map) {
-  std::vector<MatrixEntry> entries;
-  entries.reserve(6 * elements.size() + 1);
-  for (const Element& element : elements) AddStiffness(element, {{1, 0}, {0, 1}}, entries);
-  const std::optional<Laplacian> laplacian = Laplacian::Factorize(plan, std::move(entries));
-  for (int step = 0; laplacian && step < kRigidSteps; ++step) {
-    Map pull(map.size());
-    for (const Element& element : elements) {
+  const std::optional<Laplacian> laplacian = Laplacian::Factorize(plan, StiffnessMatrix(elements, EvenMetric, 1));
+  const auto add_pulls = [&](std::span<const Element> some, Forces& forces) {
+    for (const Element& element : some) {
       const Jacobian j = element.Derivative(map);
       const Vec2 turn{j.x.x + j.y.y, j.x.y - j.y.x};
       const double length = Length(turn);
-      const Vec2 x = length > 0 ? element.weight / length * turn : Vec2{element.weight, 0}, y{-x.y, x.x};
-      for (int i = 0; i < 3; ++i) pull[element.vertices[i]] += element.gradients[i].x * x + element.gradients[i].y * y;
+      const Vec2 x = length > 0 ? element.weight / length * turn : Vec2{element.weight, 0};
+      forces.Add(element, {x, {-x.y, x.x}});
     }
-    laplacian->Solve(pull);
-    map = std::move(pull);
+  };
+  for (int step = 0; laplacian && step < kRigidSteps; ++step) {
+    map = SumForces(elements, map.size(), add_pulls).at_vertex;
+    laplacian->Solve(map);
   }
 }
 

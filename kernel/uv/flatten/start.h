@@ -8,8 +8,6 @@
 
 namespace vix::charting {
 
-using Map = std::vector<Vec2>;  // For each vertex.
-
 // Least squares conformal (Lévy et al. 2002), at any scale. It may flip. Empty if it can't be solved for.
 Map ConformalMap(const Patch& patch, const Borders& borders, const Elements& elements, const SolverPlan& plan);
 
