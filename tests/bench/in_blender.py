@@ -14,6 +14,7 @@ from typing import Any
 
 import bpy
 import numpy
+from mathutils import Matrix
 
 # Blender 3.4's glTF importer uses a name that Debian's newer numpy has dropped.
 setattr(numpy, "bool", bool)
@@ -21,6 +22,7 @@ setattr(numpy, "bool", bool)
 JOB, SOURCE, RESULT = sys.argv[-7:-4]
 SHARP, QUADS, RESOLUTION, MARGIN = map(int, sys.argv[-4:])
 SHADER = "Principled BSDF"
+ROOMY_SIZE = 1000
 
 
 def import_as_one_object(path: Path) -> Any:
@@ -44,19 +46,24 @@ def editing_all() -> Iterator[None]:
 
 
 def quadriflow(model: Any) -> bool:
-    """False if it declined, which it does without an error on a mesh that is not manifold."""
+    """False if it declined or gave up. Neither is an error to Blender, which then leaves the mesh as it was."""
+    before = len(model.data.vertices), len(model.data.polygons)
     bpy.ops.object.quadriflow_remesh(target_faces=QUADS, use_mesh_symmetry=False, use_preserve_sharp=bool(SHARP))
-    return all(face.loop_total == 4 for face in model.data.polygons)
+    return before != (len(model.data.vertices), len(model.data.polygons))
 
 
 def remesh(model: Any) -> None:
     with editing_all():
         bpy.ops.mesh.remove_doubles(threshold=1e-6 * model.dimensions.length)
+    # QuadriFlow declines a mesh that is not manifold, and one with an edge under 0.0001 long at any scale.
+    scale = ROOMY_SIZE / model.dimensions.length
+    model.data.transform(Matrix.Scale(scale, 4))
     if not quadriflow(model):
-        model.data.remesh_voxel_size = model.dimensions.length / 300
+        model.data.remesh_voxel_size = ROOMY_SIZE / 300
         bpy.ops.object.voxel_remesh()
         if not quadriflow(model):
             raise RuntimeError("QuadriFlow declined the mesh, even after a voxel remesh.")
+    model.data.transform(Matrix.Scale(1 / scale, 4))
 
 
 def unwrap(_: Any) -> None:

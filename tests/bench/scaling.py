@@ -10,6 +10,8 @@ from tables import mean_of, megabytes, seconds, worst_of
 from targets import Figures
 from timing import Failure, Run
 
+THREAD_ROUNDS = 3
+
 
 def succeeded(trial: Trial | Failure) -> Run:
     if isinstance(trial, Failure):
@@ -79,15 +81,21 @@ def report_growth(session: Session) -> None:
 
 
 def speed_up(session: Session, job: str, model: Model, ratios: dict[str, float]) -> str:
-    """Adds the model's ratio, and returns its cell."""
-    one, two = (session.trial(job, model, threads=threads) for threads in (1, 2))
-    if isinstance(one, Failure) or isinstance(two, Failure):
-        return "**failed**"
-    if not filecmp.cmp(one.result, two.result, shallow=False):
-        session.vix_failures += 1
-        return "**the bytes differ**"
-    ratios[model.name] = one.run.seconds / two.run.seconds
-    return f"{one.run.seconds:.2f} / {two.run.seconds:.2f} = {ratios[model.name]:.2f}"
+    """Adds the model's ratio, and returns its cell. A host's speed drifts, so the two counts take turns, and the
+    quickest run of each stands."""
+    ones: list[float] = []
+    twos: list[float] = []
+    for _ in range(THREAD_ROUNDS):
+        one, two = (session.trial(job, model, threads=threads, afresh=True) for threads in (1, 2))
+        if isinstance(one, Failure) or isinstance(two, Failure):
+            return "**failed**"
+        if not filecmp.cmp(one.result, two.result, shallow=False):
+            session.vix_failures += 1
+            return "**the bytes differ**"
+        ones.append(one.run.seconds)
+        twos.append(two.run.seconds)
+    ratios[model.name] = min(ones) / min(twos)
+    return f"{min(ones):.2f} / {min(twos):.2f} = {ratios[model.name]:.2f}"
 
 
 def report_threads(session: Session, models: Models, with_large: bool) -> None:

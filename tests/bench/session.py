@@ -54,10 +54,11 @@ class Session:
     def peers_for(self, job: str) -> list[str]:
         return [name for name, peer in PEERS.items() if name in self.peers and job in peer.jobs]
 
-    def trial(self, job: str, model: Model, tool: str = VIX, threads: int = product.CORES) -> Trial | Failure:
-        """Runs it only the first time that it is asked for."""
+    def trial(self, job: str, model: Model, tool: str = VIX, threads: int = product.CORES,
+              afresh: bool = False) -> Trial | Failure:
+        """Unless `afresh`, runs it only the first time that it is asked for."""
         key = job, model.path, tool, threads
-        if key not in self._trials:
+        if afresh or key not in self._trials:
             # A folder each, since an OBJ names its material file, and so results with other names would differ.
             folder = self.scratch / job / model.name / (f"vix-{threads}" if tool == VIX else tool)
             folder.mkdir(parents=True, exist_ok=True)
