@@ -1,5 +1,6 @@
 // The Atlas tab, judged by its canvas's pixels and by the kernel's own report.
 import assert from "node:assert/strict";
+import { File } from "node:buffer";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";

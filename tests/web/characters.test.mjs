@@ -1,5 +1,6 @@
 // The Character tab of a rig job, and the Worn tab of a fit or a garment job.
 import assert from "node:assert/strict";
+import { File } from "node:buffer";
 import { readFileSync, writeFileSync } from "node:fs";
 import { after, test } from "node:test";
 import { startSite } from "./site.mjs";

@@ -1,5 +1,6 @@
 // The Compare view, and the viewport under it.
 import assert from "node:assert/strict";
+import { File } from "node:buffer";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";

@@ -74,7 +74,7 @@ await visit("a dropped model is remeshed and downloaded, and can be run again", 
   await page.getByLabel("Resolution", { exact: true }).fill("128");
   await button(page, "Run").click();
   const job = await ended(page, "succeeded");
-  assert.deepEqual([job.input, job.settings.quads, job.formats.toSorted()], ["sample.glb", 300, ["glb", "obj"]]);
+  assert.deepEqual([job.input, job.settings.quads, [...job.formats].sort()], ["sample.glb", 300, ["glb", "obj"]]);
 
   const glb = await download(page, () => button(page, "Download GLB").click());
   assert.equal(glb.name, "sample-retopo.glb");
