@@ -52,9 +52,6 @@ std::array<Range, 4> SplitInFour(const std::vector<uint64_t>& codes, Range range
   return parts;
 }
 
-constexpr auto kLanewiseMax = [](auto a, auto b) { return a > b ? a : b; };
-constexpr auto kLanewiseMin = [](auto a, auto b) { return a < b ? a : b; };
-
 std::array<float, 3> ToFloats(const Vec3& p) {
   return {static_cast<float>(p.x), static_cast<float>(p.y), static_cast<float>(p.z)};
 }
@@ -192,7 +189,7 @@ template <typename Accept>
   const auto squared_gaps = [&](const Node& node) {
     const auto along = [&](int axis) {
       const Lanes gap =
-          kLanewiseMax(kLanewiseMax(node.low[axis] - local[axis], local[axis] - node.high[axis]), Lanes{});
+          lanes::Greater(Lanes{}, lanes::Greater(local[axis] - node.high[axis], node.low[axis] - local[axis]));
       return gap * gap;
     };
     return along(0) + along(1) + along(2);
@@ -229,8 +226,8 @@ std::optional<SurfacePoint> TriangleTree::Trace(const Vec3& origin, const Vec3& 
     Lanes entry{}, exit = Lanes{} + kFar;
     const auto clip = [&](int axis) {
       const Lanes a = (node.low[axis] - start[axis]) * slope[axis], b = (node.high[axis] - start[axis]) * slope[axis];
-      entry = kLanewiseMax(entry, kLanewiseMin(a, b));
-      exit = kLanewiseMin(exit, kLanewiseMax(a, b));
+      entry = lanes::Greater(lanes::Lesser(b, a), entry);
+      exit = lanes::Lesser(lanes::Greater(b, a), exit);
     };
     clip(0);
     clip(1);
@@ -269,8 +266,10 @@ bool TriangleTree::AnyHit(const Vec3& origin, const Vec3& direction, double max_
 void TriangleTree::ForEachNear(const Box& box, absl::FunctionRef<void(int)> visit) const {
   const std::array<float, 3> low = ToFloats(ToLocal(box.low)), high = ToFloats(ToLocal(box.high));
   const auto gaps = [&](const Node& node) {
-    const auto along = [&](int axis) { return kLanewiseMax(node.low[axis] - high[axis], low[axis] - node.high[axis]); };
-    return kLanewiseMax(along(0), kLanewiseMax(along(1), along(2)));
+    const auto along = [&](int axis) {
+      return lanes::Greater(low[axis] - node.high[axis], node.low[axis] - high[axis]);
+    };
+    return lanes::Greater(lanes::Greater(along(2), along(1)), along(0));
   };
   Search(gaps, 0, visit);
 }
